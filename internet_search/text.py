@@ -1,0 +1,22 @@
+"""Making foreign text safe to pass on."""
+
+import re
+
+# A lone surrogate cannot be encoded as UTF-8, and one in a tool result ends the stdio server.
+_SURROGATES = re.compile(r"[\ud800-\udfff]")
+# Control characters that are not white space, and the overrides that reorder what a terminal shows.
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def encodable(text: str) -> str:
+    return _SURROGATES.sub("\ufffd", text)
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("", encodable(text))
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """Printable text with white space collapsed, cut with an ellipsis to at most `limit` characters."""
+    line = " ".join(printable(text).split())
+    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"

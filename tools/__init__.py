@@ -1,0 +1,1 @@
+"""Benchmarks and model training. Run as `python -m tools.NAME`; not installed."""
