@@ -1,0 +1,1 @@
+"""HTML to the Markdown or text of its main content."""
