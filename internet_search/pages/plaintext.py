@@ -1,0 +1,28 @@
+"""Text that is given as it is: JSON, CSV, XML, source code, Markdown and any page's raw view."""
+
+from urllib.parse import urlsplit
+
+from internet_search.errors import UnsupportedContentError
+from internet_search.pages.decoding import decode_text
+from internet_search.pages.document import Document, Source
+from internet_search.pages.headings import markdown_headings
+from internet_search.pages.media import is_binary
+from internet_search.text import encodable
+
+_MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
+_MARKDOWN_NAMES = (".md", ".markdown", ".mdx", "/llms.txt", "/llms-full.txt")
+
+
+def read_text(source: Source) -> Document:
+    text = encodable(decode_text(source))
+    if is_binary(text):
+        raise UnsupportedContentError("This is binary data, or UTF-16 that is not marked as such. Try another source.")
+    headings = markdown_headings(text) if _is_markdown(source) else ()
+    title = next((heading.title for heading in headings if heading.level == 1), "")
+    return Document(text, title=title, headings=headings)
+
+
+def _is_markdown(source: Source) -> bool:
+    # Code hosts serve every file as text/plain, so the name has to tell.
+    named = urlsplit(source.url).path.lower().endswith(_MARKDOWN_NAMES) and "html" not in source.media_type
+    return named or source.media_type in _MARKDOWN_TYPES
