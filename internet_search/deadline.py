@@ -1,0 +1,89 @@
+"""One wall-clock limit and one off switch for all the work of a call."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from types import TracebackType
+from typing import Self, TypeVar
+
+from internet_search.errors import CancelledError, DeadlineError
+
+T = TypeVar("T")
+
+
+class Deadline:
+    """No timer runs: whoever waits for the work leaves the `with` block at the deadline, and that stops the work."""
+
+    def __init__(self, seconds: float, parent: "Deadline | None" = None) -> None:
+        self.seconds = seconds
+        self._ends_at: float = time.monotonic() + seconds
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+        self._callbacks: list[Callable[[], None]] = []
+        self._parent = parent
+        if parent:
+            if parent._ends_at < self._ends_at:
+                self.seconds, self._ends_at = parent.seconds, parent._ends_at
+            parent.on_stop(self.stop)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self.stop()
+
+    def child(self, seconds: float = float("inf")) -> "Deadline":
+        """A deadline that can be stopped on its own, and stops with this one."""
+        return Deadline(seconds, self)
+
+    @property
+    def remaining(self) -> float:
+        return 0.0 if self._stopped.is_set() else max(0.0, self._ends_at - time.monotonic())
+
+    @property
+    def error(self) -> DeadlineError:
+        if time.monotonic() < self._ends_at and self._stopped.is_set():
+            return CancelledError("The call was cancelled.")
+        return DeadlineError(f"No answer within {self.seconds:g} s. Try again later, or allow more time.")
+
+    def check(self) -> None:
+        if not self.remaining:
+            raise self.error
+
+    def sleep(self, seconds: float) -> None:
+        self._stopped.wait(min(seconds, self.remaining))
+        self.check()
+
+    def wait_for(self, future: Future[T]) -> T:
+        """The future's result, unless the deadline passes or is stopped first."""
+        if not future.done():
+            settled = threading.Event()
+            future.add_done_callback(lambda _: settled.set())
+            self.on_stop(settled.set)
+            settled.wait(self.remaining)
+            self.forget(settled.set)
+        if not future.done() or future.cancelled():
+            raise self.error
+        return future.result()
+
+    def on_stop(self, callback: Callable[[], None]) -> None:
+        with self._lock:
+            if not self._stopped.is_set():
+                self._callbacks.append(callback)
+                return
+        callback()
+
+    def forget(self, callback: Callable[[], None]) -> None:
+        with self._lock, suppress(ValueError):
+            self._callbacks.remove(callback)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped.set()
+            callbacks, self._callbacks = self._callbacks, []
+        for callback in callbacks:
+            callback()
+        if self._parent:
+            self._parent.forget(self.stop)

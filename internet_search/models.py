@@ -1,0 +1,138 @@
+"""What callers get back. Attributes, subscripts and `to_dict()` give the same values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from internet_search.errors import InternetSearchError
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Record:
+    def keys(self) -> list[str]:
+        return [each.name for each in fields(self)]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for `json.dumps`."""
+        return {key: _plain(getattr(self, key)) for key in self}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in self.__dataclass_fields__:
+            raise KeyError(key)
+        return getattr(self, key)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value.to_dict() if isinstance(value, _Record) else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Result(_Record):
+    rank: int
+    title: str
+    url: str
+    content: str | None = None
+    content_truncated: bool | None = None
+    content_error: str | None = None
+
+    def keys(self) -> list[str]:
+        content_keys = ["content", "content_truncated", "content_error"]
+        own_keys = [key for key in super().keys() if key not in content_keys]
+        was_read = self.content is not None or self.content_error is not None
+        return own_keys + content_keys if was_read else own_keys
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchResult(_Result):
+    """A web page. The `content` attributes are `None` unless the page was read."""
+
+    snippet: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewsResult(SearchResult):
+    """An article. `date` is ISO 8601 with an offset, and `source` is the publisher."""
+
+    date: str | None = None
+    source: str | None = None
+    image: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImageResult(_Result):
+    """A picture at `source_url`, shown on the page at `url`."""
+
+    source_url: str
+    thumbnail_url: str | None = None
+    width: int | None = None
+    height: int | None = None
+    source: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Response(_Record):
+    def raise_for_error(self) -> Self:
+        """Raise `InternetSearchError` if the call failed; otherwise return this response."""
+        if self["error"] is None:
+            return self
+        raise InternetSearchError(
+            self["error"],
+            error_type=self["error_type"],
+            status_code=self.get("status_code"),
+            retry_after=self.get("retry_after"),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchResponse(_Response):
+    """The outcome of a search. It echoes the arguments as they were understood."""
+
+    query: str
+    # The class of the results follows `search_type`; a union would make every caller narrow it.
+    results: list[Any] = field(default_factory=list)
+    count: int = 0
+    error: str | None = None
+    error_type: str | None = None
+    timestamp: str
+    truncated: bool = False
+    search_type: str = "text"
+    region: str = "wt-wt"
+    time_filter: str | None = None
+    safesearch: str = "moderate"
+    offset: int = 0
+    cached: bool = False
+    provider: str | None = None
+    engines_tried: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    retry_after: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageContent(_Response):
+    """The outcome of reading a page. On failure `text` is empty."""
+
+    url: str
+    final_url: str | None = None
+    title: str = ""
+    author: str | None = None
+    published: str | None = None
+    language: str | None = None
+    text: str = ""
+    status_code: int | None = None
+    content_type: str | None = None
+    truncated: bool = False
+    total_chars: int | None = None
+    next_start_index: int | None = None
+    matches: int | None = None
+    cached: bool = False
+    warnings: list[str] = field(default_factory=list)
+    error: str | None = None
+    error_type: str | None = None
