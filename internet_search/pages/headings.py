@@ -29,7 +29,7 @@ def markdown_headings(text: str) -> tuple[Heading, ...]:
 def _outside_code(text: str) -> Iterator[Span]:
     front_matter = _FRONT_MATTER.match(text)
     start = front_matter.end() if front_matter else 0
-    for block in fenced_blocks(text):
+    for block in fenced_blocks(text, Span(start, len(text))):
         yield Span(start, block.start)
         start = block.end
     yield Span(start, len(text))

@@ -24,17 +24,17 @@ class Span(NamedTuple):
     end: int
 
 
-def fenced_blocks(text: str) -> Iterator[Span]:
+def fenced_blocks(text: str, within: Span) -> Iterator[Span]:
     """Each fenced code block, from the start of its first line to the end of its last, also in a list or quote."""
     opening = None
-    for fence in _FENCE.finditer(text):
+    for fence in _FENCE.finditer(text, *within):
         if opening is None:
             opening = fence
         elif _closes(fence, opening):
             yield Span(opening.start(), fence.end())
             opening = None
     if opening:
-        yield Span(opening.start(), len(text))
+        yield Span(opening.start(), within.end)
 
 
 def _closes(fence: re.Match[str], opening: re.Match[str]) -> bool:
@@ -45,6 +45,11 @@ def _closes(fence: re.Match[str], opening: re.Match[str]) -> bool:
         and fence["margin"].count(">") == opening["margin"].count(">")
         and len(fence["margin"]) < len(opening["margin"]) + 4
     )
+
+
+def visible(text: str) -> str:
+    """Markdown without link targets and escapes."""
+    return ESCAPE.sub(r"\1", LINK_TARGET.sub("]", text))
 
 
 def plain(line: str) -> str:

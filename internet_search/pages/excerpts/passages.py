@@ -1,15 +1,83 @@
 """The passages of a document that best answer a query."""
 
-import re
+import threading
+from collections import OrderedDict
+from dataclasses import replace
 
-from internet_search.pages.document import Document, Excerpt
+from internet_search.pages.document import Document, Excerpt, Heading
+from internet_search.pages.excerpts.index import Index
+from internet_search.pages.excerpts.pieces import Piece
+from internet_search.pages.excerpts.query import Query
+from internet_search.pages.excerpts.ranking import Ranker
+from internet_search.pages.excerpts.selection import Selection
+from internet_search.pages.excerpts.window import whole_words, window
+from internet_search.pages.markup import Span, visible
+
+MAX_KEPT_BYTES = 64_000_000
+MAX_KEPT_PAGES = 32
+
+_NO_MATCH = "Nothing on this page matches the query, so this is its beginning. Try other words, in the page's language."
+# Enough candidates to fill any reply with the shortest pieces.
+_CHARS_PER_CANDIDATE = 20
+_SPARE_CANDIDATES = 20
 
 
 class PassageFinder:
+    """Keeps the indexes of the pages last asked about, since one question usually leads to another. Thread-safe."""
+
+    def __init__(self, max_kept_bytes: int = MAX_KEPT_BYTES) -> None:
+        self._max_kept_bytes = max_kept_bytes
+        self._rankers: OrderedDict[tuple[str, tuple[Heading, ...]], Ranker] = OrderedDict()
+        self._lock = threading.Lock()
+
     def best(self, document: Document, query: str, *, max_chars: int) -> Excerpt:
-        if len(document.text) <= max_chars:
-            return Excerpt(document.text, truncated=False, matches=1)
-        words = query.casefold().split()
-        pieces = re.finditer(r"[^\n]{1,400}", document.text)
-        best = max(pieces, key=lambda piece: sum(word in piece[0].casefold() for word in words))
-        return Excerpt(f"[start_index={best.start()}]\n{best[0]}"[:max_chars], truncated=True, matches=1)
+        text = document.text
+        if len(text) <= max_chars:
+            return Excerpt(text, truncated=document.resume_at is not None, matches=1 if text else 0)
+        if text.isspace():
+            return _beginning(document, max_chars)
+        ranker, sought = self._ranker(document), Query(query)
+        pieces = ranker.rank(sought, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)
+        if not pieces:
+            return _beginning(document, max_chars)
+        selection = Selection(ranker.sections, max_chars)
+        if not selection.add(pieces[0]):
+            selection.add(_cropped(pieces[0], text, sought, selection.room_at(pieces[0].end)))
+        for piece in pieces[1:]:
+            selection.add(piece)
+        return Excerpt(selection.render(text), truncated=True, matches=len(selection.passages))
+
+    def _ranker(self, document: Document) -> Ranker:
+        key = (document.text, document.headings)
+        with self._lock:
+            if key in self._rankers:
+                self._rankers.move_to_end(key)
+                return self._rankers[key]
+        ranker = Ranker(document)
+        with self._lock:
+            if ranker.size <= self._max_kept_bytes:
+                self._rankers[key] = ranker
+            while len(self._rankers) > MAX_KEPT_PAGES or self._kept_bytes() > self._max_kept_bytes:
+                self._rankers.popitem(last=False)
+        return ranker
+
+    def _kept_bytes(self) -> int:
+        return sum(ranker.size for ranker in self._rankers.values())
+
+
+def _beginning(document: Document, max_chars: int) -> Excerpt:
+    beginning = window(document, start_index=0, max_chars=max_chars)
+    return replace(beginning, next_start_index=None, matches=0, warnings=(_NO_MATCH,))
+
+
+def _cropped(piece: Piece, text: str, query: Query, room: int) -> Piece:
+    """The best stretch of a piece that is longer than the whole reply."""
+    stretches = [
+        whole_words(text, Span(start, min(start + room, piece.end)))
+        for start in range(piece.start, piece.end - room + room // 8, room // 8)
+    ]
+    index = Index([visible(text[start:end]) for start, end in stretches])
+    scores = index.bm25(index.look_up(query))
+    # Of those that hold the words equally well, the middle one shows what is on both sides of them.
+    good = [stretch for stretch, score in zip(stretches, scores, strict=True) if score >= 0.9 * scores.max()]
+    return Piece(*good[len(good) // 2], piece.block)

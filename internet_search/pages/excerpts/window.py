@@ -1,10 +1,16 @@
 """Paging: successive windows join to give the whole text exactly."""
 
+import re
+
 from internet_search.pages.document import Document, Excerpt
+from internet_search.pages.markup import Span
 
 # A window gives up at most this much of its room to end neatly.
 _MAX_SLACK_SHARE = 0.1
 _MAX_SLACK_CHARS = 200
+_MAX_WORD_CHARS = 20
+_FIRST_GAP = re.compile(r"\s+")
+_LAST_GAP = re.compile(r"\s+\S*\Z")
 
 
 def window(document: Document, *, start_index: int, max_chars: int) -> Excerpt:
@@ -23,6 +29,17 @@ def past_the_end(document: Document, start_index: int) -> Excerpt:
         return Excerpt("", truncated=False, warnings=(warning,))
     warning = f"Only {length} characters have been read so far. Ask again to read further."
     return Excerpt("", truncated=True, next_start_index=start_index, warnings=(warning,))
+
+
+def whole_words(text: str, span: Span, keep: Span | None = None) -> Span:
+    """`span` without the broken word at either end, but still around `keep`. Unspaced text is cut anywhere."""
+    start, end = span
+    keep = keep or Span((start + end) // 2, (start + end) // 2)
+    if start and (gap := _FIRST_GAP.search(text, start - 1, min(start + _MAX_WORD_CHARS, keep.start))):
+        start = gap.end()
+    if end < len(text) and (gap := _LAST_GAP.search(text, max(end - _MAX_WORD_CHARS, keep.end), end + 1)):
+        end = gap.start()
+    return Span(start, end)
 
 
 def _neat_end(text: str, start: int, room: int) -> int:

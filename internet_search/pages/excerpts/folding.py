@@ -1,0 +1,31 @@
+"""Making texts that read alike compare equal."""
+
+import re
+import unicodedata
+
+# Scripts that put no spaces between words. In the first a character is a syllable or a word; in the second a letter.
+IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\U00020000-\U000323af"
+UNSPACED_LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+
+_UNWRITTEN = re.compile(
+    "["
+    "\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff"  # Soft hyphens, joiners, direction marks and variation selectors.
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u0652\u0670"  # Hebrew and Arabic vowels, which most writers omit.
+    "\u0307"  # The dot that is left over when Turkish İ loses its case.
+    "]"
+)
+_KEYBOARD_FORMS = {
+    **dict.fromkeys("‘’‚ʼ′", "'"),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("‐‒–—−", "-"),
+    "ı": "i",
+}
+_TYPESET = re.compile(f"[{''.join(_KEYBOARD_FORMS)}]")
+
+
+def fold(text: str) -> str:
+    """`text` without differences of case, Unicode form, quotation marks or dashes. Accents are kept."""
+    if text.isascii():
+        return text.lower()
+    caseless = unicodedata.normalize("NFKC", text).casefold()
+    return _TYPESET.sub(lambda match: _KEYBOARD_FORMS[match[0]], _UNWRITTEN.sub("", caseless))

@@ -1,0 +1,112 @@
+"""Cutting a document into pieces, the smallest parts worth quoting: sentences, list items, rows and lines of code."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from internet_search.pages.document import Document
+from internet_search.pages.markup import LINK_TARGET, Span, fenced_blocks
+
+MAX_PIECE_CHARS = 600
+_MIN_PIECE_CHARS = 25
+# A page of very short lines gets longer pieces, so that their number, and the cost of a query, stays bounded.
+_MAX_PIECES = 200_000
+
+_BLOCK_START = re.compile(r"\n[ \t\r>]*+\n(?:[ \t\r>]*+\n)*+")
+_TABLE_HEADER = re.compile(r"^[ \t>]*+\|[^\n]*+\n[ \t>]*+\|[ :]*+-[-|: \t]*+(?=\r?\n)", re.MULTILINE)
+_DELIMITERS = ",;\t"
+_CONTENT = re.compile(r"\S")
+_LINE_END = re.compile(r"\n")
+_SENTENCE_END = re.compile(
+    r"""
+    [.!?] (?<!\b[^\W\d]\.) (?<!\b[A-Z][a-z]\.) ["'”’»)*_]*+ (?:\[\d+\])*+ (?:[ ]++(?![a-zà-ÿа-я\d])|\s*?\n)
+    | [。！？।؟۔።။។] [”’」』）]*+ [ ]*+
+    | [ ] (?<=[\u0e01-\u0e4e][ ]) (?=[\u0e01-\u0e4e])  # Thai ends a sentence with a space.
+    | \n (?: (?<![\w,]\n) (?<![\w,]\r\n) | (?![ \t]*+[^\W\d]) )  # Not where a sentence was merely wrapped.
+    """,
+    re.VERBOSE,
+)
+
+
+class Block(NamedTuple):
+    """A paragraph, list, table or code block. `header` is the part of a table that names its columns."""
+
+    span: Span
+    is_code: bool = False
+    header: Span | None = None
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    block: Block
+
+
+def cut(document: Document) -> list[Piece]:
+    """The pieces in page order. Only white space lies between them, and none crosses the start of a section."""
+    # Masked, a link target offers no place to cut.
+    text = LINK_TARGET.sub(lambda target: ")" * len(target[0]), document.text)
+    shortest = max(_MIN_PIECE_CHARS, len(text) // _MAX_PIECES)
+    return [piece for block in _blocks(text, document) for piece in _pieces(text, block, shortest)]
+
+
+def _blocks(text: str, document: Document) -> Iterator[Block]:
+    shortest = len(text) // _MAX_PIECES
+    if header := _delimited_header(document):
+        yield Block(Span(0, len(text)), header=header)
+        return
+    for section in pairwise(sorted({0, len(text), *(heading.start for heading in document.headings)})):
+        start, end = section
+        for code in fenced_blocks(text, Span(start, end)):
+            yield from _prose_blocks(text, start, code.start, shortest)
+            yield Block(code, is_code=True)
+            start = code.end
+        yield from _prose_blocks(text, start, end, shortest)
+
+
+def _prose_blocks(text: str, start: int, end: int, shortest: int) -> Iterator[Block]:
+    while start < end:
+        gap = _BLOCK_START.search(text, min(start + shortest, end), end)
+        stop, following = gap.span() if gap else (end, end)
+        header = _TABLE_HEADER.search(text, start, stop)
+        if header:
+            yield Block(Span(start, header.start()))
+            yield Block(Span(header.start(), stop), header=Span(*header.span()))
+        else:
+            yield Block(Span(start, stop))
+        start = following
+
+
+def _delimited_header(document: Document) -> Span | None:
+    """The first line of a CSV or TSV file, known by the next lines having as many fields."""
+    lines = document.text[:5000].split("\n")[:5]
+    if len(lines) < 5 or document.headings:
+        return None
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    for delimiter in _DELIMITERS:
+        if delimiter in unquoted[0].strip(f"{delimiter} \r") and len({row.count(delimiter) for row in unquoted}) == 1:
+            return Span(0, len(lines[0].rstrip()))
+    return None
+
+
+def _pieces(text: str, block: Block, shortest: int) -> Iterator[Piece]:
+    boundary = _LINE_END if block.is_code or block.header else _SENTENCE_END
+    start, end = block.span
+    while content := _CONTENT.search(text, start, end):
+        # Indentation belongs to its line.
+        start = max(start, text.rfind("\n", start, content.start()) + 1, content.start() - MAX_PIECE_CHARS // 2)
+        limit = start + MAX_PIECE_CHARS
+        found = boundary.search(text, start + shortest, min(limit, end))
+        stop = found.end() if found else end if end <= limit else _last_gap(text, start, limit)
+        if quoted := text[start:stop].rstrip():
+            yield Piece(start, start + len(quoted), block)
+        start = stop
+
+
+def _last_gap(text: str, start: int, limit: int) -> int:
+    """The least bad place to cut a stretch that has no sentence end."""
+    for gap in ("\n", "; ", ", ", "，", " ", ","):
+        if (found := text.rfind(gap, (start + limit) // 2, limit)) >= 0:
+            return found + len(gap)
+    return limit

@@ -1,0 +1,56 @@
+"""A query, taken apart into what is looked for."""
+
+import re
+from difflib import get_close_matches
+
+import numpy as np
+
+from internet_search.pages.excerpts.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
+from internet_search.pages.excerpts.terms import terms_of, words_of
+
+_MAX_IDENTIFIERS = 8
+# Runs of letters cannot tell `-v` from `-w`, `C++` from `C#` or `os.path` from "OS path", so these are sought whole.
+_IDENTIFIER = re.compile(
+    r"""(?<![\w.])(?:
+        (?:--?|[$@%.\\]|__?)[a-z]\w*(?:[-.]\w+)*    # --no-cache, $HOME, __init__
+        | \w+(?:(?:[._/]|::|->)\w+)+                # asyncio.TaskGroup, max_retries, 3.11
+        | [a-z]+(?:\+\+|\#|\d\w*)                   # C++, E0502
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}}))")
+# How alike two spellings must be to pass for forms of one word.
+_LIKENESS = 0.7
+
+
+class Query:
+    def __init__(self, text: str) -> None:
+        folded = fold(text).strip()
+        self.hashes = np.unique(terms_of([folded]).hashes)
+        # A lone letter, an operator or an emoji has no terms, and can only be sought whole.
+        identifiers = _IDENTIFIER.findall(folded) if len(self.hashes) else folded.split()
+        self.identifiers = [_whole(name) for name in list(dict.fromkeys(identifiers))[:_MAX_IDENTIFIERS]]
+        self._words = words_of(folded)
+
+    def is_echoed_in(self, folded: str) -> bool:
+        """Whether a text has some form of one of the query's words, and not just a few of its letters by chance."""
+        words = words_of(folded)
+        spelt, vocabulary = " ".join(words), set(words)
+        return (
+            any(identifier.search(folded) for identifier in self.identifiers)
+            or not vocabulary.isdisjoint(self._words)
+            or any(part in spelt for word in self._words for part in _parts(word))
+            or any(get_close_matches(word, vocabulary, 1, _LIKENESS) for word in self._words)
+        )
+
+
+def _parts(word: str) -> list[str]:
+    """What may stand for the word inside a longer one: in a compound, or in text without spaces."""
+    return _UNSPACED_WORD.findall(word) or ([word] if len(word) > 3 or not word.isascii() else [])
+
+
+def _whole(name: str) -> re.Pattern[str]:
+    literal = re.escape(name)
+    # Looking behind only after the literal lets the regex engine skip ahead to it.
+    before = rf"(?<![\w-]{literal})" if name[0].isalnum() or name[0] == "-" else ""
+    return re.compile(literal + before + (r"(?!\w)" if name[-1].isalnum() else ""), re.ASCII)
