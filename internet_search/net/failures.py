@@ -1,0 +1,53 @@
+"""Exceptions of requests and urllib3, put in our words. Their own messages quote URLs, which may hold secrets."""
+
+import ssl
+from collections.abc import Iterator
+
+import requests
+import urllib3
+
+from internet_search.errors import DeadlineError, InternetSearchError, NetworkError, ParseError
+from internet_search.text import one_line
+
+_PROXY_SETTINGS = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY"
+
+
+def translated(error: BaseException, host: str) -> InternetSearchError:
+    causes = list(_causes(error))
+
+    def first(*kinds: type[BaseException]) -> BaseException | None:
+        return next((cause for cause in causes if isinstance(cause, kinds)), None)
+
+    if untrusted := first(ssl.SSLCertVerificationError):
+        return NetworkError(
+            f"The TLS certificate of {host} was not accepted ({getattr(untrusted, 'verify_message', 'not trusted')}). "
+            "Behind a company proxy, put the company's CA file in SSL_CERT_FILE or REQUESTS_CA_BUNDLE."
+        )
+    if first(urllib3.exceptions.ProxyError, requests.exceptions.ProxyError):
+        reason = one_line(str(causes[-1]), 100) if isinstance(causes[-1], OSError) else "unusable"
+        return NetworkError(f"The proxy gave no way to {host} ({reason}). Check {_PROXY_SETTINGS}.", transient=True)
+    if first(urllib3.exceptions.NameResolutionError):
+        return NetworkError(f"The name {host} could not be resolved. Check its spelling, and the network.")
+    if first(ConnectionRefusedError):
+        return NetworkError(f"{host} refused the connection. Check the address, or try again later.", transient=True)
+    if first(TimeoutError):
+        return DeadlineError(f"{host} did not answer in time. Try again later.")
+    if first(urllib3.exceptions.DecodeError):
+        return ParseError(f"The reply of {host} is not compressed the way it claims. Try another source.")
+    if handshake := first(ssl.SSLError):
+        return NetworkError(
+            f"TLS with {host} failed ({getattr(handshake, 'reason', None) or 'no reason given'}). Try again later, or "
+            "check the scheme and SSL_CERT_FILE or REQUESTS_CA_BUNDLE.",
+            transient=isinstance(handshake, ssl.SSLEOFError),
+        )
+    return NetworkError(f"The connection to {host} failed or broke off. Try again later.", transient=True)
+
+
+def unusable_proxy() -> NetworkError:
+    return NetworkError(f"The proxy's URL is not an http, https or socks URL. Check {_PROXY_SETTINGS}.")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__

@@ -1,0 +1,42 @@
+"""The proxy and the certificates that the environment names.
+
+requests would read these itself, but with them `.netrc`, whose passwords it sends to any host that is fetched.
+"""
+
+import os
+import re
+from pathlib import Path
+from urllib.request import getproxies
+
+import requests.utils
+
+from internet_search.errors import NetworkError
+from internet_search.net.failures import unusable_proxy
+
+
+class Proxies:
+    def __init__(self) -> None:
+        self.by_scheme = {scheme: url for scheme, url in getproxies().items() if scheme in ("http", "https", "all")}
+
+    def for_url(self, url: str) -> str | None:
+        proxy = self.by_scheme.get(url.partition(":")[0]) or self.by_scheme.get("all")
+        if not proxy or requests.utils.should_bypass_proxies(url, no_proxy=None):
+            return None
+        scheme, _, place = proxy.strip().rpartition("://")
+        # Desktops write socks:// for a SOCKS5 proxy that also resolves names.
+        scheme = {"": "http", "socks": "socks5h"}.get(scheme.lower(), scheme.lower())
+        if not re.fullmatch(r"https?|socks4a?|socks5h?", scheme):
+            raise unusable_proxy()
+        return f"{scheme}://{place}"
+
+
+def trusted_certificates() -> str | bool:
+    """What requests takes as `verify`. It is never false."""
+    for variable in ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "CURL_CA_BUNDLE"):
+        if path := os.environ.get(variable, "").strip():
+            if not Path(path).exists():
+                raise NetworkError(
+                    f"{variable} names {path}, which does not exist. Point it at a file of CA certificates."
+                )
+            return path
+    return True

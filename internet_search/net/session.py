@@ -1,0 +1,112 @@
+"""Sends a request through the cache and the adapter. Redirects are left to the caller, who knows which to follow."""
+
+import time
+from collections.abc import Iterator
+from http.cookiejar import DefaultCookiePolicy
+from typing import Any
+from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
+
+import requests
+from requests.utils import DEFAULT_ACCEPT_ENCODING
+from requests_cache import CachedSession
+
+from internet_search.errors import InvalidURLError
+from internet_search.net.adapter import BoundedAdapter, Terms
+from internet_search.net.cache.cache import Cache, key_for
+from internet_search.net.cache.replies import CUT_HEADER, ReplyCache
+from internet_search.net.guard import Guard
+from internet_search.text import one_line
+from internet_search.urls import MAX_URL_CHARS, is_web_url, redacted, without_credentials
+from internet_search.wire import Reply, Request
+
+
+class _SingleHopSession(CachedSession):
+    def resolve_redirects(self, *_: Any, **__: Any) -> Iterator[Any]:
+        """requests prepares the next hop even when told not to follow it, and raises on a malformed `Location`."""
+        return iter(())
+
+
+class Session:
+    """With a `guard` it serves URLs from callers; without one, endpoints that the operator chose."""
+
+    def __init__(self, cache: Cache, guard: Guard | None, *, max_bytes: int, connections_per_host: int) -> None:
+        self._replies = ReplyCache(cache)
+        # A hit never reaches the adapter, so the adapter's rules are part of the key.
+        self._rules = (guard, max_bytes)
+        self._session = _SingleHopSession(
+            backend=self._replies, key_fn=self._key, allowable_methods=("GET", "POST"), read_only=True
+        )
+        self._session.trust_env = False
+        self._session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
+        adapter = BoundedAdapter(guard, max_bytes=max_bytes, connections_per_host=connections_per_host)
+        self._session.mount("http://", adapter)
+        self._session.mount("https://", adapter)
+
+    def send(self, request: Request, terms: Terms, *, refresh: bool = False) -> Reply:
+        prepared = _prepared(request)
+        url, cache_key = prepared.url or "", self._key(prepared)
+        response = self._session.send(
+            prepared, force_refresh=refresh, allow_redirects=False, stream=True, proxies={}, terms=terms
+        )
+        return Reply(
+            url=url,
+            status=response.status_code,
+            body=response.content or b"",
+            headers=dict(response.headers.lower_items()),
+            cut=CUT_HEADER in response.headers,
+            received_at=response.created_at.timestamp() if response.from_cache else time.time(),
+            cached=response.from_cache,
+            cache_key=cache_key,
+        )
+
+    def keep(self, reply: Reply) -> None:
+        """Store a reply that proved good. One that hands on a secret in its `Location` stays out."""
+        location = reply.location or ""
+        if not reply.cached and redacted(location) == location:
+            self._replies.keep(reply)
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _key(self, request: requests.PreparedRequest, **_: Any) -> str:
+        headers = sorted(item for item in request.headers.lower_items() if item[0] != "cache-control")
+        return key_for(self._rules, request.method, (request.url or "").partition("#")[0], headers, request.body)
+
+
+def next_url(reply: Reply) -> str:
+    """Where a redirect leads. Servers put raw bytes in `Location`, which reach us as Latin-1."""
+    location = quote((reply.location or "").strip().encode("latin-1", "replace"), safe="!#$%&'()*+,/:;=?@[]~")
+    try:
+        return urljoin(reply.url, location)
+    except ValueError:
+        raise _malformed(location) from None
+
+
+def _prepared(request: Request) -> requests.PreparedRequest:
+    """Prepared apart from the session, so that it gets no cookie and no password but those in its own URL."""
+    if not is_web_url(request.url):
+        raise _malformed(request.url)
+    try:
+        parts = urlsplit(request.url)
+        # Browsers and urllib3 end the host at a backslash; urlsplit does not.
+        if "\\" in parts.netloc or parts.port == 0:
+            raise _malformed(request.url)
+        credentials = (unquote_to_bytes(parts.username or ""), unquote_to_bytes(parts.password or ""))
+        return requests.Request(
+            request.method,
+            without_credentials(request.url),
+            headers={"Accept-Encoding": DEFAULT_ACCEPT_ENCODING, "Accept": "*/*", **request.headers},
+            params=dict(request.params),
+            data=request.form,
+            json=request.json,
+            auth=requests.auth.HTTPBasicAuth(*credentials) if any(credentials) else None,
+        ).prepare()
+    except ValueError:
+        raise _malformed(request.url) from None
+
+
+def _malformed(url: str) -> InvalidURLError:
+    if len(url) > MAX_URL_CHARS:
+        return InvalidURLError(f"The URL has {len(url)} characters; at most {MAX_URL_CHARS} are accepted.")
+    shown = one_line(redacted(without_credentials(url)), 100)
+    return InvalidURLError(f'"{shown}" is not a valid http or https URL. Give one such as https://example.com/page.')
