@@ -45,7 +45,7 @@ class _Result(_Record):
 
     def keys(self) -> list[str]:
         content_keys = ["content", "content_truncated", "content_error"]
-        own_keys = [key for key in super().keys() if key not in content_keys]
+        own_keys = [each.name for each in fields(self) if each.name not in content_keys]
         was_read = self.content is not None or self.content_error is not None
         return own_keys + content_keys if was_read else own_keys
 

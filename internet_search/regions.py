@@ -57,6 +57,8 @@ def region_named(name: str) -> str | None:
     return _ALIASES.get(name) or by_tag.get(name)
 
 
-def accept_language(region: str) -> str:
-    locale = locale_of(region)
-    return f"{locale.tag},{locale.language};q=0.9,*;q=0.5" if locale else "*"
+def accept_language(region: str, text: str = "") -> str:
+    """Engines guess the results' language from this header, so text that is not plain English gets no preference."""
+    if locale := locale_of(region):
+        return f"{locale.tag},{locale.language};q=0.9"
+    return "en-US,en;q=0.9" if text.isascii() else "*"

@@ -7,7 +7,7 @@ MAX_URL_CHARS = 8192
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _TRACKING = re.compile(r"utm_\w+|gclid|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|srsltid|ocid", re.I)
-_CREDENTIALS = re.compile(r"(?:^|(?<=//))[^/?#\s]*@")
+_CREDENTIALS = re.compile(r"^([^/?#]*//)?([^/?#]*@)")
 _SECRET_PARAMETER = re.compile(
     r"([?&#;][\w.-]{0,40}(?:key|token|secret|password|passwd|pwd|signature|sig|auth|credential|session)s?=)[^&#\s]+",
     re.I,
@@ -50,7 +50,14 @@ def identity(url: str) -> str:
 
 
 def without_credentials(url: str) -> str:
-    return _CREDENTIALS.sub("", url, count=1)
+    return _CREDENTIALS.sub(r"\1", url)
+
+
+def with_credentials_of(earlier: str, url: str) -> str:
+    """`url` with the user and password of `earlier`, if both have the same scheme, host and port."""
+    origin = "/".join(without_credentials(earlier).split("/")[:3])
+    opening = _CREDENTIALS.match(earlier)
+    return opening[0] + url.partition("//")[2] if opening and url.startswith(f"{origin}/") else url
 
 
 def redacted(text: str) -> str:

@@ -122,7 +122,8 @@ class PageRequest:
 
 def search_request(default_region: str = NO_REGION, **given: object) -> SearchRequest:
     values = read_arguments(SEARCH_ARGUMENTS, given)
-    return SearchRequest(**values | {"region": values["region"] or default_region})
+    values["region"] = values["region"] or default_region
+    return SearchRequest(**values)
 
 
 def page_request(**given: object) -> PageRequest:

@@ -59,7 +59,7 @@ class _Watched(HTTPConnection):
             current_exchange.get().watch(self.sock)
         super().request(*args, **kwargs)
 
-    def _new_conn(self) -> socket.socket:
+    def _new_conn(self) -> Any:
         """Resolve once, check every answer, and connect to an address that was checked."""
         exchange = current_exchange.get()
         host, port = self._first_hop()
@@ -115,7 +115,7 @@ class _WatchedSOCKS(_Watched, SOCKSConnection):
 
     def _socket_for(self, family: socket.AddressFamily, address: Any) -> tuple[socket.socket, Any]:
         options = self._socks_options
-        connection = socks.socksocket(family)
+        connection: Any = socks.socksocket(family)
         connection.set_proxy(
             options["socks_version"], *address[:2], options["rdns"], options["username"], options["password"]
         )

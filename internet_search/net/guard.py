@@ -66,7 +66,7 @@ def _refusal(host: str, address: Address | None) -> InvalidURLError:
     setting = f"{PREFIX}FETCH_ALLOW_PRIVATE"
     if address and address in _FAKE_DNS_RANGE:
         return InvalidURLError(
-            f"{host} resolves to {address}, which is not public: a VPN or proxy with fake DNS hands out such addresses. "
+            f"{host} resolves to {address}, which is not public: a VPN or proxy with fake DNS gives such answers. "
             f"If you use one, set {setting}={_FAKE_DNS_RANGE}."
         )
     return InvalidURLError(f"{host} is not a public address. To read it all the same, add it to {setting}.")

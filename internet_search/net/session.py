@@ -1,27 +1,30 @@
-"""Sends a request through the cache and the adapter. Redirects are left to the caller, who knows which to follow."""
+"""Sends requests through the cache and the adapter, one hop at a time."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
 
 import requests
+from requests.cookies import RequestsCookieJar
 from requests.utils import DEFAULT_ACCEPT_ENCODING
 from requests_cache import CachedSession
 
-from internet_search.errors import InvalidURLError
+from internet_search.errors import HTTPError, InvalidURLError
 from internet_search.net.adapter import BoundedAdapter, Terms
 from internet_search.net.cache.cache import Cache, key_for
 from internet_search.net.cache.replies import CUT_HEADER, ReplyCache
 from internet_search.net.guard import Guard
 from internet_search.text import one_line
-from internet_search.urls import MAX_URL_CHARS, is_web_url, redacted, without_credentials
+from internet_search.urls import MAX_URL_CHARS, is_web_url, redacted, with_credentials_of, without_credentials
 from internet_search.wire import Reply, Request
+
+_MAX_REDIRECTS = 10
 
 
 class _SingleHopSession(CachedSession):
-    def resolve_redirects(self, *_: Any, **__: Any) -> Iterator[Any]:
+    def resolve_redirects(self, *_: Any, **__: Any) -> Any:
         """requests prepares the next hop even when told not to follow it, and raises on a malformed `Location`."""
         return iter(())
 
@@ -42,12 +45,36 @@ class Session:
         self._session.mount("http://", adapter)
         self._session.mount("https://", adapter)
 
-    def send(self, request: Request, terms: Terms, *, refresh: bool = False) -> Reply:
-        prepared = _prepared(request)
+    def hops(
+        self, request: Request, terms: Terms, *, may_follow: Callable[[str], bool], refresh: bool = False
+    ) -> Iterator[Reply]:
+        """The reply, then one more for each redirect that may be followed. Cookies last for this chain alone."""
+        cookies = RequestsCookieJar()
+        for _ in range(_MAX_REDIRECTS + 1):
+            reply = self._send(_prepared(request, cookies), terms, refresh, cookies)
+            yield reply
+            if not reply.location or not may_follow(url := _next_url(reply)):
+                return
+            request = Request(with_credentials_of(request.url, url), headers=request.headers)
+        raise HTTPError(f"More than {_MAX_REDIRECTS} redirects. Try another source.", status_code=reply.status)
+
+    def keep(self, reply: Reply) -> None:
+        """Store a reply that proved good, unless it is a redirect that hands on a secret or a cookie."""
+        hands_on = reply.location and (redacted(reply.location) != reply.location or "set-cookie" in reply.headers)
+        if not reply.cached and not hands_on:
+            self._replies.keep(reply)
+
+    def close(self) -> None:
+        self._session.close()  # type: ignore[no-untyped-call]
+
+    def _send(
+        self, prepared: requests.PreparedRequest, terms: Terms, refresh: bool, cookies: RequestsCookieJar
+    ) -> Reply:
         url, cache_key = prepared.url or "", self._key(prepared)
         response = self._session.send(
             prepared, force_refresh=refresh, allow_redirects=False, stream=True, proxies={}, terms=terms
         )
+        cookies.update(response.cookies)
         return Reply(
             url=url,
             status=response.status_code,
@@ -59,21 +86,12 @@ class Session:
             cache_key=cache_key,
         )
 
-    def keep(self, reply: Reply) -> None:
-        """Store a reply that proved good. One that hands on a secret in its `Location` stays out."""
-        location = reply.location or ""
-        if not reply.cached and redacted(location) == location:
-            self._replies.keep(reply)
-
-    def close(self) -> None:
-        self._session.close()
-
     def _key(self, request: requests.PreparedRequest, **_: Any) -> str:
         headers = sorted(item for item in request.headers.lower_items() if item[0] != "cache-control")
         return key_for(self._rules, request.method, (request.url or "").partition("#")[0], headers, request.body)
 
 
-def next_url(reply: Reply) -> str:
+def _next_url(reply: Reply) -> str:
     """Where a redirect leads. Servers put raw bytes in `Location`, which reach us as Latin-1."""
     location = quote((reply.location or "").strip().encode("latin-1", "replace"), safe="!#$%&'()*+,/:;=?@[]~")
     try:
@@ -82,8 +100,8 @@ def next_url(reply: Reply) -> str:
         raise _malformed(location) from None
 
 
-def _prepared(request: Request) -> requests.PreparedRequest:
-    """Prepared apart from the session, so that it gets no cookie and no password but those in its own URL."""
+def _prepared(request: Request, cookies: RequestsCookieJar) -> requests.PreparedRequest:
+    """Prepared apart from the session, so that it gets no other caller's cookies and no password from `.netrc`."""
     if not is_web_url(request.url):
         raise _malformed(request.url)
     try:
@@ -99,6 +117,7 @@ def _prepared(request: Request) -> requests.PreparedRequest:
             params=dict(request.params),
             data=request.form,
             json=request.json,
+            cookies=cookies,
             auth=requests.auth.HTTPBasicAuth(*credentials) if any(credentials) else None,
         ).prepare()
     except ValueError:

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from requests.structures import CaseInsensitiveDict
-from requests_cache import BaseCache, CachedResponse
+from requests_cache.backends.base import BaseCache
+from requests_cache.models.response import CachedResponse
 
 from internet_search.net.cache.cache import Cache, Entry
 from internet_search.net.cache.store import Shelf
