@@ -16,6 +16,8 @@ def parse_html(source: Source) -> turbohtml.Document:
         encoding=_declared_encoding(source),
         detect_encoding=True,
         positions=False,
+        # As in a browser, <noscript> holds raw text, so that a stray tag in it cannot swallow the page.
+        scripting=True,
         # Left as templates, shadow trees stay where a walk of the page can reach them.
         allow_declarative_shadow_roots=False,
     )

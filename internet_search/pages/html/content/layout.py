@@ -1,0 +1,63 @@
+"""A page as arrays: its blocks of text in reading order, and the tree of boxes that hold them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A box is a run of blocks that some element holds; wrappers that hold the same run are one box.
+
+    The first boxes are the blocks themselves. The last is the whole page, which is its own parent.
+    """
+
+    # For each block:
+    texts: list[str]
+    pieces: Array
+    link_lengths: Array
+    link_counts: Array
+    pictures: Array
+    # For each box:
+    starts: Array
+    ends: Array
+    parents: Array
+    tags: list[str]
+    names: list[str]
+    # Boxes reached from the root through the same tags and classes, such as all comments' dates, share a pattern.
+    patterns: Array
+
+    def totals(self, values: Array) -> Array:
+        """For each box, the sum of its blocks' values, which run along the last axis."""
+        running = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+        np.cumsum(values, axis=-1, out=running[..., 1:])
+        return np.subtract(running.take(self.ends, -1), running.take(self.starts, -1))
+
+    @cached_property
+    def leaps(self) -> list[Array]:
+        """Each box's ancestor 1, 2, 4, ... steps up, with which its whole path is covered in a few array steps."""
+        leaps = [self.parents]
+        while (leaps[-1] != self.parents[-1]).any():
+            leaps.append(leaps[-1][leaps[-1]])
+        return leaps
+
+    def inherit(self, combine: np.ufunc, values: Array) -> Array:
+        """Each box's value combined with its ancestors'. The root's value may be counted more than once."""
+        for leap in self.leaps:
+            values = combine(values, values[leap])
+        return values
+
+    @cached_property
+    def siblings(self) -> tuple[Array, Array]:
+        """Each box's previous and next sibling, or the root where it has none."""
+        order = np.lexsort((self.starts[:-1], self.parents[:-1]))
+        related = self.parents[order[:-1]] == self.parents[order[1:]]
+        elder, younger = order[:-1][related], order[1:][related]
+        previous, following = np.full((2, len(self.parents)), self.parents[-1])
+        previous[younger], following[elder] = elder, younger
+        return previous, following

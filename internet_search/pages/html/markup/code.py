@@ -1,0 +1,125 @@
+"""Code in whatever form a highlighter left it, rewritten as `<pre data-language="x">` round plain text."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from turbohtml import Element, Node, Text
+
+_LINE_TAGS = frozenset({"div", "p", "li", "tr"})
+_LINE_CLASS = re.compile(r"(?:^|[\s_-])(?:code)?line(?:$|[\s_])", re.IGNORECASE)
+# Noncharacters mark where line elements open and close, until the newlines between them are counted.
+_OPENS, _CLOSES = "\ufdd0", "\ufdd1"
+_LINE_BOUNDARY = re.compile(f"[\n{_OPENS}{_CLOSES}]+")
+_GUTTER_CLASS = re.compile(r"line-?_?n(?:o|um|r)|gutter|\bln[t]?\b|ln-n|blob-num|\bnums?\b|select-none", re.IGNORECASE)
+_NUMBERS = re.compile(r"[\d\s.:|]*")
+_CODE_CLASS = re.compile(r"code|highlight|hljs|syntax|crayon", re.IGNORECASE)
+_LANGUAGE_CLASS = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+(?!sourceCode))([a-z][\w+#-]{0,19})",
+    re.IGNORECASE,
+)
+_LANGUAGE_NAME = re.compile(r"[a-zA-Z][\w+#-]{0,19}")
+_NO_LANGUAGE = frozenset({"none", "default", "text", "plain", "plaintext", "txt", "undefined", "auto", "nohighlight"})
+_WRAPPERS_ASKED = 3
+_EDITORS = ".cm-content, .CodeMirror-code, .w3-code, xmp, listing"
+
+
+def rewrite_code(body: Element) -> None:
+    for table in body.select("table"):
+        _drop_gutter_column(table)
+    for element in body.select(_EDITORS):
+        element.tag = "pre"
+    for code in body.select("code:not(pre code, code code)"):
+        if _is_listing(code):
+            code.tag = "pre"
+    previous = None
+    for pre in body.select("pre:not(pre pre)"):
+        code, language = _source_text(pre), _language(pre)
+        pre.set_text(code)
+        pre.attrs["data-language"] = language
+        if previous is not None and _numbers_the_lines(previous.text, code):
+            previous.extract()
+        previous = pre
+
+
+def _drop_gutter_column(table: Element) -> None:
+    """Turn a table of line numbers beside code into the code alone."""
+    first = table.select_one("td")
+    if first is None or not _NUMBERS.fullmatch(first.text) or table.select_one("th"):
+        return
+    rows = [[cell for cell in row if isinstance(cell, Element)] for row in table.select("tr:not(:scope table tr)")]
+    if not rows or not all(len(cells) == 2 and _NUMBERS.fullmatch(cells[0].text) for cells in rows):
+        return
+    gutter, code = rows[0]
+    if not (gutter.select_one("pre") or _has_class(gutter, _GUTTER_CLASS) or _has_class(code, _CODE_CLASS)):
+        return
+    language = _language(code.select_one("pre") or code)
+    lines = "\n".join(_source_text(cells[1].select_one("pre:only-of-type") or cells[1]) for cells in rows)
+    table.replace_with(Element("pre", {"data-language": language}, [Text(lines)]))
+
+
+def _is_listing(code: Element) -> bool:
+    """Whether a <code> outside any <pre> is a block of several lines."""
+    if code.select_one("br, div, pre, .line"):
+        return _stands_alone(code)
+    return "\n" in code.text.strip() and _stands_alone(code)
+
+
+def _stands_alone(element: Element) -> bool:
+    neighbours = (element.previous_sibling, element.next_sibling)
+    return not any(isinstance(node, Text) and node.data.strip() for node in neighbours)
+
+
+def _source_text(listing: Element) -> str:
+    """The text of a listing as it is shown: a line for each line element or <br>, and no line numbers."""
+    text = _LINE_BOUNDARY.sub(_newlines, "".join(_pieces(listing)))
+    return text.replace("\xa0", " ").strip("\n").rstrip()
+
+
+def _newlines(boundary: re.Match[str]) -> str:
+    """Some highlighters write newlines as well as an element for each line; others leave the breaks to the elements."""
+    written, empty_lines = boundary[0].count("\n"), boundary[0].count(_OPENS + _CLOSES)
+    lines_of_one_break = boundary[0].count(_OPENS + "\n" + _CLOSES)
+    return "\n" * max(written, 1 + empty_lines + lines_of_one_break)
+
+
+def _pieces(listing: Element) -> Iterator[str]:
+    pending: list[Node | str] = list(reversed(listing.children))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            yield node
+        elif isinstance(node, Text):
+            yield node.data
+        elif isinstance(node, Element) and not _is_furniture(node):
+            if node.tag == "br":
+                yield "\n"
+            elif node.tag in _LINE_TAGS or _has_class(node, _LINE_CLASS):
+                yield _OPENS
+                pending.append(_CLOSES)
+            pending.extend(reversed(node.children))
+
+
+def _is_furniture(element: Element) -> bool:
+    return element.tag == "button" or (_has_class(element, _GUTTER_CLASS) and bool(_NUMBERS.fullmatch(element.text)))
+
+
+def _numbers_the_lines(gutter: str, code: str) -> bool:
+    lines = code.count("\n") + 1
+    return lines > 1 and gutter.startswith("1\n") and gutter.split() == [str(n + 1) for n in range(lines)]
+
+
+def _language(listing: Element) -> str:
+    wrappers = [node for node in islice(listing.ancestors, _WRAPPERS_ASKED) if isinstance(node, Element)]
+    for element in (listing.select_one("code") or listing, listing, *wrappers):
+        if element.tag in ("body", "html"):
+            break
+        named = _LANGUAGE_CLASS.search(element.attr("class") or "")
+        name = element.attr("data-language") or element.attr("data-lang") or (named[1] if named else "")
+        if _LANGUAGE_NAME.fullmatch(name):
+            return "" if name.lower() in _NO_LANGUAGE else name.lower()
+    return ""
+
+
+def _has_class(element: Element, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.search(element.attr("class") or ""))

@@ -1,0 +1,59 @@
+"""The addresses of links and pictures: absolute, safe to put in Markdown, and only where they lead somewhere."""
+
+import re
+from urllib.parse import quote, urljoin, urlsplit
+
+from turbohtml import Element
+
+_MAX_URL_CHARS = 1000
+_SCHEMES = ("https://", "http://", "mailto:", "ftp://")
+_UNSAFE = re.compile(r"[\s()<>`|\\\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BALANCED = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
+_CAMPAIGN = re.compile(r"(?<=[?&])utm_\w+=[^&#]*&?")
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_ICON_PIXELS = 48
+
+
+class Addresses:
+    def __init__(self, page_url: str, base_url: str) -> None:
+        self._page, self._base = page_url.partition("#")[0], base_url
+        base = urlsplit(base_url)
+        self._origin = f"{base.scheme}://{base.netloc}"
+
+    def of_link(self, link: Element) -> str | None:
+        """None for a link that goes nowhere or runs a script, and "" for one within the page."""
+        written = link.attr("href")
+        if written is not None and written.startswith("#"):
+            return ""
+        url = self._absolute(written) if written else None
+        return "" if url and "#" in url and url.partition("#")[0] == self._page else url
+
+    def of_picture(self, picture: Element) -> str | None:
+        """None for an icon, a tracking pixel or a picture that is written into the page."""
+        for side in ("width", "height"):
+            size = (picture.attr(side) or "").strip().removesuffix("px")
+            if size.isdecimal() and len(size) < 3 and int(size) <= _ICON_PIXELS:
+                return None
+        return next(filter(None, map(self._absolute, filter(None, map(picture.attr, _SOURCES)))), None)
+
+    def _absolute(self, written: str) -> str | None:
+        if len(written) > _MAX_URL_CHARS:
+            return None
+        url = written.strip().replace("\n", "").replace("\t", "")
+        if url.startswith("/") and not url.startswith("//") and "/." not in url:
+            url = self._origin + url
+        elif not url.startswith(_SCHEMES):
+            try:
+                url = urljoin(self._base, url)
+            except ValueError:
+                return None
+            scheme, colon, rest = url.partition(":")
+            url = scheme.lower() + colon + rest
+        if not url.startswith(_SCHEMES) or len(url) > _MAX_URL_CHARS:
+            return None
+        if "utm_" in url:
+            url = _CAMPAIGN.sub("", url).rstrip("?&")
+        if _UNSAFE.search(url):
+            safe = "()" if _BALANCED.fullmatch(url) else ""
+            url = _UNSAFE.sub(lambda found: quote(found[0], safe, errors="replace"), url)
+        return url

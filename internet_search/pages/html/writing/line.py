@@ -1,0 +1,38 @@
+"""The paragraph that is being written."""
+
+import re
+from collections.abc import Callable
+
+# Line breaks that the page asked for, as opposed to white space in its source.
+BREAK = "\x02"
+# The place between two elements that touch. Style sheets often set them apart, as with a label and its value.
+SEAM = "\x03"
+
+_GAP = re.compile(rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥*-]{SEAM})(?=[*\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[))")
+_EDGES = f" \t\r\n\f\xa0{BREAK}{SEAM}"
+
+
+class Line:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+
+    def wrap(self, start: int, mark: Callable[[str], str]) -> bool:
+        """Mark what was written since `start`, leaving white space outside. False if nothing was."""
+        text = "".join(self.parts[start:])
+        core = text.strip(_EDGES)
+        if not core or core.isspace():
+            return False
+        before, _, after = text.partition(core)
+        self.parts[start:] = (before + mark(core) + after,)
+        return True
+
+    def finish(self) -> str:
+        """The text, with white space collapsed. It is empty or has no empty line."""
+        text = "".join(self.parts)
+        self.parts.clear()
+        if SEAM in text:
+            # Two bold runs that touch are one.
+            text = _GAP.sub(" ", text.replace(f"**{SEAM}**", "")).replace(SEAM, "")
+        if BREAK not in text:
+            return " ".join(text.split())
+        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(BREAK))))

@@ -1,0 +1,39 @@
+"""What training asks of the network on one page."""
+
+import numpy as np
+
+from internet_search.pages.html.content.layout import Array
+from tools.reading.examples import Example
+
+F1_WEIGHT = 1.0
+PHRASE_WEIGHT = 0.1
+BLOCK_LETTERS = 15
+
+
+class Targets:
+    """Cross-entropy on each labelled block and, where the whole truth is known, the page's expected F1."""
+
+    def __init__(self, example: Example) -> None:
+        lengths = example.features.lengths
+        self._is_whole = bool(example.sample.truth)
+        labels = example.shares if self._is_whole else example.marks
+        known = ~np.isnan(labels)
+        self._labels = np.nan_to_num(labels)
+        self._lengths = lengths * known
+        self._truth = self._lengths @ self._labels + 1
+        if self._is_whole:
+            sizes = (lengths + BLOCK_LETTERS) * known
+            self._weights = sizes / (sizes @ (0.25 + 0.75 * self._labels) + 100)
+        else:
+            unwanted = known & (labels == 0)
+            self._weights = PHRASE_WEIGHT * np.where(unwanted, min(1, 3 / max(unwanted.sum(), 1)), known)
+
+    def slopes(self, logits: Array) -> Array:
+        """The loss's derivative by each block's logit."""
+        chances = 0.5 + 0.5 * np.tanh(logits / 2)
+        slopes = self._weights * (chances - self._labels)
+        if self._is_whole:
+            both = self._lengths @ chances + self._truth
+            f1 = 2 * (self._lengths * chances) @ self._labels / both
+            slopes += F1_WEIGHT * self._lengths * (f1 - 2 * self._labels) / both * chances * (1 - chances)
+        return slopes
