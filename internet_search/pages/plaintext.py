@@ -1,5 +1,7 @@
 """Text that is given as it is: JSON, CSV, XML, source code, Markdown and any page's raw view."""
 
+import re
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from internet_search.errors import UnsupportedContentError
@@ -9,17 +11,24 @@ from internet_search.pages.headings import markdown_headings
 from internet_search.pages.media import is_binary
 from internet_search.text import encodable
 
+# A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{1,80}encoding\s*=\s*["'](?!utf-16)([\w-]{1,40})""", re.IGNORECASE)
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 _MARKDOWN_NAMES = (".md", ".markdown", ".mdx", "/llms.txt", "/llms-full.txt")
 
 
 def read_text(source: Source) -> Document:
-    text = encodable(decode_text(source))
+    text = encodable(decode_text(_with_xml_charset(source)))
     if is_binary(text):
         raise UnsupportedContentError("This is binary data, or UTF-16 that is not marked as such. Try another source.")
     headings = markdown_headings(text) if _is_markdown(source) else ()
     title = next((heading.title for heading in headings if heading.level == 1), "")
     return Document(text, title=title, headings=headings)
+
+
+def _with_xml_charset(source: Source) -> Source:
+    declared = None if source.charset else _XML_ENCODING.match(source.body)
+    return replace(source, charset=declared[1].decode()) if declared else source
 
 
 def _is_markdown(source: Source) -> bool:

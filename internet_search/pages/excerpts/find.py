@@ -22,7 +22,8 @@ def find(document: Document, needle: str, *, start_index: int, max_chars: int) -
     # A link often repeats its own words in its target, which would count each of them twice.
     in_link_targets = bool(_ADDRESS.search(needle)) or not any(occurrences(needle, text, in_link_targets=False))
     first = text.from_original(start_index)
-    total, places = 0, []
+    total = 0
+    places: list[Span] = []
     for place in occurrences(needle, text, in_link_targets=in_link_targets):
         total += 1
         if place.start >= first and len(places) <= max_chars:

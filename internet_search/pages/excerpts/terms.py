@@ -62,7 +62,7 @@ def _characters(texts: Sequence[str]) -> _Characters:
     codes = np.frombuffer(decomposed.encode("utf-32", "replace"), dtype=np.uint32)[1:]
     characters = _mapped(codes, lambda character: ord(_simplified(character)))
     is_space = characters == _SPACE
-    return characters[np.append(True, ~(is_space[1:] & is_space[:-1]))]
+    return characters.compress(np.append(True, ~(is_space[1:] & is_space[:-1])))
 
 
 def _simplified(character: str) -> str:
