@@ -1,0 +1,37 @@
+"""Web search and clean Markdown pages, with no API key. The names in `__all__` are public; every module is private."""
+
+import logging
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from internet_search.errors import InternetSearchError, ValidationError
+from internet_search.models import ImageResult, NewsResult, PageContent, SearchResponse, SearchResult
+from internet_search.version import __version__
+
+if TYPE_CHECKING:
+    from internet_search.aio import AsyncInternetSearch
+    from internet_search.client import DuckDuckGoSearch, InternetSearch
+
+__all__ = [
+    "AsyncInternetSearch",
+    "DuckDuckGoSearch",
+    "ImageResult",
+    "InternetSearch",
+    "InternetSearchError",
+    "NewsResult",
+    "PageContent",
+    "SearchResponse",
+    "SearchResult",
+    "ValidationError",
+    "__version__",
+]
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())
+
+
+def __getattr__(name: str) -> Any:
+    """The clients load on first use, so that the server can list its tools without the network stack."""
+    modules = {"AsyncInternetSearch": "aio", "DuckDuckGoSearch": "client", "InternetSearch": "client"}
+    if name not in modules:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{modules[name]}"), name)

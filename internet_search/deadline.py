@@ -6,11 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Any, Self
 
 from internet_search.errors import CancelledError, DeadlineError
-
-T = TypeVar("T")
 
 
 class Deadline:
@@ -56,17 +54,16 @@ class Deadline:
         self._stopped.wait(min(seconds, self.remaining))
         self.check()
 
-    def wait_for(self, future: Future[T]) -> T:
-        """The future's result, unless the deadline passes or is stopped first."""
+    def wait_for(self, future: Future[Any]) -> None:
+        """Return when the future is done; raise if the deadline passes or is stopped first."""
         if not future.done():
             settled = threading.Event()
             future.add_done_callback(lambda _: settled.set())
             self.on_stop(settled.set)
             settled.wait(self.remaining)
             self.forget(settled.set)
-        if not future.done() or future.cancelled():
+        if not future.done():
             raise self.error
-        return future.result()
 
     def on_stop(self, callback: Callable[[], None]) -> None:
         with self._lock:

@@ -3,48 +3,64 @@
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from internet_search.deadline import Deadline
-from internet_search.errors import CancelledError
 
 T = TypeVar("T")
+Task = Callable[[], None]
 
 # Less time than this would only buy a second request that times out too.
 _SECONDS_WORTH_A_TRY = 0.25
 
 
+@dataclass
+class _Flight(Generic[T]):
+    deadline: Deadline
+    outcome: Future[T] = field(default_factory=Future)
+    was_cut_short: bool = False
+
+
 class Flights(Generic[T]):
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._under_way: dict[Hashable, tuple[Future[T], Deadline]] = {}
+        self._under_way: dict[Hashable, _Flight[T]] = {}
 
-    def share(self, key: Hashable, deadline: Deadline, work: Callable[[], T]) -> T:
-        """The first caller does the work. If its own deadline cuts that short, one who has time left takes over."""
-        while True:
-            with self._lock:
-                future, leader = self._under_way.setdefault(key, (Future(), deadline))
-            if leader is deadline:
-                return self._lead(key, future, deadline, work)
-            try:
-                return deadline.wait_for(future)
-            except CancelledError:
-                if deadline.remaining < _SECONDS_WORTH_A_TRY:
-                    deadline.sleep(_SECONDS_WORTH_A_TRY)
+    def join(
+        self,
+        key: Hashable,
+        deadline: Deadline,
+        work: Callable[[], T],
+        run: Callable[[Task], None] = lambda task: task(),
+    ) -> Callable[[], T]:
+        """Have `run` start the work unless it is under way, and return a function that waits for its result.
 
-    def _lead(self, key: Hashable, future: Future[T], deadline: Deadline, work: Callable[[], T]) -> T:
-        outcome: Future[T] = Future()
+        The work runs under the first caller's deadline. If that cuts it short, a caller with time left starts again.
+        """
+        mine: _Flight[T] = _Flight(deadline)
+        with self._lock:
+            flight = self._under_way.setdefault(key, mine)
+        if flight is mine:
+            run(lambda: self._fly(key, mine, work))
+
+        def wait() -> T:
+            deadline.wait_for(flight.outcome)
+            if flight.was_cut_short and deadline.remaining > _SECONDS_WORTH_A_TRY:
+                return self.join(key, deadline, work, run)()
+            return flight.outcome.result()
+
+        return wait
+
+    def _fly(self, key: Hashable, flight: _Flight[T], work: Callable[[], T]) -> None:
         try:
-            outcome.set_result(work())
+            try:
+                result = work()
+            finally:
+                flight.was_cut_short = not flight.deadline.remaining
+                with self._lock:
+                    del self._under_way[key]
         except Exception as error:  # noqa: BLE001
-            outcome.set_exception(error)
-        finally:
-            with self._lock:
-                del self._under_way[key]
-            if not outcome.done() or not deadline.remaining:
-                future.set_exception(CancelledError("The call that was doing this work ended."))
-            elif failure := outcome.exception():
-                future.set_exception(failure)
-            else:
-                future.set_result(outcome.result())
-        return outcome.result()
+            flight.outcome.set_exception(error)
+        else:
+            flight.outcome.set_result(result)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from internet_search.errors import InternetSearchError
@@ -101,7 +102,7 @@ class SearchResponse(_Response):
     count: int = 0
     error: str | None = None
     error_type: str | None = None
-    timestamp: str
+    timestamp: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     truncated: bool = False
     search_type: str = "text"
     region: str = "wt-wt"

@@ -22,6 +22,11 @@ def host_of(url: str) -> str:
         return ""
 
 
+def site_of(url: str) -> str:
+    """The host with its port, if one is given."""
+    return "".join(re.split(r"[/?#]", without_credentials(url))[2:3]).lower()
+
+
 def is_web_url(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://")) and len(url) <= MAX_URL_CHARS and bool(host_of(url))
 

@@ -1,7 +1,6 @@
 """What a search came to, and how a race's outcomes decide that."""
 
 import json
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -96,5 +95,5 @@ def _failure(failures: dict[str, InternetSearchError]) -> InternetSearchError:
     return InternetSearchError(
         f"No engine could answer. {causes} {_ADVICE.get(kind, '')}".strip(),
         error_type=kind,
-        retry_after=max(1, math.ceil(min(waits))) if waits else None,
+        retry_after=min(waits, default=None),
     )

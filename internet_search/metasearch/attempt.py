@@ -1,6 +1,5 @@
 """One engine's part in one search. It runs in the engine's pool, and the race watches it from the caller's thread."""
 
-import logging
 import math
 import time
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from internet_search.backends.hits import unreadable
 from internet_search.deadline import Deadline
 from internet_search.errors import DeadlineError, InternetSearchError, RateLimitedError
+from internet_search.faults import as_our_error
 from internet_search.metasearch.engine import Engine
 from internet_search.metasearch.harvest import Goal, Harvest, gather
 from internet_search.metrics import Metrics
@@ -17,8 +17,6 @@ from internet_search.net.adapter import Terms
 from internet_search.net.retry import RetryPolicy
 from internet_search.net.session import Session
 from internet_search.wire import Reply, Request
-
-logger = logging.getLogger(__name__)
 
 
 class NotAskedError(RateLimitedError):
@@ -84,13 +82,10 @@ class Attempt:
         try:
             self._means.retries.run(self._walk, self._deadline, self._back_off)
             self.error = None
-        except InternetSearchError as error:
+        except Exception as error:  # noqa: BLE001
             if isinstance(error, DeadlineError) and not self._deadline.remaining:
                 return
-            self.error = error
-        except Exception:
-            logger.exception("engine_fault", extra={"engine": self.engine.name})
-            self.error = InternetSearchError("A fault of ours stopped the search. Please report it, with the log.")
+            self.error = as_our_error(error)
         self.finished = True
         self._notify()
 

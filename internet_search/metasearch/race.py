@@ -80,10 +80,10 @@ class Race:
             # Engines not yet asked come first, those in good health before the demoted; then whoever can go soonest.
             self._let_go(min(waiting, key=lambda each: (each.expects_to_go_at or 0.0, each in self._demoted)))
             return True
-        if self.reserve and _may_go(self.reserve, now) and not self._has_results():
-            if now >= self._reserve_at or all(attempt.finished for attempt in self.attempts):
-                self._let_go(self.reserve)
-                return True
+        little_hope = now >= self._reserve_at or all(attempt.finished for attempt in self.attempts)
+        if little_hope and self.reserve and _may_go(self.reserve, now) and not self._has_results():
+            self._let_go(self.reserve)
+            return True
         return False
 
     def _all_silent_at(self) -> float:

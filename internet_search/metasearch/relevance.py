@@ -8,7 +8,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from os.path import commonprefix
 from urllib.parse import unquote
 
 from internet_search.backends.hits import Hit
@@ -95,7 +94,8 @@ def _is_like(term: str, words: set[str]) -> bool:
     for word in words:
         if word[0] != term[0] or len(word) < 3:
             continue
-        stem, shorter, longer = len(commonprefix([term, word])), *sorted((len(term), len(word)))
+        shorter, longer = sorted((len(term), len(word)))
+        stem = next((index for index in range(shorter) if term[index] != word[index]), shorter)
         if stem >= max(4, shorter - 2, longer / 2) or stem == shorter >= longer - 1:
             return True
         if longer >= 4 and longer - shorter <= 2 and _is_misspelling(term, word):

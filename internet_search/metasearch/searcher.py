@@ -7,6 +7,7 @@ from dataclasses import replace
 from internet_search.admission import Admission
 from internet_search.backends.registry import backends_for
 from internet_search.deadline import Deadline
+from internet_search.errors import DeadlineError
 from internet_search.flights import Flights
 from internet_search.metasearch.answer import Answer, answer_of
 from internet_search.metasearch.attempt import Means
@@ -54,12 +55,16 @@ class Searcher:
         key = key_for(__version__, query, request.offset, request.merge, engines)
         if not (answer := self._cached(key, request)):
             with self._admission.admit():
-                answer = self._flights.share(
+                wait = self._flights.join(
                     (key, request.max_results, lineup.last_resort),
                     deadline,
                     lambda: self._cached(key, request) or self._ask(key, request, lineup, goal, deadline),
                 )
-        return replace(answer, warnings=[*lineup.warnings, *answer.warnings])
+                try:
+                    answer = wait()
+                except DeadlineError as error:
+                    answer = self._stale(key, Answer()) or Answer(error=error)
+        return replace(answer, warnings=list(dict.fromkeys([*lineup.warnings, *answer.warnings])))
 
     def close(self) -> None:
         for engine in self.engines.values():
@@ -79,15 +84,14 @@ class Searcher:
             self._cache.put(Shelf.ANSWERS, key, Entry(answer.given_at, answer.to_json()), grace=_STALE_SECONDS)
         if any(attempt.succeeded or attempt.harvest.hits for attempt in race.attempts):
             return answer
-        return self._stale(key, race) or answer
+        return self._stale(key, answer) or answer
 
-    def _stale(self, key: str, race: Race) -> Answer | None:
+    def _stale(self, key: str, instead_of: Answer) -> Answer | None:
         entry = self._cache.get(Shelf.ANSWERS, key, grace=max(0.0, _STALE_SECONDS - self._cache.ttl))
         if not entry or not (stale := Answer.from_json(entry.value)).hits:
             return None
         notice = f"Every engine failed, so this is a stale answer from {_age(time.time() - entry.saved_at)} ago."
-        failures = [f"{attempt.engine.name}: {attempt.error}" for attempt in race.attempts if attempt.error]
-        return replace(stale, tried=race.tried, warnings=list(dict.fromkeys([notice, *failures, *stale.warnings])))
+        return replace(stale, tried=instead_of.tried, warnings=[notice, *instead_of.warnings, *stale.warnings])
 
 
 def _age(seconds: float) -> str:

@@ -45,14 +45,18 @@ class SiteFilter:
         return not is_excluded and all(any(site.covers(url) for site in group) for group in self.required)
 
 
+def words_of(query: str) -> str:
+    """The query without its `site:` operators."""
+    return " ".join(re.sub(r"\(\s+\)", " ", _OPERATOR.sub(" ", query)).split())
+
+
 def query_for(request: SearchRequest, sites: SiteFilter) -> Query:
     included = " OR ".join(f"site:{host}" for host in request.include_domains)
     operators = [f"({included})" if len(request.include_domains) > 1 else included]
     operators += [f"-site:{host}" for host in request.exclude_domains]
-    words = _OPERATOR.sub(" ", request.query)
     return Query(
         text=request.query,
-        words=" ".join(re.sub(r"\(\s+\)", " ", words).split()),
+        words=words_of(request.query),
         operators=" ".join(operators).strip(),
         include_domains=tuple(site.host for site in sites.required[0]) if sites.required else (),
         exclude_domains=tuple(site.host for site in sites.excluded if not site.path.strip("/")),

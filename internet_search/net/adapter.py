@@ -1,5 +1,6 @@
 """The one adapter beneath the cache. It holds the address guard, the byte cap and the deadline."""
 
+import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -89,16 +90,16 @@ class BoundedAdapter(HTTPAdapter):
         """Left to themselves, requests and requests-cache inflate a whole body, a redirect's included."""
         is_success = 200 <= response.status_code < 300
         cap = self._max_bytes if is_success else min(self._max_bytes, _ERROR_PAGE_BYTES)
-        body = bytearray()
+        body = io.BytesIO()
         if not response.is_redirect:
-            body += response.raw.read(_FIRST_CHUNK_BYTES, decode_content=True)
+            body.write(response.raw.read(_FIRST_CHUNK_BYTES, decode_content=True))
             if is_success:
-                terms.check_opening(media_type_of(response.headers.get("content-type", "")), bytes(body))
-            while len(body) <= cap and (chunk := response.raw.read(_CHUNK_BYTES, decode_content=True)):
-                body += chunk
+                terms.check_opening(media_type_of(response.headers.get("content-type", "")), body.getvalue())
+            while body.tell() <= cap and (chunk := response.raw.read(_CHUNK_BYTES, decode_content=True)):
+                body.write(chunk)
         response.headers.pop(CUT_HEADER, None)
-        if len(body) > cap:
+        if body.tell() > cap:
             response.headers[CUT_HEADER] = "1"
-            del body[cap:]
+            body.truncate(cap)
         response.raw.close()
-        response._content, response._content_consumed = bytes(body), True
+        response._content, response._content_consumed = body.getvalue(), True

@@ -1,0 +1,47 @@
+"""The awaitable face of the client."""
+
+from collections.abc import Callable, Coroutine
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from internet_search.bridge import Bridge
+from internet_search.client import InternetSearch
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _awaitable(
+    method: Callable[Concatenate[InternetSearch, P], T],
+) -> Callable[Concatenate["AsyncInternetSearch", P], Coroutine[Any, Any, T]]:
+    @wraps(method)
+    async def run(self: "AsyncInternetSearch", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        self._client._refuse_if_closed()
+        return await self._bridge.run(partial(method, self._client, *args, **kwargs))
+
+    return run
+
+
+class AsyncInternetSearch:
+    """`InternetSearch` for asyncio: the same settings and methods, awaitable. Cancelling a call stops its work."""
+
+    def __init__(self, **settings: object) -> None:
+        self._client = InternetSearch(**settings)
+        self._bridge = Bridge(self._client._settings)
+
+    search = _awaitable(InternetSearch.search)
+    fetch_page = _awaitable(InternetSearch.fetch_page)
+    fetch_pages = _awaitable(InternetSearch.fetch_pages)
+
+    async def stats(self) -> dict[str, Any]:
+        return self._client.stats()
+
+    async def close(self) -> None:
+        self._client.close()
+        self._bridge.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

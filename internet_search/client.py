@@ -1,0 +1,186 @@
+"""The blocking client. It wires the parts together, owns their threads, and turns errors into responses."""
+
+import math
+import os
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+from internet_search.admission import Admission
+from internet_search.calls import Call, current_call
+from internet_search.deadline import Deadline
+from internet_search.errors import ValidationError
+from internet_search.faults import as_our_error
+from internet_search.fetching.fetcher import Fetcher
+from internet_search.metasearch.answer import Answer
+from internet_search.metasearch.response import search_response, with_content
+from internet_search.metasearch.searcher import Searcher
+from internet_search.metasearch.sites import words_of
+from internet_search.metrics import Metrics
+from internet_search.models import PageContent, SearchResponse
+from internet_search.net.cache.cache import Cache
+from internet_search.net.retry import RetryPolicy
+from internet_search.settings import Settings
+from internet_search.validation import TIMEOUT, PageRequest, page_request, page_requests, search_request
+
+_PAGES_READ_WITH_A_SEARCH = 5
+# A search should not wait out a back-off for one of its pages.
+_NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
+
+Progress = Callable[[int, int], None]
+
+
+class InternetSearch:
+    """Searches the web and reads pages. Blocking and thread-safe; `with` is optional.
+
+    Each setting is a keyword here, in lower case, and overrides its environment variable. A bad setting or argument
+    raises `ValidationError`; every other failure comes back in the response.
+    """
+
+    def __init__(self, **settings: object) -> None:
+        self._settings = Settings.load(settings, os.environ)
+        self._lifetime = Deadline(math.inf)
+        self._metrics = Metrics()
+        self._cache = Cache(self._settings)
+        self._retries = RetryPolicy(self._settings.max_retries, self._settings.backoff_base)
+        admission = Admission(self._settings)
+        self._searcher = Searcher(self._settings, self._cache, admission, self._metrics)
+        self._fetcher = Fetcher(self._settings, self._cache, admission)
+
+    def search(
+        self,
+        query: str,
+        *,
+        max_results: int = 5,
+        search_type: str = "text",
+        region: str | None = None,
+        time_filter: str | None = None,
+        safesearch: str = "moderate",
+        offset: int = 0,
+        fetch_content: bool = False,
+        content_chars: int = 8000,
+        engines: Sequence[str] | None = None,
+        include_domains: Sequence[str] | None = None,
+        exclude_domains: Sequence[str] | None = None,
+        merge: bool = False,
+        timeout: float | None = None,
+    ) -> SearchResponse:
+        """Search for text, news or images. `timeout` bounds the whole call, the reading of pages included."""
+        request = search_request(
+            self._settings.default_region,
+            query=query,
+            max_results=max_results,
+            search_type=search_type,
+            region=region,
+            time_filter=time_filter,
+            safesearch=safesearch,
+            offset=offset,
+            fetch_content=fetch_content,
+            content_chars=content_chars,
+            engines=engines,
+            include_domains=include_domains,
+            exclude_domains=exclude_domains,
+            merge=merge,
+        )
+        timeout = TIMEOUT.read(timeout)
+        with self._call(timeout or math.inf) as (whole_call, progress):
+            with whole_call.child(timeout or self._settings.search_timeout) as deadline:
+                try:
+                    answer = self._searcher.search(request, deadline)
+                except ValidationError:
+                    raise
+                except Exception as error:  # noqa: BLE001
+                    answer = Answer(error=as_our_error(error))
+            response = search_response(request, answer)
+            if request.fetch_content:
+                pages = [
+                    page_request(url=result.url, query=words_of(request.query), max_chars=request.content_chars)
+                    for result in response.results[:_PAGES_READ_WITH_A_SEARCH]
+                ]
+                with whole_call.child(self._settings.fetch_timeout) as deadline:
+                    response = with_content(response, self._fetcher.fetch(pages, deadline, _NO_RETRIES, progress))
+        self._metrics.record_call("searches", cached=response.cached, failed=response.error is not None)
+        return response
+
+    def fetch_page(
+        self,
+        url: str,
+        *,
+        query: str | None = None,
+        find: str | None = None,
+        view: str = "main",
+        max_chars: int = 8000,
+        start_index: int = 0,
+        format: str = "markdown",
+        refresh: bool = False,
+        timeout: float | None = None,
+    ) -> PageContent:
+        """Read a page: a window of its text, the passages that answer `query`, or the places where `find` occurs."""
+        request = page_request(
+            url=url,
+            query=query,
+            find=find,
+            view=view,
+            max_chars=max_chars,
+            start_index=start_index,
+            format=format,
+            refresh=refresh,
+        )
+        return self._fetch([request], timeout)[0]
+
+    def fetch_pages(
+        self,
+        urls: Sequence[str],
+        *,
+        query: str | None = None,
+        max_chars: int = 4000,
+        format: str = "markdown",
+        timeout: float | None = None,
+    ) -> list[PageContent]:
+        """Read up to ten pages in parallel. They come back in the order asked, and one failure spoils no other."""
+        return self._fetch(page_requests(urls=urls, query=query, max_chars=max_chars, format=format), timeout)
+
+    def stats(self) -> dict[str, Any]:
+        """Counts of this client's calls, and each engine's requests, errors and latency."""
+        return self._metrics.snapshot()
+
+    def close(self) -> None:
+        """Cancel the calls under way, and release threads, sockets and the cache."""
+        self._lifetime.stop()
+        self._searcher.close()
+        self._fetcher.close()
+        self._cache.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _fetch(self, requests: list[PageRequest], timeout: float | None) -> list[PageContent]:
+        with self._call(TIMEOUT.read(timeout) or self._settings.fetch_timeout) as (deadline, progress):
+            pages = self._fetcher.fetch(requests, deadline, self._retries, progress)
+        for page in pages:
+            self._metrics.record_call("fetches", cached=page.cached, failed=page.error is not None)
+        return pages
+
+    def _refuse_if_closed(self) -> None:
+        if not self._lifetime.remaining:
+            raise ValidationError("This client has been closed. Create a new one.")
+
+    @contextmanager
+    def _call(self, seconds: float) -> Iterator[tuple[Deadline, Progress]]:
+        self._refuse_if_closed()
+        call = current_call.get() or Call()
+        with self._lifetime.child(seconds) as deadline:
+            call.switch.on_stop(deadline.stop)
+            yield deadline, call.progress
+
+
+class DuckDuckGoSearch(InternetSearch):
+    """Deprecated: use `InternetSearch`."""
+
+    def __init__(self, **settings: object) -> None:
+        warnings.warn("DuckDuckGoSearch is deprecated; use InternetSearch.", DeprecationWarning, stacklevel=2)
+        super().__init__(**settings)

@@ -1,0 +1,103 @@
+"""Reads pages in parallel under one deadline, and cuts from each what was asked for."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from internet_search.admission import Admission
+from internet_search.deadline import Deadline
+from internet_search.errors import RateLimitedError
+from internet_search.faults import as_our_error
+from internet_search.fetching.lanes import Lanes
+from internet_search.fetching.loader import Loader
+from internet_search.fetching.reading import Reading, wanted_chars
+from internet_search.flights import Flights
+from internet_search.models import PageContent
+from internet_search.net.cache.cache import Cache
+from internet_search.net.retry import RetryPolicy
+from internet_search.pages.document import Document, Excerpt
+from internet_search.pages.excerpts.window import window
+from internet_search.settings import Settings
+from internet_search.urls import site_of
+from internet_search.validation import PageRequest
+
+if TYPE_CHECKING:
+    from internet_search.pages.excerpts.passages import PassageFinder
+
+
+class Fetcher:
+    def __init__(self, settings: Settings, cache: Cache, admission: Admission) -> None:
+        self._loader = Loader(settings, cache)
+        self._lanes = Lanes(settings.max_workers, settings.max_per_host)
+        self._flights: Flights[Reading] = Flights()
+        self._admission = admission
+
+    def fetch(
+        self,
+        requests: Sequence[PageRequest],
+        deadline: Deadline,
+        retries: RetryPolicy,
+        progress: Callable[[int, int], None],
+    ) -> list[PageContent]:
+        at_hand = [self._at_hand(request) for request in requests]
+        sites = {site_of(request.url) for request, reading in zip(requests, at_hand, strict=True) if not reading}
+        with ExitStack() as admitted:
+            try:
+                if sites:
+                    admitted.enter_context(self._admission.admit(sites.pop() if len(sites) == 1 else None))
+            except RateLimitedError as error:
+                at_hand = [reading or Reading(error=error) for reading in at_hand]
+            pending = [
+                reading or self._start(request, deadline, retries)
+                for request, reading in zip(requests, at_hand, strict=True)
+            ]
+            pages = []
+            for request, reading in zip(requests, pending, strict=True):
+                pages.append(self._page(request, reading))
+                progress(len(pages), len(requests))
+        return pages
+
+    def close(self) -> None:
+        self._lanes.close()
+        self._loader.close()
+
+    def _at_hand(self, request: PageRequest) -> Reading | None:
+        reading = self._loader.cached(request)
+        return reading if reading and reading.is_enough_for(request) else None
+
+    def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Callable[[], Reading]:
+        return self._flights.join(
+            (self._loader.key(request), request.refresh, wanted_chars(request)),
+            deadline,
+            partial(self._loader.load, request, deadline, retries),
+            partial(self._lanes.submit, site_of(request.url)),
+        )
+
+    def _page(self, request: PageRequest, pending: Reading | Callable[[], Reading]) -> PageContent:
+        try:
+            reading = pending if isinstance(pending, Reading) else pending()
+            return reading.response(request, None if reading.error else self._excerpt(reading.document, request))
+        except Exception as error:  # noqa: BLE001
+            return Reading(error=as_our_error(error)).response(request)
+
+    def _excerpt(self, document: Document, request: PageRequest) -> Excerpt:
+        """Each way is imported on first use, so that plain paging does not load numpy."""
+        place = {"start_index": request.start_index, "max_chars": request.max_chars}
+        if request.query:
+            return self._passages.best(document, request.query, max_chars=request.max_chars)
+        if request.find:
+            from internet_search.pages.excerpts.find import find
+
+            return find(document, request.find, **place)
+        if request.view == "outline":
+            from internet_search.pages.excerpts.outline import outline
+
+            return outline(document, **place)
+        return window(document, **place)
+
+    @cached_property
+    def _passages(self) -> "PassageFinder":
+        from internet_search.pages.excerpts.passages import PassageFinder
+
+        return PassageFinder()

@@ -1,0 +1,121 @@
+"""Gets a page's text: from the cache, or by downloading and reading it."""
+
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+
+from internet_search.deadline import Deadline
+from internet_search.errors import HTTPError, InternetSearchError, UnsupportedContentError
+from internet_search.fetching.download import Downloader, Trail
+from internet_search.fetching.reading import Reading, wanted_chars
+from internet_search.net.cache.cache import Cache, Entry, key_for
+from internet_search.net.cache.store import Shelf
+from internet_search.net.retry import RetryPolicy
+from internet_search.pages.document import Document, Source
+from internet_search.pages.reader import read
+from internet_search.settings import PREFIX, Settings
+from internet_search.urls import redacted, with_credentials_of
+from internet_search.validation import PageRequest
+from internet_search.version import __version__
+
+_MAX_META_REFRESHES = 5
+_LARGE_BODY_BYTES = 1_000_000
+# A long PDF stops being read while there is still this share of the time left to search its text and answer.
+_ANSWERING_SHARE = 0.25
+
+
+class Loader:
+    def __init__(self, settings: Settings, cache: Cache) -> None:
+        self._cache = cache
+        self._downloader = Downloader(settings, cache)
+        self._max_bytes = settings.fetch_max_bytes
+        # Reading is bound by the interpreter's lock, so large bodies lose no time by taking turns, and save memory.
+        self._large_body_turn = threading.Lock()
+
+    def key(self, request: PageRequest) -> str:
+        return key_for(
+            __version__, self._downloader.rules, request.url.partition("#")[0], _view(request), request.format
+        )
+
+    def cached(self, request: PageRequest) -> Reading | None:
+        entry = None if request.refresh else self._cache.get(Shelf.DOCUMENTS, self.key(request))
+        return Reading.from_bytes(entry.value) if entry else None
+
+    def load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Reading:
+        deadline.check()
+        earlier = self.cached(request)
+        if earlier and earlier.is_enough_for(request):
+            return earlier
+        trail = Trail()
+
+        def attempt() -> Reading:
+            trail.replies, trail.media_type = [], None
+            return self._follow(request, deadline, trail, earlier)
+
+        try:
+            return retries.run(attempt, deadline, lambda seconds, _: deadline.sleep(seconds))
+        except InternetSearchError as error:
+            last = trail.replies[-1] if trail.replies and not trail.replies[-1].location else None
+            refused_early = isinstance(error, UnsupportedContentError) and not last
+            return Reading(
+                final_url=last.url if last else None,
+                status_code=last.status if last else 200 if refused_early else error.status_code,
+                content_type=trail.media_type,
+                error=error.with_traceback(None),
+            )
+
+    def close(self) -> None:
+        self._downloader.close()
+
+    def _follow(self, request: PageRequest, deadline: Deadline, trail: Trail, earlier: Reading | None) -> Reading:
+        url = request.url
+        for _ in range(_MAX_META_REFRESHES + 1):
+            source = self._downloader.download(url, deadline, trail, refresh=request.refresh)
+            reply = trail.replies[-1]
+            is_same_download = earlier and abs(earlier.downloaded_at - reply.received_at) < 0.001
+            with self._turn_for(source):
+                deadline.check()
+                document = self._read(
+                    source, request, deadline, earlier.document if earlier and is_same_download else None
+                )
+                if not document.redirect:
+                    return self._keep(request, trail, document)
+            url = with_credentials_of(url, document.redirect)
+        raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
+
+    def _turn_for(self, source: Source) -> AbstractContextManager[object]:
+        is_large = len(source.body) > _LARGE_BODY_BYTES and not source.body.startswith(b"%PDF")
+        return self._large_body_turn if is_large else nullcontext()
+
+    def _read(self, source: Source, request: PageRequest, deadline: Deadline, earlier: Document | None) -> Document:
+        document = read(
+            source,
+            view=_view(request),
+            format=request.format,
+            wanted_chars=wanted_chars(request),
+            earlier=earlier,
+            out_of_time=lambda: deadline.remaining < _ANSWERING_SHARE * deadline.seconds,
+        )
+        cut = f"The download was cut at {self._max_bytes} bytes ({PREFIX}FETCH_MAX_BYTES), so the end is missing."
+        return replace(document, warnings=tuple(dict.fromkeys([*document.warnings, cut]))) if source.cut else document
+
+    def _keep(self, request: PageRequest, trail: Trail, document: Document) -> Reading:
+        reply = trail.replies[-1]
+        reading = Reading(
+            document=document,
+            final_url=reply.url,
+            status_code=reply.status,
+            content_type=trail.media_type,
+            downloaded_at=reply.received_at,
+            cached=reply.cached,
+        )
+        self._downloader.keep(trail)
+        # A reading holds its URL, in its links too. One with a secret in it is made again from the stored reply.
+        if redacted(reply.url) == reply.url and self._cache.ttl:
+            self._cache.put(Shelf.DOCUMENTS, self.key(request), Entry(reply.received_at, reading.to_bytes()))
+        return reading
+
+
+def _view(request: PageRequest) -> str:
+    """An outline's positions are those of the main view."""
+    return "main" if request.view == "outline" else request.view
