@@ -1,0 +1,4 @@
+from internet_search.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="internet-search")

@@ -1,0 +1,68 @@
+"""Printing. Results go to stdout and remarks to stderr, and no foreign text can steer the terminal."""
+
+import json
+import re
+import sys
+import textwrap
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import click
+
+from internet_search.models import PageContent, SearchResponse
+from internet_search.text import printable
+
+
+def spinner(activity: str) -> AbstractContextManager[object]:
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(activity)
+
+
+def show_json(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    click.echo(re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda control: f"\\u{ord(control[0]):04x}", text))
+
+
+def show_search(response: SearchResponse) -> None:
+    for result in response.results:
+        _say(f"{result.rank}. {result.title}", bold=True)
+        _say(f"   {result.url}", fg="blue")
+        size = f"{result.width}x{result.height}" if result.get("width") else None
+        facts = " · ".join(filter(None, [result.get("source_url"), size, result.get("source"), result.get("date")]))
+        for paragraph in filter(None, [facts, result.get("snippet"), result.content_error, result.content]):
+            _say(textwrap.indent(paragraph, "   "))
+        click.echo()
+    # An error repeats the engines' failures.
+    _remark([] if response.error else response.warnings, response.error)
+    if response.retry_after:
+        _say(f"Try again in {response.retry_after} s.", err=True)
+    if not response.error:
+        origin = f"from {response.provider}" + (" (cached)" if response.cached else "")
+        _say(f"{response.count or 'No'} result{'s' * (response.count != 1)} {origin}.", err=True, dim=True)
+
+
+def show_page(page: PageContent, *, name_it: bool) -> None:
+    if name_it:
+        _say(f"==> {page.url} <==", bold=True)
+    if page.title and page.title not in page.text[:1000]:
+        _say(f"{page.title}\n", bold=True)
+    if page.text:
+        _say(page.text + "\n" * name_it)
+    _remark(page.warnings, page.error)
+    if page.next_start_index is not None:
+        _say(f"There is more: --start-index {page.next_start_index}", err=True, dim=True)
+
+
+def _remark(warnings: list[str], error: str | None) -> None:
+    for warning in warnings:
+        _say(f"Warning: {warning}", err=True, fg="yellow")
+    if error:
+        _say(f"Error: {error}", err=True, fg="red")
+
+
+def _say(text: str, **style: Any) -> None:
+    # A carriage return would let later text hide earlier text.
+    click.secho(re.sub("\r\n?|[\x0b\x0c\x1c-\x1f\x85]", "\n", printable(text)), **style)

@@ -1,0 +1,53 @@
+"""JSON log lines for the command. The library only emits records, and leaves their handling to its host."""
+
+import logging
+import os
+import sys
+from logging.handlers import WatchedFileHandler
+from pathlib import Path
+from typing import Any
+
+from pythonjsonlogger.json import JsonFormatter
+
+from internet_search.errors import ValidationError
+from internet_search.settings import CommandSettings
+from internet_search.text import printable
+from internet_search.urls import redacted
+
+_LONGEST_TEXT = 10_000
+
+
+class _Formatter(JsonFormatter):
+    def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
+        return {name: _scrubbed(value) for name, value in log_data.items()}
+
+
+def _scrubbed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_scrubbed(name): _scrubbed(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_scrubbed(item) for item in value]
+    return redacted(printable(value))[:_LONGEST_TEXT] if isinstance(value, str) else value
+
+
+def start_logging(settings: CommandSettings, default_level: str) -> None:
+    handler = _file_handler(settings.log_file) if settings.log_file else logging.StreamHandler(sys.stderr)
+    names = {"message": "event", "levelname": "level", "name": "logger"}
+    handler.setFormatter(_Formatter(list(names), rename_fields=names, timestamp="ts", json_ensure_ascii=False))
+    level = logging.getLevelNamesMapping()[(settings.log_level or default_level).upper()]
+    # Below warnings, other libraries log whole URLs and messages.
+    logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
+    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    logging.getLogger("internet_search").setLevel(level)
+    logging.captureWarnings(True)
+
+
+def _file_handler(name: str) -> logging.Handler:
+    try:
+        path = Path(name).expanduser()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Queries are private, and the handler would create the file readable by all.
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_APPEND, 0o600))
+        return WatchedFileHandler(path, encoding="utf-8")
+    except (OSError, RuntimeError) as error:
+        raise ValidationError(f"LOG_FILE must be a file that can be written: {error}.") from None

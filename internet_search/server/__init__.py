@@ -1,0 +1,1 @@
+"""The MCP server: the only code that uses the MCP SDK."""
