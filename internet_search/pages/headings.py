@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from internet_search.pages.document import Heading
 from internet_search.pages.markup import LIST_MARKER, Span, fenced_blocks, plain
 from internet_search.text import one_line
 
+MAX_HEADINGS = 20_000
 MAX_TITLE_CHARS = 200
 # Room for a title's link targets, and a bound on the work that one line can cause.
 _MAX_MARKED_UP_CHARS = 1000
@@ -23,7 +25,7 @@ _TRAILER = re.compile(r"(?:^|\s)(?:#+|\{#[\w-]+\})$")
 def markdown_headings(text: str) -> tuple[Heading, ...]:
     """Each heading outside code, with its title as plain text and the offset of its line."""
     headings = (_heading(match) for span in _outside_code(text) for match in _HEADING.finditer(text, *span))
-    return tuple(heading for heading in headings if heading.title)
+    return tuple(heading for heading in islice(headings, MAX_HEADINGS) if heading.title)
 
 
 def _outside_code(text: str) -> Iterator[Span]:

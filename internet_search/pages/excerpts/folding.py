@@ -27,5 +27,6 @@ def fold(text: str) -> str:
     """`text` without differences of case, Unicode form, quotation marks or dashes. Accents are kept."""
     if text.isascii():
         return text.lower()
-    caseless = unicodedata.normalize("NFKC", text).casefold()
+    # One Arabic ligature would grow eighteenfold, so its customary abbreviation stands in for it.
+    caseless = unicodedata.normalize("NFKC", text.replace("\ufdfa", "\ufdf5")).casefold()
     return _TYPESET.sub(lambda match: _KEYBOARD_FORMS[match[0]], _UNWRITTEN.sub("", caseless))

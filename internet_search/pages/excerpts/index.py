@@ -23,9 +23,9 @@ _BATCH_CHARS = 100_000
 _MAX_HITS = 1_000_000
 _MAX_IDENTIFIER_HITS = 50_000
 
-# An identifier found whole counts as much as the runs of a short word.
-_IDENTIFIER_WEIGHT = 4.0
-_SATURATION = 0.9
+# An identifier found whole counts as much as the runs of a word.
+_IDENTIFIER_WEIGHT = 6.0
+_SATURATION = 0.6
 _LENGTH_PENALTY = 0.7
 
 
@@ -82,7 +82,8 @@ class Index:
         terms, owners, counts = hits.terms[firsts], owners[firsts], np.diff(firsts, append=len(owners))
         spread = np.bincount(terms, minlength=len(hits.weights))
         rarity = hits.weights * np.log(1 + (len(sizes) - spread + 0.5) / (spread + 0.5))
-        damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * sizes / max(sizes.mean(), 1))
+        usual_size = max(sizes.sum(), 1) / max(np.count_nonzero(sizes), 1)
+        damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * sizes / usual_size)
         scores = np.bincount(owners, rarity[terms] * counts / (counts + damping[owners]), minlength=len(sizes))
         return scores[groups].astype(np.float64)
 

@@ -10,12 +10,17 @@ from internet_search.pages.markup import LINK_TARGET, Span, fenced_blocks
 
 MAX_PIECE_CHARS = 600
 _MIN_PIECE_CHARS = 25
+_SUBJECT_REACH = 300
 # A page of very short lines gets longer pieces, so that their number, and the cost of a query, stays bounded.
 _MAX_PIECES = 200_000
 
 _BLOCK_START = re.compile(r"\n[ \t\r>]*+\n(?:[ \t\r>]*+\n)*+")
 _TABLE_HEADER = re.compile(r"^[ \t>]*+\|[^\n]*+\n[ \t>]*+\|[ :]*+-[-|: \t]*+(?=\r?\n)", re.MULTILINE)
 _DELIMITERS = ",;\t"
+# A heading, a signature or a term that is being defined: one line that is not a sentence or the end of one.
+_LEAD_IN = re.compile(r"(?![ \t]*+[-*+|] )[^\n]{1,300}(?<![.!,;:。！।\s])(?<![.!][\"'”)*])[ \t\r]*+")
+# A row's first cell, or the code or bold words that open a list item.
+_OPENING_TERM = re.compile(r"[ \t]*+(?:\|[^|\n]{1,80}\||[-*+] +(?:`[^`\n]{1,80}`|\*\*[^*\n]{1,80}\*\*))")
 _CONTENT = re.compile(r"\S")
 _LINE_END = re.compile(r"\n")
 _SENTENCE_END = re.compile(
@@ -30,11 +35,15 @@ _SENTENCE_END = re.compile(
 
 
 class Block(NamedTuple):
-    """A paragraph, list, table or code block. `header` is the part of a table that names its columns."""
+    """A paragraph, list, table or code block. `header` is the part of a table that names its columns.
+
+    `lead_in` is a line that names what a paragraph is about. It is part of the block, as neither says much alone.
+    """
 
     span: Span
     is_code: bool = False
     header: Span | None = None
+    lead_in: Span | None = None
 
 
 class Piece(NamedTuple):
@@ -51,6 +60,16 @@ def cut(document: Document) -> list[Piece]:
     return [piece for block in _blocks(text, document) for piece in _pieces(text, block, shortest)]
 
 
+def subject(text: str, piece: Piece) -> str:
+    """The term that a piece defines or describes, if its layout shows one."""
+    lead_in = piece.block.lead_in
+    # A heading already counts for its whole section.
+    if lead_in and text[lead_in.start] != "#" and piece.start - lead_in.end < _SUBJECT_REACH:
+        return text[lead_in.start : lead_in.end]
+    term = None if piece.block.is_code else _OPENING_TERM.match(text, piece.start, piece.end)
+    return term[0] if term else ""
+
+
 def _blocks(text: str, document: Document) -> Iterator[Block]:
     shortest = len(text) // _MAX_PIECES
     if header := _delimited_header(document):
@@ -59,6 +78,8 @@ def _blocks(text: str, document: Document) -> Iterator[Block]:
     for section in pairwise(sorted({0, len(text), *(heading.start for heading in document.headings)})):
         start, end = section
         for code in fenced_blocks(text, Span(start, end)):
+            if code.end - code.start < shortest:
+                continue
             yield from _prose_blocks(text, start, code.start, shortest)
             yield Block(code, is_code=True)
             start = code.end
@@ -67,15 +88,25 @@ def _blocks(text: str, document: Document) -> Iterator[Block]:
 
 def _prose_blocks(text: str, start: int, end: int, shortest: int) -> Iterator[Block]:
     while start < end:
-        gap = _BLOCK_START.search(text, min(start + shortest, end), end)
-        stop, following = gap.span() if gap else (end, end)
+        stop, following = _block_end(text, start + shortest, end)
+        lead_in = None
+        if following < end and _LEAD_IN.fullmatch(text, start, stop):
+            next_stop, next_following = _block_end(text, following, end)
+            if next_following == end or not _LEAD_IN.fullmatch(text, following, next_stop):
+                lead_in, stop, following = Span(start, stop), next_stop, next_following
         header = _TABLE_HEADER.search(text, start, stop)
         if header:
             yield Block(Span(start, header.start()))
             yield Block(Span(header.start(), stop), header=Span(*header.span()))
         else:
-            yield Block(Span(start, stop))
+            yield Block(Span(start, stop), lead_in=lead_in)
         start = following
+
+
+def _block_end(text: str, earliest: int, end: int) -> tuple[int, int]:
+    """Where the block ends, and where the next begins."""
+    gap = _BLOCK_START.search(text, min(earliest, end), end)
+    return gap.span() if gap else (end, end)
 
 
 def _delimited_header(document: Document) -> Span | None:
@@ -97,7 +128,8 @@ def _pieces(text: str, block: Block, shortest: int) -> Iterator[Piece]:
         # Indentation belongs to its line.
         start = max(start, text.rfind("\n", start, content.start()) + 1, content.start() - MAX_PIECE_CHARS // 2)
         limit = start + MAX_PIECE_CHARS
-        found = boundary.search(text, start + shortest, min(limit, end))
+        earliest = max(start + shortest, block.lead_in.end + _MIN_PIECE_CHARS if block.lead_in else 0)
+        found = boundary.search(text, earliest, min(limit, end))
         stop = found.end() if found else end if end <= limit else _last_gap(text, start, limit)
         if quoted := text[start:stop].rstrip():
             yield Piece(start, start + len(quoted), block)

@@ -21,12 +21,13 @@ _IDENTIFIER = re.compile(
 _UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}}))")
 # How alike two spellings must be to pass for forms of one word.
 _LIKENESS = 0.7
+_STEM_LETTERS = 4
 
 
 class Query:
     def __init__(self, text: str) -> None:
         folded = fold(text).strip()
-        self.hashes = np.unique(terms_of([folded]).hashes)
+        self.hashes = np.array(sorted(set(terms_of([folded]).hashes.tolist())), dtype=np.uint64)
         # A lone letter, an operator or an emoji has no terms, and can only be sought whole.
         identifiers = _IDENTIFIER.findall(folded) if len(self.hashes) else folded.split()
         self.identifiers = [_whole(name) for name in list(dict.fromkeys(identifiers))[:_MAX_IDENTIFIERS]]
@@ -40,8 +41,15 @@ class Query:
             any(identifier.search(folded) for identifier in self.identifiers)
             or not vocabulary.isdisjoint(self._words)
             or any(part in spelt for word in self._words for part in _parts(word))
-            or any(get_close_matches(word, vocabulary, 1, _LIKENESS) for word in self._words)
+            or any(_has_a_form_in(word, vocabulary) for word in self._words)
         )
+
+
+def _has_a_form_in(word: str, vocabulary: set[str]) -> bool:
+    alike = get_close_matches(word, vocabulary, cutoff=_LIKENESS)
+    # In the Latin alphabet, unrelated words are often a letter apart, so a stem must be shared too.
+    stems = [word[start : start + _STEM_LETTERS] for start in range(len(word) - _STEM_LETTERS + 1)]
+    return any(not word.isascii() or any(stem in other for stem in stems) for other in alike)
 
 
 def _parts(word: str) -> list[str]:

@@ -5,7 +5,7 @@ import numpy as np
 from internet_search.pages.document import Document
 from internet_search.pages.excerpts.folding import fold
 from internet_search.pages.excerpts.index import Index, Numbers, Scores
-from internet_search.pages.excerpts.pieces import Piece, cut
+from internet_search.pages.excerpts.pieces import Piece, cut, subject
 from internet_search.pages.excerpts.query import Query
 from internet_search.pages.excerpts.sections import Sections
 from internet_search.pages.markup import visible
@@ -13,6 +13,7 @@ from internet_search.pages.markup import visible
 _PARAGRAPH_WEIGHT = 1.0
 _SECTION_WEIGHT = 0.7
 _HEADING_WEIGHT = 0.5
+_SUBJECT_WEIGHT = 0.5
 # The share of a heading's score that it passes to its subsections.
 _INHERITANCE = 0.6
 _HEADING_LEVELS = 6
@@ -43,6 +44,7 @@ class Ranker:
         texts = [self._visible(piece) for piece in self._pieces]
         self._index = Index(texts)
         self._titles = Index(self.sections.titles)
+        self._subjects = Index([visible(subject(self._text, piece)) for piece in self._pieces])
         self._starts = np.array([piece.start for piece in self._pieces])
         self._ends = np.array([piece.end for piece in self._pieces])
         blocks = np.array([piece.block.span.start for piece in self._pieces])
@@ -54,7 +56,8 @@ class Ranker:
     @property
     def size(self) -> int:
         """Roughly the bytes held."""
-        return self._text.__sizeof__() + self._index.size + self._titles.size + _BYTES_PER_PIECE * len(self._pieces)
+        indexes = self._index.size + self._titles.size + self._subjects.size
+        return self._text.__sizeof__() + indexes + _BYTES_PER_PIECE * len(self._pieces)
 
     def rank(self, query: Query, limit: int) -> list[Piece]:
         """The pieces worth showing, best first; none if no word of the query is on the page."""
@@ -63,6 +66,7 @@ class Ranker:
         heading = self._heading_scores(query)
         if not self._is_on_page(query, own, heading):
             return []
+        own += _SUBJECT_WEIGHT * self._subjects.bm25(self._subjects.look_up(query))
         own *= self._worth
         scores = (
             own

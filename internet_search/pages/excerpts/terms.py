@@ -16,7 +16,10 @@ from internet_search.pages.excerpts.folding import IDEOGRAPHS, UNSPACED_LETTERS
 
 HASH_BITS = 40
 
-_LETTER_RUNS = (4,)
+_LETTER_RUN = 4
+# Hebrew and Arabic leave out vowels, so a stem among its prefixes and endings is often only three letters.
+_ABJAD_RUN = 3
+_ABJAD_CODES = range(0x0590, 0x0780)
 _IDEOGRAPH_RUNS = (1, 2)
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 # Chinese, Korean and Thai are written right up against a foreign name or a number.
@@ -41,10 +44,12 @@ def terms_of(texts: Sequence[str]) -> Terms:
     characters = _characters(texts)
     is_ideograph = _mapped(characters, lambda character: bool(_IDEOGRAPH.match(character))) > 0
     is_break = characters == _BREAK
+    is_abjad = (characters >= _ABJAD_CODES.start) & (characters < _ABJAD_CODES.stop)
     owners = np.cumsum(is_break)
     runs = [
         *(_runs(characters, owners, is_ideograph, length) for length in _IDEOGRAPH_RUNS),
-        *(_runs(characters, owners, ~is_ideograph & ~is_break, length) for length in _LETTER_RUNS),
+        _runs(characters, owners, ~is_ideograph & ~is_break, _LETTER_RUN),
+        _runs(characters, owners, is_abjad, _ABJAD_RUN),
     ]
     return Terms(np.concatenate([run.hashes for run in runs]), np.concatenate([run.owners for run in runs]))
 
@@ -75,7 +80,7 @@ def _simplified(character: str) -> str:
 
 def _mapped(characters: _Characters, function: Callable[[str], int]) -> _Characters:
     """`function` of every character, called once for each distinct one."""
-    distinct = np.unique_counts(characters).values
+    distinct = np.flatnonzero(np.bincount(characters))
     table = np.zeros(distinct[-1] + 1, dtype=np.uint32)
     table[distinct] = [function(chr(code)) for code in distinct.tolist()]
     return table[characters]

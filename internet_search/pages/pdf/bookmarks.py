@@ -7,10 +7,9 @@ from itertools import islice
 import pypdfium2
 
 from internet_search.pages.document import Heading
-from internet_search.pages.headings import MAX_TITLE_CHARS
+from internet_search.pages.headings import MAX_HEADINGS, MAX_TITLE_CHARS
 from internet_search.text import one_line
 
-_MAX_BOOKMARKS = 20_000
 _MAX_LEVEL = 6
 _MAX_SOUGHT_ON_A_PAGE = 50
 _WORDS_COMPARED = 8
@@ -21,7 +20,7 @@ _NUMBERING = r"(?:(?:\w{1,12} )?[\dA-Z][\d.]{0,12}\W{1,3})?"
 def bookmarks_by_page(pdf: pypdfium2.PdfDocument) -> dict[int, list[Heading]]:
     """The bookmarks that lead to each page, by its index. Their positions are not known yet."""
     pages = defaultdict(list)
-    for bookmark in islice(pdf.get_toc(), _MAX_BOOKMARKS):
+    for bookmark in islice(pdf.get_toc(), MAX_HEADINGS):
         destination = bookmark.get_dest()
         index = destination.get_index() if destination else None
         try:
