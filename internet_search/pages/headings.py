@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from internet_search.pages.document import Heading
-from internet_search.pages.markup import LIST_MARKER, Span, fenced_blocks, plain
+from internet_search.pages.markup import LIST_MARKER, Span, fenced_blocks, plain, with_line_feeds
 from internet_search.text import one_line
 
 MAX_HEADINGS = 20_000
@@ -24,6 +24,7 @@ _TRAILER = re.compile(r"(?:^|\s)(?:#+|\{#[\w-]+\})$")
 
 def markdown_headings(text: str) -> tuple[Heading, ...]:
     """Each heading outside code, with its title as plain text and the offset of its line."""
+    text = with_line_feeds(text)
     headings = (_heading(match) for span in _outside_code(text) for match in _HEADING.finditer(text, *span))
     return tuple(heading for heading in islice(headings, MAX_HEADINGS) if heading.title)
 

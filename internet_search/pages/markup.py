@@ -24,6 +24,11 @@ class Span(NamedTuple):
     end: int
 
 
+def with_line_feeds(text: str) -> str:
+    """The text with a line feed for each lone carriage return, so that no position moves."""
+    return re.sub(r"\r(?!\n)", "\n", text)
+
+
 def fenced_blocks(text: str, within: Span) -> Iterator[Span]:
     """Each fenced code block, from the start of its first line to the end of its last, also in a list or quote."""
     opening = None

@@ -9,6 +9,7 @@ from internet_search.pages.headings import MAX_HEADINGS, MAX_TITLE_CHARS, markdo
         ("# One\n\ntext\n\n### Three ###", [(1, "One", 0), (3, "Three", 13)]),
         ("One\n===\n\nTwo\n---\n", [(1, "One", 0), (2, "Two", 9)]),
         ("# One\r\n\r\n## Two {#two}\r\n", [(1, "One", 0), (2, "Two", 9)]),
+        ("# One\r\r## Two\r", [(1, "One", 0), (2, "Two", 7)]),
         ("## [The **bold** `a_b`](https://example.org/x_(y)) \\*", [(2, "The bold a_b *", 0)]),
         ("## snake_case_name and C#", [(2, "snake_case_name and C#", 0)]),
         ("---\ntitle: x\n---\n# One", [(1, "One", 17)]),

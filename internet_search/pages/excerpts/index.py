@@ -82,7 +82,7 @@ class Index:
         terms, owners, counts = hits.terms[firsts], owners[firsts], np.diff(firsts, append=len(owners))
         spread = np.bincount(terms, minlength=len(hits.weights))
         rarity = hits.weights * np.log(1 + (len(sizes) - spread + 0.5) / (spread + 0.5))
-        usual_size = max(sizes.sum(), 1) / max(np.count_nonzero(sizes), 1)
+        usual_size = sizes[sizes > 0].mean() if sizes.any() else 1
         damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * sizes / usual_size)
         scores = np.bincount(owners, rarity[terms] * counts / (counts + damping[owners]), minlength=len(sizes))
         return scores[groups].astype(np.float64)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from internet_search.pages.document import Document
-from internet_search.pages.markup import LINK_TARGET, Span, fenced_blocks
+from internet_search.pages.markup import LINK_TARGET, Span, fenced_blocks, with_line_feeds
 
 MAX_PIECE_CHARS = 600
 _MIN_PIECE_CHARS = 25
@@ -17,8 +17,17 @@ _MAX_PIECES = 200_000
 _BLOCK_START = re.compile(r"\n[ \t\r>]*+\n(?:[ \t\r>]*+\n)*+")
 _TABLE_HEADER = re.compile(r"^[ \t>]*+\|[^\n]*+\n[ \t>]*+\|[ :]*+-[-|: \t]*+(?=\r?\n)", re.MULTILINE)
 _DELIMITERS = ",;\t"
+_MAX_TITLE_ROWS = 4
+_ROWS_COMPARED = 8
 # A heading, a signature or a term that is being defined: one line that is not a sentence or the end of one.
-_LEAD_IN = re.compile(r"(?![ \t]*+[-*+|] )[^\n]{1,300}(?<![.!,;:。！।\s])(?<![.!][\"'”)*])[ \t\r]*+")
+_LEAD_IN = re.compile(
+    r"""
+    (?![ \t]*+[-*+|][ ])
+    (?: [^\n。！।]{1,120} | (?=[^\n(]{0,100}\w\()[^\n。！।]{1,400} )  # Only a signature may be long.
+    (?<![.!,;:\s]) (?<![.!]["'”)*]) [ \t\r]*+
+    """,
+    re.VERBOSE,
+)
 # A row's first cell, or the code or bold words that open a list item.
 _OPENING_TERM = re.compile(r"[ \t]*+(?:\|[^|\n]{1,80}\||[-*+] +(?:`[^`\n]{1,80}`|\*\*[^*\n]{1,80}\*\*))")
 _CONTENT = re.compile(r"\S")
@@ -55,7 +64,7 @@ class Piece(NamedTuple):
 def cut(document: Document) -> list[Piece]:
     """The pieces in page order. Only white space lies between them, and none crosses the start of a section."""
     # Masked, a link target offers no place to cut.
-    text = LINK_TARGET.sub(lambda target: ")" * len(target[0]), document.text)
+    text = LINK_TARGET.sub(lambda target: ")" * len(target[0]), with_line_feeds(document.text))
     shortest = max(_MIN_PIECE_CHARS, len(text) // _MAX_PIECES)
     return [piece for block in _blocks(text, document) for piece in _pieces(text, block, shortest)]
 
@@ -72,7 +81,7 @@ def subject(text: str, piece: Piece) -> str:
 
 def _blocks(text: str, document: Document) -> Iterator[Block]:
     shortest = len(text) // _MAX_PIECES
-    if header := _delimited_header(document):
+    if not document.headings and (header := _delimited_header(text)):
         yield Block(Span(0, len(text)), header=header)
         return
     for section in pairwise(sorted({0, len(text), *(heading.start for heading in document.headings)})):
@@ -109,15 +118,16 @@ def _block_end(text: str, earliest: int, end: int) -> tuple[int, int]:
     return gap.span() if gap else (end, end)
 
 
-def _delimited_header(document: Document) -> Span | None:
-    """The first line of a CSV or TSV file, known by the next lines having as many fields."""
-    lines = document.text[:5000].split("\n")[:5]
-    if len(lines) < 5 or document.headings:
-        return None
-    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
-    for delimiter in _DELIMITERS:
-        if delimiter in unquoted[0].strip(f"{delimiter} \r") and len({row.count(delimiter) for row in unquoted}) == 1:
-            return Span(0, len(lines[0].rstrip()))
+def _delimited_header(text: str) -> Span | None:
+    """The header of a CSV or TSV file, perhaps under a title, known by the next lines having as many fields."""
+    lines = text[:10_000].split("\n")[: _MAX_TITLE_ROWS + _ROWS_COMPARED]
+    unquoted = [re.sub(r'"[^"]*"', "x", line) for line in lines]
+    for first, delimiter in product(range(len(lines) - _ROWS_COMPARED + 1), _DELIMITERS):
+        names = unquoted[first].strip(f"{delimiter} \r")
+        counts = {row.count(delimiter) for row in unquoted[first : first + _ROWS_COMPARED]}
+        if delimiter in names and len(counts) == 1:
+            start = sum(len(line) + 1 for line in lines[:first])
+            return Span(start, start + len(lines[first].rstrip()))
     return None
 
 

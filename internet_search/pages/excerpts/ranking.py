@@ -13,7 +13,7 @@ from internet_search.pages.markup import visible
 _PARAGRAPH_WEIGHT = 1.0
 _SECTION_WEIGHT = 0.7
 _HEADING_WEIGHT = 0.5
-_SUBJECT_WEIGHT = 0.5
+_SUBJECT_WEIGHT = 0.4
 # The share of a heading's score that it passes to its subsections.
 _INHERITANCE = 0.6
 _HEADING_LEVELS = 6

@@ -22,7 +22,8 @@ _GLYPH_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _FIXED_PITCH_NAME = re.compile(rb"mono(?!type)|courier|consol|menlo|typewriter|(?:cm|sf|tx|ec)(?:sl|i)?tt", re.I)
 _FIXED_PITCH_FLAG = 1
 _WIDE_GAP_EMS = 1.2
-# PDFium's cost for the boxes of one line grows with the page, so a poster of tiny print is read without them.
+# Finding gaps costs more for each line as the page grows, so a poster of tiny print is read without them.
+_MAX_BOXES_IN_A_LINE = 300
 _MAX_MEASURED_CHARS = 100_000
 
 
@@ -107,7 +108,8 @@ def _origin(page: pypdfium2.PdfTextPage, character: int) -> tuple[float, float]:
 
 def _gap_ends(page: pypdfium2.PdfTextPage, first: int, last: int, size: float) -> list[float]:
     """For each wide gap in a line, a point just before the print resumes."""
-    boxes = [page.get_rect(number) for number in range(pdfium.FPDFText_CountRects(page.raw, first, last - first + 1))]
+    count = pdfium.FPDFText_CountRects(page.raw, first, last - first + 1)
+    boxes = [page.get_rect(number) for number in range(count if count <= _MAX_BOXES_IN_A_LINE else 0)]
     return [after[0] - size / 2 for before, after in pairwise(boxes) if after[0] - before[2] > size * _WIDE_GAP_EMS]
 
 

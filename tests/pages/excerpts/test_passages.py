@@ -84,10 +84,11 @@ def test_a_code_block_stays_whole_where_it_fits():
 @pytest.mark.parametrize(
     ("header", "row"), [("| Port | Depth |\n|---|---|", "| {} | {} metres |"), ("port,depth", '"{}, north",{}')]
 )
-def test_rows_keep_their_header(header, row):
+@pytest.mark.parametrize(("title", "line_end"), [([], "\n"), ([], "\r\n"), ([], "\r"), (["Survey,", ""], "\n")])
+def test_rows_keep_their_header(header, row, title, line_end):
     rows = [row.format("Valparaiso" if number == 150 else f"Dock {number}", number) for number in range(300)]
-    text = best(document("\n".join([header, *rows])), "valparaiso").text
-    assert header in text
+    text = best(document("\n".join([*title, header, *rows]).replace("\n", line_end)), "valparaiso").text
+    assert header.replace("\n", line_end) in text
     assert rows[150] in text
 
 
