@@ -1,11 +1,13 @@
 """What callers get back. Attributes, subscripts and `to_dict()` give the same values."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Self
 
 from internet_search.errors import InternetSearchError
+from internet_search.text import encodable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,8 +90,14 @@ class _Response(_Record):
             self["error"],
             error_type=self["error_type"],
             status_code=self.get("status_code"),
-            retry_after=self.get("retry_after"),
+            retry_after=self["retry_after"],
         )
+
+
+def error_fields(error: InternetSearchError) -> dict[str, Any]:
+    """How a failure shows in a response."""
+    retry_after = None if error.retry_after is None else max(1, math.ceil(error.retry_after))
+    return {"error": encodable(str(error)), "error_type": error.error_type, "retry_after": retry_after}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,3 +145,4 @@ class PageContent(_Response):
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
     error_type: str | None = None
+    retry_after: int | None = None

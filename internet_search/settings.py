@@ -20,8 +20,6 @@ BROWSER_AGENT = (
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/154.0.0.0 Safari/537.36"
 )
 
-AllowedHost = str | ipaddress.IPv4Network | ipaddress.IPv6Network
-
 
 def _base_url(text: str) -> str | None:
     parts = urlsplit(text)
@@ -29,9 +27,10 @@ def _base_url(text: str) -> str | None:
     return text.rstrip("/") if usable else None
 
 
-def _allowed_host(text: str) -> AllowedHost | None:
+def _allowed_host(text: str) -> str | None:
+    """A host name, or a range in CIDR form."""
     try:
-        return ipaddress.ip_network(text.strip("[]"), strict=False)
+        return str(ipaddress.ip_network(text.strip("[]"), strict=False))
     except ValueError:
         return host_name(text)
 
@@ -106,7 +105,7 @@ class Settings(_Loadable):
     cache_max_bytes: int = _setting(Integer(0), 200_000_000)
     cache_location: str | None = _setting(Text("a folder, memory, or a redis:// URL", _cache_location), secret=True)
     fetch_max_bytes: int = _setting(Integer(1), 20_000_000)
-    fetch_allow_private: tuple[AllowedHost, ...] = _setting(
+    fetch_allow_private: tuple[str, ...] = _setting(
         ListOf(Text("a host name, an address or a CIDR range", _allowed_host), longest=1000), ()
     )
     fetch_respect_robots: bool = _setting(Flag(), False)

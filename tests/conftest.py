@@ -1,10 +1,43 @@
-import pytest
-from hypothesis import settings
+import os
+import shutil
+import socket
+from contextlib import ExitStack
 
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from internet_search import InternetSearch
+from internet_search.settings import CommandSettings, Settings
+from tests.standins.engines import Engines
+from tests.standins.offline.sitecustomize import needs_no_lookup, trespasses
+from tests.standins.processes import Redis
+from tests.standins.web import Answer, WebServer
 from tools.corpus import CORPUS_DIR
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
-settings.load_profile("seeded")
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(request, monkeypatch):
+    """No test inherits the developer's settings or proxies, and none may reach beyond loopback."""
+    if request.node.get_closest_marker("live"):
+        monkeypatch.setenv("TESTS_MAY_GO_ONLINE", "1")
+    elif not request.node.get_closest_marker("installed"):
+        names = {name.upper() for name in [*Settings.__dataclass_fields__, *CommandSettings.__dataclass_fields__]}
+        for name in list(os.environ):
+            if name.removeprefix("INTERNET_SEARCH_") in names or name.upper().endswith(
+                ("_PROXY", "CA_BUNDLE", "CERT_FILE")
+            ):
+                monkeypatch.delenv(name)
+    trespasses.clear()
+    yield
+    assert not trespasses
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +45,71 @@ def corpus():
     if not CORPUS_DIR.is_dir():
         pytest.skip("the third-party corpus is absent; point CORPUS_DIR at it")
     return CORPUS_DIR
+
+
+@pytest.fixture
+def saved(corpus):
+    """A reply that a real engine once gave."""
+    return lambda name, status=200: Answer((corpus / "engines" / name).read_bytes(), status)
+
+
+@pytest.fixture
+def site():
+    with WebServer() as server:
+        yield server
+
+
+@pytest.fixture
+def engines():
+    with Engines() as server:
+        yield server
+    assert not server.refusals
+
+
+@pytest.fixture
+def settings(engines, tmp_path):
+    """Races are off unless a test asks for them, so that a busy machine cannot start one."""
+    own = {
+        "cache_location": tmp_path / "cache",
+        "fetch_allow_private": "127.0.0.1",
+        "backoff_base": 0.01,
+        "hedge_after": 0,
+    }
+    return engines.settings() | own
+
+
+@pytest.fixture
+def make_client(settings):
+    with ExitStack() as clients:
+        yield lambda **changes: clients.enter_context(InternetSearch(**settings | changes))
+
+
+@pytest.fixture
+def web(make_client):
+    return make_client()
+
+
+@pytest.fixture
+def dns(monkeypatch):
+    """A table of names and their addresses. Other names do not resolve."""
+    table = {}
+    real = socket.getaddrinfo
+
+    def resolve(host, *args, **options):
+        if host not in table and not needs_no_lookup(host):
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+        addresses = table.get(host, [host])
+        addresses = addresses() if callable(addresses) else addresses
+        return [answer for address in addresses for answer in real(address, *args, **options)]
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    return table
+
+
+@pytest.fixture
+def redis():
+    if not shutil.which("redis-server") and not os.environ.get("CI"):
+        pytest.skip("redis-server is not installed")
+    server = Redis()
+    yield server
+    server.stop()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from internet_search.errors import InternetSearchError
-from internet_search.models import PageContent
+from internet_search.models import PageContent, error_fields
 from internet_search.pages.document import Document, Excerpt, Heading
 from internet_search.text import encodable, one_line
 from internet_search.urls import MAX_URL_CHARS, without_credentials
@@ -57,7 +57,7 @@ class Reading:
             url=url, final_url=self.final_url, status_code=self.status_code, content_type=self.content_type
         )
         if self.error:
-            return replace(page, error=encodable(str(self.error)), error_type=self.error.error_type)
+            return replace(page, **error_fields(self.error))
         document, excerpt = self.document, excerpt or Excerpt("", truncated=False)
         warnings = [*document.warnings, *excerpt.warnings]
         if not self.is_enough_for(request):

@@ -1,12 +1,10 @@
 """Turns what a search came to into the response that callers see."""
 
-import math
 from dataclasses import replace
 
 from internet_search.backends.hits import Hit
 from internet_search.metasearch.answer import Answer
-from internet_search.models import ImageResult, NewsResult, PageContent, SearchResponse, SearchResult
-from internet_search.text import encodable
+from internet_search.models import ImageResult, NewsResult, PageContent, SearchResponse, SearchResult, error_fields
 from internet_search.validation import SearchRequest
 
 
@@ -28,10 +26,7 @@ def search_response(request: SearchRequest, answer: Answer) -> SearchResponse:
         engines_tried=list(answer.tried),
         warnings=list(answer.warnings),
     )
-    if not (error := answer.error):
-        return response
-    retry_after = None if error.retry_after is None else max(1, math.ceil(error.retry_after))
-    return replace(response, error=encodable(str(error)), error_type=error.error_type, retry_after=retry_after)
+    return replace(response, **error_fields(answer.error)) if answer.error else response
 
 
 def with_content(response: SearchResponse, pages: list[PageContent]) -> SearchResponse:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_network
 
 from internet_search.errors import InvalidURLError
-from internet_search.settings import PREFIX, AllowedHost
+from internet_search.settings import PREFIX
 from internet_search.urls import is_within
 
 Address = IPv4Address | IPv6Address
@@ -23,13 +23,13 @@ _LOCAL_SUFFIXES = ("localhost", "local", "internal", "home.arpa")
 
 @dataclass(frozen=True)
 class Guard:
-    allowed: tuple[AllowedHost, ...] = ()
+    allowed: tuple[str, ...] = ()
 
     def check(self, host: str, addresses: Sequence[str]) -> None:
         """Refuse `host` if any address that it resolved to is neither public nor allowed."""
         if host.lower().rstrip(".") in self.allowed:
             return
-        networks = [each for each in self.allowed if not isinstance(each, str)]
+        networks = [ip_network(each) for each in self.allowed if "/" in each]
         for text in addresses:
             address = _unwrapped(ipaddress.ip_address(text.partition("%")[0]))
             if not _is_public(address) and not any(address in network for network in networks):

@@ -12,6 +12,7 @@ import requests.utils
 
 from internet_search.errors import NetworkError
 from internet_search.net.failures import unusable_proxy
+from internet_search.urls import host_of
 
 
 class Proxies:
@@ -25,7 +26,7 @@ class Proxies:
         scheme, _, place = proxy.strip().rpartition("://")
         # Desktops write socks:// for a SOCKS5 proxy that also resolves names.
         scheme = {"": "http", "socks": "socks5h"}.get(scheme.lower(), scheme.lower())
-        if not re.fullmatch(r"https?|socks4a?|socks5h?", scheme):
+        if not re.fullmatch(r"https?|socks4a?|socks5h?", scheme) or not host_of(f"//{place}"):
             raise unusable_proxy()
         return f"{scheme}://{place}"
 

@@ -16,6 +16,7 @@ from mcp.server import Server, ServerRequestContext
 from internet_search.bridge import Bridge
 from internet_search.calls import Call
 from internet_search.faults import as_our_error
+from internet_search.models import error_fields
 from internet_search.server.schemas import listing
 from internet_search.server.tools import TOOLS, Json, Tool
 from internet_search.settings import CommandSettings, Settings
@@ -112,8 +113,7 @@ class Service:
             values = read_arguments(tool.arguments, given)
             response = await self._bridge.run(lambda: tool.run(self.client(), values), Call(progress=report))
         except Exception as error:  # noqa: BLE001
-            failure = as_our_error(error)
-            return tool.failure(given, {"error": str(failure), "error_type": failure.error_type})
+            return tool.failure(given, error_fields(as_our_error(error)))
         # Progress that arrives after the result is a protocol error.
         await asyncio.gather(*map(asyncio.wrap_future, reports), return_exceptions=True)
         return response

@@ -27,7 +27,7 @@ class Tool:
     arguments: Sequence[Argument]
     hints: Mapping[str, str] = field(default_factory=dict)
     run: Callable[["InternetSearch", Json], Json]
-    # From the arguments as given and the two error keys, a response with the keys of a successful one.
+    # From the arguments as given and the error's fields, a response with the keys of a successful one.
     failure: Callable[[Mapping[str, object], Json], Json]
     # Makes the tool's result of the response.
     shape: Callable[[Json], Json] = lambda response: response

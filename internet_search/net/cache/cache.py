@@ -67,7 +67,7 @@ class Cache:
 
     def put(self, shelf: Shelf, key: str, entry: Entry, *, grace: float = 0.0) -> None:
         if self.ttl and len(entry.value) <= self._largest_entry:
-            blob = _packed(entry, self.ttl + grace)
+            blob = _packed(key, entry, self.ttl + grace)
             self._write(shelf, lambda store: store.write(shelf, key, blob))
 
     def state(self, key: str) -> State:
@@ -77,8 +77,8 @@ class Cache:
         """`change` may run more than once, and its last run is the one that counts."""
 
         def change_blob(blob: bytes | None) -> Blob:
-            state = change(_state_in(_unpacked(blob)))
-            return _packed(Entry(time.time(), json.dumps(state).encode()), _STATE_LIFETIME)
+            state = change(_state_in(_unpacked(key, blob)))
+            return _packed(key, Entry(time.time(), json.dumps(state).encode()), _STATE_LIFETIME)
 
         self._write(Shelf.STATE, lambda store: store.update(key, change_blob))
 
@@ -108,7 +108,7 @@ class Cache:
         if self._spare_in_use:
             with suppress(StoreError):
                 blobs.append(self._spare.read(shelf, key))
-        return max(filter(None, map(_unpacked, blobs)), default=None)
+        return max(filter(None, (_unpacked(key, blob) for blob in blobs)), default=None)
 
     def _write(self, shelf: Shelf, write: Callable[[Store], None]) -> None:
         if not self._try_store("write", write) and shelf in self._spare_shelves:
@@ -149,17 +149,21 @@ def _redis_store(url: str, limits: Limits) -> Store:
         raise ValidationError(f"{PREFIX}CACHE_LOCATION must be a URL such as redis://host:6379/0.") from None
 
 
-def _packed(entry: Entry, lifetime: float) -> Blob:
-    return Blob.lasting(lifetime, _HEADER.pack(zlib.crc32(entry.value), entry.saved_at) + entry.value)
+def _checksum(key: str, entry: Entry) -> int:
+    """SQLite notices neither damage inside a value nor an index that leads to the wrong one."""
+    return zlib.crc32(entry.value, zlib.crc32(f"{key}{entry.saved_at}".encode()))
 
 
-def _unpacked(blob: bytes | None) -> Entry | None:
-    """SQLite does not notice damage inside a value; the checksum does."""
+def _packed(key: str, entry: Entry, lifetime: float) -> Blob:
+    return Blob.lasting(lifetime, _HEADER.pack(_checksum(key, entry), entry.saved_at) + entry.value)
+
+
+def _unpacked(key: str, blob: bytes | None) -> Entry | None:
     if blob is None or len(blob) < _HEADER.size:
         return None
     checksum, saved_at = _HEADER.unpack_from(blob)
-    value = blob[_HEADER.size :]
-    return Entry(saved_at, value) if zlib.crc32(value) == checksum else None
+    entry = Entry(saved_at, blob[_HEADER.size :])
+    return entry if _checksum(key, entry) == checksum else None
 
 
 def _state_in(entry: Entry | None) -> State:

@@ -97,8 +97,9 @@ class SQLiteStore:
             if self._inode() != self._opened_inode:
                 self._disconnect()
             yield self._connect() if self._table is None else self._table
-        except (sqlite3.Error, OSError) as error:
-            if _code(error) in _DAMAGE:
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+            # SQLite quotes a damaged schema in its message, which Python then fails to decode.
+            if _code(error) in _DAMAGE or isinstance(error, UnicodeDecodeError):
                 self._discard_file()
             raise StoreError(str(error)) from error
         finally:

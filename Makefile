@@ -1,0 +1,63 @@
+# Every target sets up what it needs in .venv. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: help search test test-live test-installed conformance lint format tox bench soak train clean
+
+help:  ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1: /p' Makefile
+
+$(BIN)/python:
+	@$(PYTHON) -m venv .venv
+
+.venv/with-product: setup.cfg | $(BIN)/python
+	@$(BIN)/python -m pip install --quiet --editable . >&2
+	@touch $@
+
+.venv/with-tools: setup.cfg | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[test,dev]'
+	@touch $@ .venv/with-product
+
+# The query reaches the shell as a variable, unexpanded, so that quotes and dollars in it stay text.
+unexport Q
+search: export QUERY := $(value Q)
+search: .venv/with-product  ## Search the web: make search Q="python asyncio"
+	@$(BIN)/internet-search search -- "$$QUERY"
+
+test: .venv/with-tools  ## Run the tests, which use loopback only, and measure coverage
+	$(BIN)/pytest -n auto --cov
+
+test-live: .venv/with-tools  ## Ask the real engines; needs the internet
+	$(BIN)/pytest -m live
+
+test-installed: .venv/with-tools  ## Install from a wheel and from git, and drive that with other clients; needs Node
+	$(BIN)/pytest -m installed -k "not conformance"
+
+conformance: .venv/with-tools  ## Run the official MCP conformance scenarios; needs Node 22, or micromamba to fetch it
+	$(BIN)/pytest -m installed -k conformance
+
+lint: .venv/with-tools  ## Check style, types and imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+format: .venv/with-tools  ## Format the code
+	$(BIN)/ruff format .
+
+tox: .venv/with-tools  ## Run the tests on Python 3.11, 3.12 and 3.13
+	$(BIN)/tox
+
+bench: .venv/with-tools  ## Measure everything in docs/benchmarks.md, or some of it: make bench ONLY=speed
+	$(BIN)/python -m pip install --quiet trafilatura
+	$(BIN)/python -m tools.bench $(ONLY)
+
+soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbehave: make soak CALLS=2000
+	$(BIN)/python -m tools.bench.soak $(CALLS)
+
+train: .venv/with-tools  ## Retrain the main-content model
+	$(BIN)/python -m pip install --quiet --editable '.[train]'
+	$(BIN)/python -m tools.reading.train
+
+clean:  ## Remove everything that the other targets made
+	rm -rf .venv .tox .scratch build dist *.egg-info .coverage .*_cache .hypothesis

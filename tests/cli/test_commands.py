@@ -1,0 +1,144 @@
+import json
+import logging
+import os
+import pty
+import subprocess
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from internet_search.cli.clients import CLIENTS
+from internet_search.cli.main import main
+from tests.standins import markup
+from tests.standins.processes import COMMAND, environment
+from tests.standins.web import HANG, Answer, article, plain
+
+
+@pytest.fixture
+def run(settings, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    yield lambda *arguments, **changes: CliRunner().invoke(
+        main, arguments, env=environment(settings | changes), catch_exceptions=False
+    )
+    logging.captureWarnings(False)
+
+
+def test_search_prints_results_or_json(run):
+    readable = run("search", "green", "tea", "--max-results", "1", "--search-type", "Images", "--engines", "bing")
+    assert readable.stdout.splitlines()[:3] == [
+        "1. green tea, part 1",
+        "   https://bing.example/1",
+        "   https://bing.example/1.png · 700x444 · bing.example",
+    ]
+    response = json.loads(run("search", "tea", "--json", "--engines", "bing", "--engines", "brave", "--merge").stdout)
+    assert (readable.exit_code, response["provider"]) == (0, "bing,brave")
+
+
+def test_a_failure_exits_1(run, engines):
+    engines.script("duckduckgo", markup.DUCKDUCKGO_CHALLENGE)
+    failed = run("search", "tea", "--engines", "duckduckgo")
+    assert (failed.exit_code, failed.stdout, "Try again in 120 s" in failed.stderr) == (1, "", True)
+    assert "Warning: duckduckgo" in run("search", "tea").stderr
+    assert json.loads(run("fetch", "nonsense", "--json").stdout)["error_type"] == "invalid_url"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "changes", "words"),
+    [
+        (["search", "tea", "--max-results", "99"], {}, "max_results must be"),
+        (["search", "tea"], {"cache_ttl": "soon"}, "INTERNET_SEARCH_CACHE_TTL must be"),
+        (["serve"], {"log_level": "loud"}, "LOG_LEVEL must be"),
+        (["serve"], {"log_file": "/"}, "LOG_FILE must be"),
+        (["fetch", "http://a.test/", "http://b.test/", "--find", "x"], {}, "--find takes one URL"),
+        (["config", "emacs"], {}, "claude-desktop"),
+    ],
+)
+def test_bad_usage_exits_2_with_one_line(arguments, changes, words, run):
+    result = run(*arguments, **changes)
+    assert (result.exit_code, len(result.stderr.splitlines()), words in result.stderr) == (2, 1, True)
+
+
+@pytest.mark.parametrize(("host", "words"), [("0.0.0.0", "MCP_AUTH_TOKEN"), ("127.0.0.1", "Cannot listen")])
+def test_the_server_refuses_an_open_or_taken_address(host, words, settings, site):
+    command = [*COMMAND, "serve", "--transport", "http", "--host", host, "--port", str(site.port)]
+    done = subprocess.run(command, env=environment(settings), capture_output=True, text=True, timeout=60)
+    assert (done.returncode, len(done.stderr.splitlines()), words in done.stderr) == (2, 1, True)
+
+
+def test_fetch_prints_one_page_or_several(run, site):
+    long, short = site.serve("/long", plain("word " * 100)), site.serve("/short", article("Short"))
+    assert "--start-index 100" in run("fetch", long, "--max-chars", "100").stderr
+    assert run("fetch", long, "--start-index", "490").stdout == "word word \n"
+    assert f"==> {short} <==\n# Short" in run("fetch", long, short).stdout
+    assert len(json.loads(run("fetch", long, short, "--json").stdout)["pages"]) == 2
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_a_terminal_gets_a_spinner_and_no_page_can_steer_it(form, settings, site):
+    url = site.serve("/", plain("plain " * 99 + "\x1b]0;owned\x07 \x9b2J [bold]kept[/bold]"))
+    terminal, device = pty.openpty()
+    env = environment(settings) | {"TERM": "xterm"}
+    with subprocess.Popen([*COMMAND, "fetch", url, *form], env=env, stdout=device, stderr=device):
+        os.close(device)
+        shown = b""
+        with suppress(OSError), os.fdopen(terminal, "rb", buffering=0) as screen:
+            while data := screen.read(4096):
+                shown += data
+    assert [word in shown.decode() for word in ("Reading", "[bold]kept[/bold]", "\x1b]0", "\x9b")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("client", [*CLIENTS, "VS Code"])
+def test_config_gives_a_block_with_an_absolute_command(client, run):
+    block = (tomllib.loads if client == "codex" else json.loads)(run("config", client).stdout)
+    key = {"codex": "mcp_servers", "vscode": "servers", "VS Code": "servers"}.get(client, "mcpServers")
+    server = block[key]["internet-search"]
+    assert (Path(server["command"]).is_absolute(), Path(server["command"]).exists(), server["args"][-1]) == (
+        True,
+        True,
+        "serve",
+    )
+
+
+def test_cache_stats_and_clear(run, site, tmp_path):
+    run("fetch", site.serve("/", plain("words")))
+    assert "2 entries" in run("cache", "stats").stdout
+    assert run("cache", "clear").exit_code == 0
+    assert json.loads(run("cache", "stats", "--json").stdout)["entries"] == 0
+    (tmp_path / "file").touch()
+    assert run("cache", "stats", cache_location=tmp_path / "file").exit_code == 1
+
+
+def test_doctor_names_each_trouble_and_saves_what_it_could_not_read(run, engines, tmp_path, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", "http://me:hunter2@127.0.0.1:9")
+    engines.script("duckduckgo", markup.DUCKDUCKGO_CHALLENGE)
+    engines.script("bing", Answer("<p>A new look</p>"))
+    engines.script("wikipedia", HANG)
+    result = run("doctor", "--save-replies", str(tmp_path / "report"), brave_api_key="", search_timeout=2)
+    rows = {tuple(line.split()[:3]) for line in result.stdout.splitlines()}
+    assert rows >= {
+        ("duckduckgo", "text", "rate_limited"),
+        ("searxng", "images", "ok"),
+        ("brave", "all", "off"),
+        ("bing", "news", "parse_error"),
+        ("wikipedia", "text", "timeout"),
+        ("Proxy:", "https:", "http://127.0.0.1:9"),
+    }
+    assert (result.exit_code, (tmp_path / "report" / "bing-text.txt").read_text()) == (0, "<p>A new look</p>")
+
+
+def test_doctor_fails_when_no_search_works_and_wakes_an_engine_that_has_recovered(run, engines):
+    engines.script("bing", markup.BING_CHALLENGE, Answer("?"))
+    failed = run("doctor", "--json", search_engines="bing")
+    assert (failed.exit_code, "--save-replies" in json.loads(failed.stdout)["replies"]) == (1, True)
+    engines.script("bing", engines.normal)
+    assert [
+        run(*command, search_engines="bing").exit_code for command in (["search", "x"], ["doctor"], ["search", "x"])
+    ] == [1, 0, 0]

@@ -1,0 +1,106 @@
+"""The server as a process, over real pipes."""
+
+import asyncio
+import json
+import subprocess
+
+import psutil
+import pytest
+
+from tests.standins import markup
+from tests.standins.engines import BRAVE_KEY
+from tests.standins.processes import COMMAND, environment, log_lines, stdio_client
+from tests.standins.web import HANG, eventually, plain
+
+
+class Server(subprocess.Popen):
+    def __init__(self, env):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        super().__init__([*COMMAND, "serve"], env=env, **pipes)
+        hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+        self.send("initialize", hello, id=0)
+        self.send("notifications/initialized", {})
+
+    def send(self, method, params, **extra):
+        self.stdin.write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **extra}).encode() + b"\n")
+        self.stdin.flush()
+
+    def ask(self, method, params):
+        self.send(method, params, id=1)
+        return next(message for message in map(json.loads, self.stdout) if message["id"] == 1)
+
+    def call(self, name, **arguments):
+        return self.ask("tools/call", {"name": name, "arguments": arguments})["result"]["structuredContent"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk"])
+def test_any_text_survives_any_console_encoding_and_an_empty_path(encoding, settings, engines):
+    with Server(environment(settings) | {"PYTHONIOENCODING": encoding, "PATH": ""}) as server:
+        assert server.call("search_internet", query="你好😅")["results"][0]["title"] == "你好😅, part 1"
+        engines.script("tavily", markup.tavily([("half \ud83d", "https://a.example/\ud83d", "")]))
+        assert server.call("search_internet", query="x", engines="tavily")["results"][0]["title"] == "half \ufffd"
+        assert server.ask("no/such/method", {})["error"]["code"] == -32601
+        output, log = server.communicate(timeout=20)
+    line = json.loads(log.decode().splitlines()[0])
+    assert (output, server.returncode, line["input"]) == (b"", 0, {"query": "你好😅"})
+    expected = {"event": "tool_call", "status": "ok", "transport": "stdio", "tool": "search_internet"}
+    assert line.items() >= expected.items()
+    assert line.keys() >= {"ts", "request_id", "duration_ms"}
+    top_url = "https://duckduckgo.example/1"
+    assert line["output"] == {
+        "provider": "duckduckgo",
+        "result_count": 5,
+        "top_url": top_url,
+        "cached": False,
+        "error_type": None,
+    }
+
+
+def test_two_servers_share_a_new_cache_and_open_no_port(settings):
+    with Server(environment(settings)) as one, Server(environment(settings)) as two:
+        assert [server.call("search_internet", query="tea")["cached"] for server in (one, two)] == [False, True]
+        connections = [each for server in (one, two) for each in psutil.Process(server.pid).net_connections()]
+        assert psutil.CONN_LISTEN not in {each.status for each in connections}
+
+
+def test_cancelling_a_call_or_closing_stdin_stops_its_work(settings, site):
+    fetch = {"name": "fetch_page", "arguments": {"url": site.serve("/", HANG)}}
+    with Server(environment(settings | {"fetch_timeout": 100})) as server:
+        server.send("tools/call", fetch, id=7)
+        assert eventually(lambda: site.seen, 30)
+        server.send("notifications/cancelled", {"requestId": 7})
+        assert site.seen[0].hung_up.wait(5)
+        server.send("tools/call", fetch, id=8)
+        assert eventually(lambda: len(site.seen) == 2)
+        log = server.communicate(timeout=10)[1]
+    assert server.returncode == 0
+    assert [json.loads(line)["status"] for line in log.splitlines()] == ["cancelled"] * 2
+
+
+@pytest.mark.anyio
+async def test_progress_is_reported_and_no_secret_is_logged(settings, engines, site, tmp_path):
+    engines.result_url = lambda engine, number: site.serve(f"/{number}", plain("words"))
+    searxng = engines.url.replace("//", "//me:hunter2@") + "/searxng"
+    log_file, steps = tmp_path / "logs" / "server.log", []
+
+    async def on_progress(done, total, message):
+        steps.append((done, total))
+
+    async with stdio_client(
+        environment(settings | {"log_file": log_file, "log_level": "Debug", "searxng_url": searxng})
+    ) as client:
+        await client.call_tool(
+            "search_internet", {"query": "tea", "fetch_content": True, "merge": True}, progress_callback=on_progress
+        )
+        await client.call_tool("fetch_pages", {"urls": [site.url.replace("//", "//me:hunter2@") + "/1?token=hunter2"]})
+        await client.call_tool("search_duckduckgo", {"query": "tea"})
+        await asyncio.sleep(0.05)
+    assert steps == [(done, 5) for done in range(1, 6)]
+    assert [line.get("tool") for line in log_lines(log_file)] == [
+        "search_internet",
+        "fetch_pages",
+        None,
+        "search_duckduckgo",
+    ]
+    assert "DeprecationWarning" in log_lines(log_file)[2]["event"]
+    assert not [secret for secret in ("hunter2", BRAVE_KEY) if secret in log_file.read_text()]

@@ -1,0 +1,1 @@
+"""Local stand-ins for everything beyond this machine. The benchmarks use them too."""
