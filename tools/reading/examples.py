@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from internet_search.pages.html.content.blocks import cut_into_blocks
+from internet_search.pages.html.content.blocks import blocks_of
 from internet_search.pages.html.content.features import Features, describe
 from internet_search.pages.html.content.layout import Array, Layout
 from internet_search.pages.html.page import open_page
@@ -28,9 +28,10 @@ def make_examples(samples: list[Sample]) -> list[Example]:
 
 def _example(sample: Sample) -> Example | None:
     page = open_page(sample.source())
-    if page.is_huge or not page.text.strip():
+    blocks = blocks_of(page)
+    if blocks is None:
         return None
-    layout = cut_into_blocks(page.body).layout
+    layout = blocks.layout
     shares = shares_in_truth(layout.texts, sample) if sample.truth else np.full(len(layout.texts), np.nan)
     features = describe(layout, page.metadata, page.url)
     return Example(sample, layout, features, shares, marks_of_phrases(layout.texts, sample))

@@ -23,7 +23,7 @@ class Recipe:
     # A word is learned only if this many sites use it, so that no site is known by heart.
     sites_for_text: int = 60
     sites_for_names: int = 15
-    epochs: int = 12
+    epochs: int = 8
     batch: int = 8
     rate: float = 3e-3
     decay: float = 0.1
@@ -115,7 +115,7 @@ class _Adam:
     def __init__(self, weights: Weights, decay: float) -> None:
         self._values = np.concatenate([array.ravel() for array in weights.values()])
         self._gradient, self._mean, self._square = np.zeros((3, len(self._values)), np.float32)
-        self._decay, self._steps, self._usual_norm = decay, 0, np.inf
+        self._decay, self._steps = decay, 0
         cuts = np.cumsum([array.size for array in weights.values()])[:-1]
         self.weights, self.gradients = (
             {name: part.reshape(weights[name].shape) for name, part in zip(weights, np.split(flat, cuts), strict=True)}

@@ -8,6 +8,8 @@ from tools.reading.examples import Example
 F1_WEIGHT = 1.0
 PHRASE_WEIGHT = 0.1
 BLOCK_LETTERS = 15
+Z = 1.0
+BASE = 0.25
 
 
 class Targets:
@@ -17,13 +19,14 @@ class Targets:
         lengths = example.features.lengths
         self._is_whole = bool(example.sample.truth)
         labels = example.shares if self._is_whole else example.marks
+        self.w = Z if example.sample.set == "zyte" else 1
         known = ~np.isnan(labels)
         self._labels = np.nan_to_num(labels)
         self._lengths = lengths * known
         self._truth = self._lengths @ self._labels + 1
         if self._is_whole:
             sizes = (lengths + BLOCK_LETTERS) * known
-            self._weights = sizes / (sizes @ (0.25 + 0.75 * self._labels) + 100)
+            self._weights = sizes / (sizes @ (BASE + (1 - BASE) * self._labels) + 100)
         else:
             unwanted = known & (labels == 0)
             self._weights = PHRASE_WEIGHT * np.where(unwanted, min(1, 3 / max(unwanted.sum(), 1)), known)
@@ -36,4 +39,4 @@ class Targets:
             both = self._lengths @ chances + self._truth
             f1 = 2 * (self._lengths * chances) @ self._labels / both
             slopes += F1_WEIGHT * self._lengths * (f1 - 2 * self._labels) / both * chances * (1 - chances)
-        return slopes
+        return slopes * self.w

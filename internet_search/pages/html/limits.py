@@ -19,7 +19,7 @@ _START_TAG = re.compile(rb"<(?!\x00?/)")
 def within_limits(source: Source) -> Source:
     """The source itself, or a copy that is cut."""
     body = source.body[:MAX_BYTES]
-    if len(body) > MAX_ELEMENTS and body.count(b"<") > MAX_ELEMENTS:
+    if len(body) > len(b"<p>") * MAX_ELEMENTS and body.count(b"<") > MAX_ELEMENTS:
         excess = next(islice(_START_TAG.finditer(body), MAX_ELEMENTS, None), None)
         body = body[: excess.start()] if excess else body
     return source if len(body) == len(source.body) else replace(source, body=body, cut=True)

@@ -19,6 +19,7 @@ _MAX_ENTITIES = 200
 _WORK_TYPE = re.compile("article|posting|report|recipe|review|question|webpage|video|book", re.IGNORECASE)
 _AUTHOR_TAGS = ("author", "citation_author", "article:author", "dc.creator", "dcterms.creator", "parsely-author")
 _AUTHOR_MARKS = "[itemprop~=author] [itemprop~=name], a[rel~=author], .p-author, .author-name, .byline .author"
+_BY = re.compile("^(?:written |posted )?by:? ", re.IGNORECASE)
 _DATE_TAGS = (
     *("article:published_time", "datepublished", "citation_publication_date", "citation_date", "dc.date.issued"),
     *("dcterms.issued", "dcterms.created", "dc.date", "date", "pubdate", "publishdate", "parsely-pub-date"),
@@ -51,7 +52,7 @@ def read_metadata(tree: turbohtml.Document, url: str) -> Metadata:
     return Metadata(
         title=next(filter(None, map(short_line, titles)), ""),
         description=short_line(tags.get("og:description") or tags.get("description", ""), _MAX_DESCRIPTION_CHARS),
-        author=next(filter(_is_name, map(short_line, _authors(tree, tags, works, entities))), None),
+        author=next(filter(_is_name, map(_byline, _authors(tree, tags, works, entities))), None),
         published=next(filter(None, map(_iso_date, _dates(tree, tags, works, url))), None),
         language=next(filter(None, map(_language_tag, languages)), None),
         kind=short_line(" ".join(kinds)),
@@ -111,6 +112,10 @@ def _authors(
     yield from (tags[name] for name in _AUTHOR_TAGS if name in tags)
     if mark := tree.select_one(_AUTHOR_MARKS):
         yield mark.attr("content") or mark.text
+
+
+def _byline(text: str) -> str:
+    return _BY.sub("", short_line(text))
 
 
 def _is_name(text: str) -> bool:

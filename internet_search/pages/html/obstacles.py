@@ -24,8 +24,9 @@ _WALL_TITLE = re.compile(
     re.IGNORECASE,
 )
 _WALL_DEMAND = re.compile(
-    r"(?:^|[.!?,] )(?:please )?(?:(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|.re) (?:a |not a )?(?:human|robot)"
-    r"|checking (?:your browser before|if the site connection is secure)|enable (?:javascript|js) and (?:cookies|disable)"
+    r"(?:^|[.!?,] )(?:please )?(?:checking (?:your browser before|if the site connection is secure)"
+    r"|(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|.re) (?:a |not a )?(?:human|robot)"
+    r"|enable (?:javascript|js) and (?:cookies|disable)"
     r"|(?:our systems have|we.ve|we have) detected unusual (?:traffic|activity) from|press (?:&|and) hold to confirm"
     r"|(?:complete|solve) the (?:security check|captcha|challenge) (?:below|to (?:continue|access))"
     r"|(?:sorry, )?you(?: have|.ve) been blocked|we just need to make sure you.re not a robot"
@@ -48,15 +49,21 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 
-_TEASER_CHARS = 6000
-_PAYWALL_DEMAND = re.compile(
-    r"(?:subscribe|(?:sign|log) ?(?:in|up)|register|account|member|subscriber)(?: now| today)? to "
-    r"(?:(?:continue|keep) reading|(?:read|unlock) (?:the (?:full|rest)|this (?:article|story|post)))"
-    r"|to (?:continue|keep) reading,? (?:please )?(?:subscribe|sign|log|register)"
-    r"|this (?:article|story|post|content) is (?:only )?(?:available |reserved |exclusive )?(?:only )?(?:for|to) "
-    r"(?:paid |paying |our )?(?:subscribers|members)|reached your (?:\w+ ){0,3}(?:article limit|free articles)"
-    r"|réservée? aux abonnés|exklusiv für abonnenten|weiterlesen mit \w+ ?(?:\+|plus)|exclusivo para (?:suscr|assin)"
-)
+_TEASER_CHARS = 5000
+# Sites declare a paywall on articles that they serve whole, so the declaration alone counts only on a short one.
+_DECLARED_TEASER_CHARS = 2500
+# Each demand is listed under words that it must contain, which are much quicker to look for.
+_PAYWALL_DEMANDS = {
+    " reading": r"(?:subscribe|(?:sign|log) ?(?:in|up)|register|account|member|subscriber)(?: now| today)? to "
+    r"(?:continue|keep) reading(?! and get)|to (?:continue|keep) reading,? (?:please )?(?:subscribe|sign|log|register)",
+    "subscribe to": r"subscribe to (?:read|unlock) (?:the (?:full|rest)|this (?:article|story|post))",
+    "subscribers": r"(?:article|story|post|content) is (?:\w+ ){0,2}(?:for|to) (?:paid |paying |our )?subscribers",
+    "members": r"(?:article|story|post|content) is (?:\w+ ){0,2}(?:for|to) (?:paid |paying |our )?members",
+    "reached your": r"reached your (?:\w+ ){0,3}(?:article limit|free articles)",
+    "abonn": r"réservée? aux abonnés|exklusiv für abonnenten",
+    "weiterlesen mit": r"weiterlesen mit \w+ ?(?:\+|plus)",
+    "exclusivo para": r"exclusivo para (?:suscr|assin)",
+}
 
 
 def refuse_bot_wall(source: Source) -> None:
@@ -99,16 +106,17 @@ def is_paywalled(page: Page, text: str) -> bool:
     """Whether `text`, the page's content, looks like the part that a paywall lets through."""
     if len(text) > _TEASER_CHARS or page.is_huge:
         return False
-    for entity in page.metadata.entities:
+    for entity in page.metadata.entities if len(text) < _DECLARED_TEASER_CHARS else ():
         for part in (entity, *objects_in(entity.get("hasPart"))):
             if str(part.get("isAccessibleForFree")).lower() == "false":
                 return True
-    return bool(_PAYWALL_DEMAND.search(" ".join(page.text.lower().split())))
+    shown = " ".join(page.text.lower().split())
+    return any(clue in shown and re.search(demand, shown) for clue, demand in _PAYWALL_DEMANDS.items())
 
 
 def _short_text(page: Page, limit: int) -> str | None:
     """The visible text with a line for each block, or None if there is more of it than `limit`."""
-    if len(page.text.split(maxsplit=limit // 3)) > limit // 3 or page.is_huge:
+    if page.is_huge or len(page.text) - sum(map(page.text.count, " \n\t")) > 2 * limit:
         return None
     lines = "\n".join(filter(None, (" ".join(line.split()) for line in page.body.to_text().splitlines())))
     return lines if len(lines) <= limit else None

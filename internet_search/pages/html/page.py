@@ -1,5 +1,6 @@
 """A parsed page, reduced to what a visitor would see. Reading and training both start here."""
 
+import re
 from dataclasses import dataclass
 
 import turbohtml
@@ -15,6 +16,7 @@ from internet_search.pages.html.visibility import keep_visible
 # Past either size a page is a manual or a data dump, nearly all content, and not worth the model's time and memory.
 HUGE_ELEMENTS = 30_000
 HUGE_CHARS = 1_000_000
+_HAS_BLOCKS = re.compile(r"<(?:p|div|article|main)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,14 @@ def open_page(source: Source) -> Page:
     base_url, refresh = _addresses(tree, source.url)
     has_scripts = bool(tree.select_one('script:not([type*="json" i])'))
     body = tree.select_one("body") or _list_of_frames(tree)
+    if head := tree.select_one("head"):
+        # In a page that has no <body> tag, even a <noscript> full of content lands in the head.
+        body.extend([noscript for noscript in head.iter_elements("noscript") if _HAS_BLOCKS.search(noscript.text)])
     write_formulas(body)
     keep_visible(body)
     rewrite_code(body)
     text = body.text
-    is_huge = len(text) > HUGE_CHARS or (len(source.body) > HUGE_ELEMENTS and _has_too_many_elements(source, body))
+    is_huge = len(text) > HUGE_CHARS or body.xpath(f"count(descendant::*) > {HUGE_ELEMENTS}") is True
     return Page(source.url, base_url, body, text, metadata, refresh, has_scripts, is_huge)
 
 
@@ -58,7 +63,3 @@ def _list_of_frames(tree: turbohtml.Document) -> Element:
     addresses = filter(None, (frame.attr("src") for frame in tree.iter_elements("frame")))
     links = (Element("a", {"href": address}, [turbohtml.Text(address)]) for address in addresses)
     return Element("body", children=[Element("p", children=[link]) for link in links])
-
-
-def _has_too_many_elements(source: Source, body: Element) -> bool:
-    return source.body.count(b"<") > HUGE_ELEMENTS and len(body.select("*")) > HUGE_ELEMENTS

@@ -8,11 +8,12 @@ from internet_search.pages.html.content.model import Model, shipped_model
 from internet_search.pages.html.limits import CUT_WARNING, within_limits
 from internet_search.pages.html.obstacles import PAYWALL_WARNING, is_paywalled, refuse_empty_shell, refuse_walled_page
 from internet_search.pages.html.page import Page, open_page
-from internet_search.pages.html.structured import page_from_json_ld
+from internet_search.pages.html.structured import page_from_description, page_from_json_ld
 from internet_search.pages.html.writing.output import write
 
 WIDENED_WARNING = "No clear main content was found, so more of the page is given."
 JSON_LD_WARNING = "The page shows little text without JavaScript, so this comes from its structured data."
+DESCRIPTION_WARNING = "The page shows almost no text, so this is the description that it gives of itself."
 NO_TEXT_WARNING = "The page has no text."
 
 # A body with less text than this may be a stand-in for what its JSON-LD holds, or for the page that it refreshes to.
@@ -31,6 +32,7 @@ def read_html(source: Source, *, view: str, format: str, model: Model | None = N
         document = structured
     elif not redirect:
         refuse_empty_shell(page)
+        document = _or_description(page, format, document)
     warnings = {
         NO_TEXT_WARNING: not document.text and not redirect,
         PAYWALL_WARNING: is_paywalled(page, document.text),
@@ -64,6 +66,17 @@ def _from_json_ld(page: Page, format: str, shown: Document) -> Document | None:
         return None
     text, headings = write(rebuilt, format)
     return Document(text, headings=headings, warnings=(JSON_LD_WARNING,)) if len(text) > 2 * len(shown.text) else None
+
+
+def _or_description(page: Page, format: str, shown: Document) -> Document:
+    """Only for a page whose body has nothing but links."""
+    if len(shown.text) >= _THIN_CHARS or not page.metadata.description:
+        return shown
+    linked = sum(len(link.text.split()) for link in page.body.iter_elements("a"))
+    if len(page.text.split()) > linked or shown.headings:
+        return shown
+    text, _ = write(page_from_description(page), format)
+    return Document("\n\n".join(filter(None, (text, shown.text))), warnings=(DESCRIPTION_WARNING,))
 
 
 def _redirect(page: Page) -> str | None:

@@ -15,8 +15,14 @@ _MARKUP = re.compile(r"</?(?:p|br|div|li|h\d|b|strong|em|a)\b[^<>]*>", re.IGNORE
 
 def page_from_json_ld(page: Page) -> Page | None:
     markup = max(("".join(_sections(entity)) for entity in page.metadata.entities), key=len, default="")
-    if not markup:
-        return None
+    return _rebuilt(page, markup) if markup else None
+
+
+def page_from_description(page: Page) -> Page:
+    return _rebuilt(page, f"<p>{escape(page.metadata.description)}</p>")
+
+
+def _rebuilt(page: Page, markup: str) -> Page:
     rebuilt = open_page(Source(page.url, markup.encode("utf-8", "replace"), charset="utf-8"))
     return replace(rebuilt, base_url=page.base_url, metadata=page.metadata)
 

@@ -1,6 +1,7 @@
 """What a visitor would see: content that scripts would reveal is put in place, and what stays invisible is removed."""
 
 import re
+from itertools import accumulate
 
 from turbohtml import Comment, Element, Text
 
@@ -22,20 +23,22 @@ _UNSEEN_CLASSES = frozenset(
         *("material-icons", "material-symbols-outlined", "mw-editsection"),
     }
 )
-_SUSPECT_CLASS = re.compile("hidden|d-none|sr-only|screen-?reader|material-|mw-editsection")
+_SUSPECTS = ", ".join(f".{name}" for name in sorted(_HIDING_CLASSES | _UNSEEN_CLASSES))
 _PANEL_NAME = re.compile(
     r"accordion|collaps|tab-?_?(?:pane|content)|faq|answer|toggle-?_?content|spoiler", re.IGNORECASE
 )
+_NOSCRIPT_TAG = re.compile("<noscript[^<>]*>", re.IGNORECASE)
 _CHROME = "nav, header, footer, aside, a, button, [role=dialog], [role=alertdialog]"
 # A visible text shorter than this is a placeholder, if something hidden is much longer.
 _PLACEHOLDER_CHARS = 120
+_LABEL_CHARS = 40
 _ARTICLE_CHARS = 600
 
 
 def keep_visible(body: Element) -> None:
     _place_streamed_content(body)
     for shadow in body.select("template[shadowrootmode]"):
-        shadow.replace_with(*shadow[0].children)
+        shadow.replace_with(*(child for content in shadow for child in content))
     hidden_by_scripts = _open_noscripts(body)
     body.remove(_NEVER_TEXT)
     _remove_hidden(body, hidden_by_scripts)
@@ -75,6 +78,7 @@ def _open_noscripts(body: Element) -> list[Element]:
     for noscript in body.select("noscript"):
         markup = noscript.text
         noscript.tag = "div"
+        markup = _NOSCRIPT_TAG.sub("", markup)
         noscript.set_inner_html(
             "" if markup.lstrip().startswith(("<img", "<iframe")) and len(markup) < 2000 else markup
         )
@@ -91,14 +95,26 @@ def _remove_hidden(body: Element, noscripts: list[Element]) -> None:
     placeholders = [(element, Text("")) for element in dict.fromkeys([*hidden, *noscripts])]
     for element, placeholder in placeholders:
         element.replace_with(placeholder)
-    visible = None
-    for element, placeholder in placeholders:
-        if len(element.text) < 40 or element.matches(_CHROME):
-            continue
-        if visible is None:
-            visible = _prose_length(body)
+    candidates = [pair for pair in placeholders if _may_hold_the_page(pair[0])]
+    # The first paragraphs decide most pages, which show far more than they hide.
+    hidden_length = max((len(element.text) for element, _ in candidates), default=0)
+    if not candidates or _shows_more_than(body, hidden_length // 2):
+        return
+    visible = _prose_length(body)
+    for element, placeholder in candidates:
         if _holds_the_page(element, visible):
             placeholder.replace_with(element)
+
+
+def _may_hold_the_page(element: Element) -> bool:
+    return len(element.text) > _LABEL_CHARS and not element.matches(f"p, span, {_CHROME}")
+
+
+def _shows_more_than(body: Element, length: int) -> bool:
+    paragraphs = (
+        len(paragraph.text.strip()) for paragraph in body.iter_elements("p") if not paragraph.closest(_CHROME)
+    )
+    return any(shown > length for shown in accumulate(paragraphs))
 
 
 def _holds_the_page(element: Element, visible: int) -> bool:
@@ -112,7 +128,7 @@ def _holds_the_page(element: Element, visible: int) -> bool:
 def _hidden_elements(body: Element) -> list[Element]:
     hidden = body.select('[hidden]:not([hidden="until-found"])')
     hidden += [element for element in body.select("[style]") if _is_styled_away(element)]
-    for element in body.find_all(attrs={"class": _SUSPECT_CLASS}):
+    for element in body.select(_SUSPECTS):
         names = element.attr("class") or ""
         classes = names.split()
         if not _UNSEEN_CLASSES.isdisjoint(classes) or (

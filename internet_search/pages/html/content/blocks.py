@@ -6,13 +6,17 @@ import numpy as np
 from turbohtml import Element, Node, Text
 
 from internet_search.pages.html.content.layout import Array, Layout
+from internet_search.pages.html.markup.spacing import collapse
 from internet_search.pages.html.markup.tables import holds_data
 from internet_search.pages.html.markup.tags import BLOCK_TAGS, MAX_DEPTH
+from internet_search.pages.html.page import Page
 
-_MAYBE_WHOLE = frozenset({"pre", "table", "nav"})
-_PURPOSE_ATTRIBUTES = ("role", "itemprop", "data-testid", "data-component")
+_MAYBE_WHOLE = frozenset({"pre", "table", "nav", "ul", "footer"})
+_PURPOSE_ATTRIBUTES = ("role", "itemprop", "data-testid", "data-component", "aria-label")
 _MAX_NAME_CHARS = 160
-_MENU_LINK_SHARE = 0.7
+_MENU_LINKS = 4
+_MENU_LINK_SHARES = {"nav": 0.7, "ul": 0.9, "footer": 0.2}
+_NOT_IN_MENUS = ("h1", "main", "article")
 
 
 @dataclass(frozen=True)
@@ -27,13 +31,17 @@ class Blocks:
     pictures: list[tuple[Element, int]]
 
 
-def cut_into_blocks(body: Element) -> Blocks:
-    """The body must hold some text."""
+def blocks_of(page: Page) -> Blocks | None:
+    """None for a page that is empty, huge, or nested too deeply for its structure to mean anything."""
+    if page.is_huge:
+        return None
     walk = _Walk()
-    walk.visit(body, "body", depth=0, linked=False)
+    walk.visit(page.body, "body", depth=0, linked=False)
     count = len(walk.texts)
-    boxes = _boxes(walk.holders, count, _purposes(body))
-    spans = np.array(list(boxes))
+    if walk.is_too_deep or not count:
+        return None
+    boxes = _boxes(walk.holders, count, _purposes(page.body))
+    starts, ends = map(np.array, zip(*boxes, strict=True))
     parents = _parents(list(boxes), count)
     tags, names, shapes = zip(*boxes.values(), strict=True)
     layout = Layout(
@@ -42,8 +50,8 @@ def cut_into_blocks(body: Element) -> Blocks:
         link_lengths=np.array(walk.link_lengths),
         link_counts=np.array(walk.link_counts),
         pictures=np.bincount([block for _, block in walk.pictures], minlength=count + 1)[:-1],
-        starts=spans[:, 0],
-        ends=spans[:, 1],
+        starts=starts,
+        ends=ends,
         parents=np.array(parents),
         tags=list(tags),
         names=list(names),
@@ -62,42 +70,44 @@ class _Walk:
         self.link_counts: list[int] = []
         self.holders: list[tuple[Element, str, int, int]] = []
         self.pictures: list[tuple[Element, int]] = []
+        self.is_too_deep = False
         self._parts: list[str] = []
         self._nodes: list[Node] = []
         self._link_length = self._link_count = 0
 
     def visit(self, element: Element, tag: str, depth: int, linked: bool) -> None:
+        if depth > MAX_DEPTH:
+            self.is_too_deep = True
+            return
         parts, is_block = self._parts, tag in BLOCK_TAGS
         if is_block and parts:
             self._end_block()
         start, opens = len(self.texts), not parts
-        if not ((tag in _MAYBE_WHOLE or depth > MAX_DEPTH) and self._take_whole(element, tag)):
-            for child in element:
-                if type(child) is Text:
-                    text = child.data
-                    if text.strip():
-                        parts.append(text)
-                        self._nodes.append(child)
-                        if linked:
-                            self._link_length += len(text.strip())
-                            self._link_count += 1
-                    elif parts:
-                        parts.append(text)
-                elif type(child) is Element:
-                    name = child.tag
-                    if len(child):
-                        self.visit(child, name, depth + 1, linked or (name == "a" and "href" in child.attrs))
-                    else:
-                        self._note_empty(child, name)
+        is_whole = tag in _MAYBE_WHOLE and self._take_whole(element, tag)
+        for child in () if is_whole else element:
+            if type(child) is Text:
+                text = child.data
+                if not text.isspace() and text:
+                    parts.append(text)
+                    self._nodes.append(child)
+                    if linked:
+                        self._link_length += len(text.strip())
+                        self._link_count += 1
+                elif parts:
+                    parts.append(text)
+            elif type(child) is Element:
+                name = child.tag
+                if len(child):
+                    self.visit(child, name, depth + 1, linked or (name == "a" and "href" in child.attrs))
+                else:
+                    self._note_empty(child, name)
         if is_block and parts:
             self._end_block()
-        if (end := len(self.texts)) > start:
-            self.holders.append((element, tag, start, end))
-        elif opens and parts:
-            self.holders.append((element, tag, start, start + 1))
+        if (end := len(self.texts)) > start or (opens and parts):
+            self.holders.append((element, tag, start, end if end > start else start + 1))
 
     def _end_block(self) -> None:
-        self.texts.append(" ".join("".join(self._parts).split()))
+        self.texts.append(collapse("".join(self._parts)))
         self.nodes.append(self._nodes)
         self.link_lengths.append(self._link_length)
         self.link_counts.append(self._link_count)
@@ -106,13 +116,17 @@ class _Walk:
         self._link_length = self._link_count = 0
 
     def _take_whole(self, element: Element, tag: str) -> bool:
-        """Code, a table of data and a menu are each kept or dropped in one piece."""
+        """Code, a table of data, a menu and a footer are each kept or dropped in one piece."""
         if tag == "table" and not holds_data(element):
             return False
+        links = list(element.iter_elements("a"))
+        if tag == "ul" and len(links) < _MENU_LINKS:
+            return False
         text = " ".join(element.stripped_strings)
-        links = [link.text.strip() for link in element.iter_elements("a")]
-        link_length = sum(map(len, links)) + len(links)
-        if tag == "nav" and (link_length < _MENU_LINK_SHARE * len(text) or element.select_one("h1, main, article")):
+        link_length = sum([len(" ".join(link.stripped_strings)) for link in links]) + len(links)
+        if tag in _MENU_LINK_SHARES and (
+            link_length < _MENU_LINK_SHARES[tag] * len(text) or any(element.iter_elements(_NOT_IN_MENUS))
+        ):
             return False
         if text:
             self._parts.append(text)
@@ -141,9 +155,9 @@ def _follows_a_break(element: Element) -> bool:
 
 def _purposes(body: Element) -> dict[Element, str]:
     purposes = dict.fromkeys(body.select('[aria-hidden="true"]'), "ariahidden")
-    for attribute in _PURPOSE_ATTRIBUTES:
-        for element in body.select(f"[{attribute}]"):
-            purposes[element] = f"{purposes.get(element, '')} {element.attr(attribute)}"
+    for element in body.select(", ".join(f"[{attribute}]" for attribute in _PURPOSE_ATTRIBUTES)):
+        purpose = " ".join(filter(None, map(element.attr, _PURPOSE_ATTRIBUTES)))
+        purposes[element] = f"{purposes.get(element, '')} {purpose[:_MAX_NAME_CHARS]}"
     return purposes
 
 

@@ -5,18 +5,24 @@ from typing import NamedTuple
 import numpy as np
 from turbohtml import Node
 
-from internet_search.pages.html.content.blocks import Blocks, cut_into_blocks
-from internet_search.pages.html.content.chrome import in_frame, landmarks
+from internet_search.pages.html.content.blocks import Blocks, blocks_of
+from internet_search.pages.html.content.chrome import in_dialog, in_frame, landmarks
 from internet_search.pages.html.content.features import Features, describe
 from internet_search.pages.html.content.layout import Array, Layout
 from internet_search.pages.html.content.model import Model
 from internet_search.pages.html.markup.tags import BLOCK_TAGS
 from internet_search.pages.html.page import Page
 
-# F1 is highest when blocks are kept at somewhat under even odds, and a lost fact costs a reader more than a spare line.
-KEEP_ABOVE = 0.4
-# Pages with fewer kinds of box than this are bare documents, which the model's training pages never are.
-_BARE_PATTERNS = 20
+# The odds at which a block is worth keeping, as a share of the F1 that the best choice can expect. A half would
+# be right for exact probabilities; a lost fact costs a reader more than a spare line does.
+_BAR = 0.42
+# A page with fewer kinds of box and fewer class names than this is a bare document, which training pages never are.
+_BARE_PATTERNS, _BARE_NAMES = 20, 10
+_REPEAT_LETTERS = 80
+_POSSIBLE, _PLAUSIBLE, _SURE = 0.05, 0.2, 0.8
+_MOST, _CARDS = 0.5, 6
+_MENU_LINKS = 3
+_MENU_LINK_SHARE = 0.6
 _THIN_LETTERS = 200
 _THIN_SHARE = 0.04
 
@@ -28,9 +34,9 @@ class Choice(NamedTuple):
 
 
 def choose(page: Page, model: Model) -> Choice:
-    if page.is_huge:
+    blocks = blocks_of(page)
+    if blocks is None:
         return Choice(set(landmarks(page.body)))
-    blocks = cut_into_blocks(page.body)
     layout = blocks.layout
     features = describe(layout, page.metadata, page.url)
     kept, widened = settle(layout, features, model.chances(layout, features))
@@ -39,10 +45,11 @@ def choose(page: Page, model: Model) -> Choice:
 
 def settle(layout: Layout, features: Features, chances: Array) -> tuple[Array, bool]:
     """Which blocks to keep, and whether that is more than the model would have."""
-    kept, lengths = chances > KEEP_ABOVE, features.lengths
-    if layout.patterns.max() < _BARE_PATTERNS:
-        content = ~in_frame(layout)
-        return content if content.any() else ~content, False
+    if layout.patterns.max() < _BARE_PATTERNS and len(set(map(str.strip, layout.names))) < _BARE_NAMES:
+        return _all_but_frame(layout, features, chances), False
+    lengths = features.lengths
+    chances = chances * ~in_dialog(layout, features.headline)
+    kept = chances > _bar(chances, lengths)
     chosen = lengths @ kept
     if chosen < max(_THIN_LETTERS, _THIN_SHARE * lengths.sum()):
         wider = kept | ~in_frame(layout)
@@ -54,22 +61,43 @@ def settle(layout: Layout, features: Features, chances: Array) -> tuple[Array, b
     return _mend(layout, features, chances, kept), False
 
 
+def _bar(chances: Array, lengths: Array) -> float:
+    """The less sure the model is of a page, the more of it is kept."""
+    order = np.argsort(-chances)
+    right = (lengths * chances)[order].cumsum()
+    return _BAR * float((2 * right / (lengths[order].cumsum() + right[-1])).max())
+
+
+def _all_but_frame(layout: Layout, features: Features, chances: Array) -> Array:
+    kept = ~in_frame(layout) | (chances > _SURE)
+    # Links that come before the first text are a menu, unless the page is a list of links.
+    opening = int(np.argmax(layout.link_lengths < _MENU_LINK_SHARE * features.lengths))
+    if layout.link_counts[:opening].sum() >= _MENU_LINKS:
+        kept[:opening] &= chances[:opening] > _BAR
+    return kept if kept.any() else ~kept
+
+
 def _mend(layout: Layout, features: Features, chances: Array, kept: Array) -> Array:
-    """Keep the headline, and the listings, tables and headings that belong to kept text."""
+    """Keep the headline, and the listings, tables and headings that belong to kept text. Say nothing long twice."""
     levels, count = features.levels, len(kept)
+    is_listing = np.array([" pre" in tags for tags in layout.tags[:count]])
+    is_table = np.array([" table" in tags for tags in layout.tags[:count]])
     before, after = np.append(False, kept[:-1]), np.append(kept[1:], False)
-    tags = layout.tags[:count]
-    listings = np.array([" pre" in each for each in tags])
-    near = np.convolve(kept, np.ones(5))[2:-2] > 0
-    kept = kept | (listings & (near | (chances > 0.05)))
-    kept |= (levels > 0) & after & (chances > 0.15)
-    kept |= before & after & (chances > 0.2)
+    kept = kept.copy()
+    kept |= is_listing & (before | after)
+    kept |= (is_listing | is_table) & (chances > _POSSIBLE)
+    kept |= (levels > 0) & after & (chances > _PLAUSIBLE)
+    # What is kept of most cards in a list, such as the price, is kept of all.
+    patterns = layout.patterns[:count]
+    usual = np.bincount(patterns, kept) >= _MOST * np.maximum(np.bincount(patterns), _CARDS)
+    kept |= usual[patterns] & before & after & (chances > _POSSIBLE)
+    said: set[str] = set()
+    for block in np.flatnonzero(kept & ~is_listing & (features.lengths > _REPEAT_LETTERS)).tolist():
+        kept[block] = layout.texts[block] not in said
+        said.add(layout.texts[block])
     headline = features.headline
     if levels[headline] == 1 and not (kept & (levels == 1)).any() and kept[headline:].any():
         kept[headline] = True
-    last = np.flatnonzero(kept & (levels == 0))
-    if len(last):
-        kept[last[-1] + 1 :] &= layout.link_lengths[last[-1] + 1 :] > 0
     return kept
 
 

@@ -15,6 +15,7 @@ _FRAME_NAME = re.compile(
     r"(?![a-z])",
     re.IGNORECASE,
 )
+_DIALOG_NAME = re.compile(r"(?<!\S)(?:modal|dialog|alertdialog)(?!\S)")
 _CONTENT_TAG = re.compile(r"\b(?:main|article)\b")
 
 
@@ -28,6 +29,15 @@ def in_frame(layout: Layout) -> Array:
     frame |= np.array(["header" in tags for tags in layout.tags]) & ~holds_h1 & ~inside_content
     frame[-1] = False
     return layout.inherit(np.logical_or, frame)[: len(layout.texts)]
+
+
+def in_dialog(layout: Layout, headline: int) -> Array:
+    """For each block, whether it lies in a box that only pops up. One that holds the headline is the page itself."""
+    dialog = np.array(
+        [("modal" in names or "dialog" in names) and bool(_DIALOG_NAME.search(names)) for names in layout.names]
+    )
+    dialog &= (headline < layout.starts) | (layout.ends <= headline)
+    return layout.inherit(np.logical_or, dialog)[: len(layout.texts)]
 
 
 def landmarks(body: Element) -> set[Element]:

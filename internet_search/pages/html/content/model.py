@@ -42,11 +42,12 @@ class Encoder:
 
 def _bag(words: Words, numbers: Array) -> Bag:
     found = numbers.take(words.hashes)
-    known = np.flatnonzero(found >= 0)
+    known = (found >= 0).nonzero()[0]
     owners = words.owners[known]
-    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    counts = np.bincount(owners)
+    boxes = counts.nonzero()[0]
     shares = (np.bincount(words.owners).astype(np.float32)[owners] ** -0.5)[:, None]
-    return Bag(found[known].astype(np.intp), shares, starts, owners[starts])
+    return Bag(found[known].astype(np.intp), shares, (counts.cumsum() - counts)[boxes], boxes)
 
 
 @dataclass(frozen=True)

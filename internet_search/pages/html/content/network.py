@@ -49,7 +49,7 @@ def logits(weights: Weights, inputs: Inputs, trace: list[Array] | None = None) -
     as_block, as_container = _product(state, weights["vote"]).T
     count = len(inputs.layout.texts)
     as_container[:count] = as_container[-1] = 0
-    return np.add(as_block[:count], inputs.layout.inherit(np.add, as_container)[:count])
+    return np.asarray(as_block + inputs.layout.inherit(np.add, as_container))[:count]
 
 
 def _embed(table: Array, bag: Bag, inputs: Inputs) -> Array:

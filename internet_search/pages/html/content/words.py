@@ -67,13 +67,13 @@ def split_words(texts: list[str]) -> Words:
     glyphs, values = kinds.take(codes, mode="clip"), keys.take(codes, mode="clip")
     before, here = glyphs[:-1], glyphs[1:]
     opens = (here <= _DENSE) & ((before >= _DENSE) | (here == _DENSE) | ((before == _LOWER) & (here == _UPPER)))
-    starts = np.flatnonzero(opens)
+    starts = opens.nonzero()[0]
     # Summing over pairs of neighbours tells anagrams apart. The key of anything outside a word is zero.
     pairs = values[1:] * (values[:-1] * ~opens >> 7 | 1)
     hashes = np.add.reduceat(pairs, starts, dtype=np.uint32) >> (32 - HASH_BITS)
-    ends = np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
-    counts = np.diff(starts.searchsorted(ends), prepend=0)
-    return Words(hashes.astype(np.intp), np.arange(len(texts)).repeat(counts), here, ends)
+    ends = (np.fromiter(map(len, texts), np.intp, len(texts)) + 1).cumsum()
+    owners = np.bincount(starts.searchsorted(ends), minlength=len(starts) + 1).cumsum()[:-1]
+    return Words(hashes.astype(np.intp), owners, here, ends)
 
 
 _LOWER, _UPPER, _DENSE = int(Glyph.LOWER), int(Glyph.UPPER), int(Glyph.DENSE)

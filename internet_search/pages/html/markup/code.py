@@ -29,9 +29,9 @@ def rewrite_code(body: Element) -> None:
         _drop_gutter_column(table)
     for element in body.select(_EDITORS):
         element.tag = "pre"
-    for code in body.select("code:not(pre code, code code)"):
-        if _is_listing(code):
-            code.tag = "pre"
+    for element in body.select("code:not(pre code, code code)"):
+        if _is_listing(element):
+            element.tag = "pre"
     previous = None
     for pre in body.select("pre:not(pre pre)"):
         code, language = _source_text(pre), _language(pre)
@@ -44,14 +44,14 @@ def rewrite_code(body: Element) -> None:
 
 def _drop_gutter_column(table: Element) -> None:
     """Turn a table of line numbers beside code into the code alone."""
-    first = table.select_one("td")
-    if first is None or not _NUMBERS.fullmatch(first.text) or table.select_one("th"):
+    gutter = next(table.iter_elements("td"), None)
+    code = gutter and next((cell for cell in gutter.next_siblings if isinstance(cell, Element)), None)
+    if not gutter or not code or not _NUMBERS.fullmatch(gutter.text):
         return
-    rows = [[cell for cell in row if isinstance(cell, Element)] for row in table.select("tr:not(:scope table tr)")]
-    if not rows or not all(len(cells) == 2 and _NUMBERS.fullmatch(cells[0].text) for cells in rows):
-        return
-    gutter, code = rows[0]
     if not (gutter.select_one("pre") or _has_class(gutter, _GUTTER_CLASS) or _has_class(code, _CODE_CLASS)):
+        return
+    rows = [[cell for cell in row if isinstance(cell, Element)] for row in table.iter_elements("tr")]
+    if not all(len(cells) == 2 and cells[0].tag == "td" and _NUMBERS.fullmatch(cells[0].text) for cells in rows):
         return
     language = _language(code.select_one("pre") or code)
     lines = "\n".join(_source_text(cells[1].select_one("pre:only-of-type") or cells[1]) for cells in rows)

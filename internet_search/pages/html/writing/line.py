@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from internet_search.pages.html.markup.spacing import collapse
+
 # Line breaks that the page asked for, as opposed to white space in its source.
 BREAK = "\x02"
 # The place between two elements that touch. Style sheets often set them apart, as with a label and its value.
@@ -34,5 +36,5 @@ class Line:
             # Two bold runs that touch are one.
             text = _GAP.sub(" ", text.replace(f"**{SEAM}**", "")).replace(SEAM, "")
         if BREAK not in text:
-            return " ".join(text.split())
-        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(BREAK))))
+            return collapse(text)
+        return "\n".join(filter(None, map(collapse, text.split(BREAK))))

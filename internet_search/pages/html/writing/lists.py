@@ -8,7 +8,6 @@ from turbohtml import Element, Node
 from internet_search.pages.html.writing.styles import HEADING_MARK
 
 _LINE_START = re.compile(r"\n(?=[^\n])")
-_HEADING = re.compile(f"#{{1,6}} |{HEADING_MARK}")
 
 
 class _List(str):
@@ -34,7 +33,7 @@ def as_list(element: Element, write_child: Callable[[Node], list[str]], *, flat:
     if flat:
         return ["; ".join(" ".join(blocks) for _, blocks in items)] if items else []
     # Items with headings are sections, such as posts or cards, and read better unindented.
-    if any(_HEADING.match(block) for _, blocks in items for block in blocks[:3]):
+    if any(block.startswith(HEADING_MARK) for _, blocks in items for block in blocks[:3]):
         return [block for _, blocks in items for block in blocks]
     return [_List("\n".join(_item(marker, blocks) for marker, blocks in items))] if items else []
 

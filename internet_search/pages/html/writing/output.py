@@ -5,24 +5,23 @@ from collections.abc import Container
 from turbohtml import Node
 
 from internet_search.pages.document import Heading
-from internet_search.pages.headings import MAX_TITLE_CHARS, markdown_headings
+from internet_search.pages.headings import MAX_TITLE_CHARS
 from internet_search.pages.html.page import Page
 from internet_search.pages.html.writing.addresses import Addresses
 from internet_search.pages.html.writing.styles import HEADING_MARK, Markdown, PlainText
 from internet_search.pages.html.writing.writer import Writer
 from internet_search.text import one_line
 
+_MAX_MARKED_UP_CHARS = 1000
+
 
 def write(page: Page, format: str, left_out: Container[Node] = frozenset()) -> tuple[str, tuple[Heading, ...]]:
     style = Markdown() if format == "markdown" else PlainText()
     text = Writer(style, Addresses(page.url, page.base_url), left_out).write(page.body)
-    return (text, markdown_headings(text)) if format == "markdown" else _take_headings(text)
-
-
-def _take_headings(marked: str) -> tuple[str, tuple[Heading, ...]]:
-    opening, *sections = marked.split(HEADING_MARK)
+    opening, *sections = text.split(HEADING_MARK)
     headings, start = [], len(opening)
     for section in sections:
-        headings.append(Heading(int(section[0]), one_line(section[1:].partition("\n")[0], MAX_TITLE_CHARS), start))
+        line = section[1:_MAX_MARKED_UP_CHARS].partition("\n")[0]
+        headings.append(Heading(int(section[0]), one_line(style.title(line), MAX_TITLE_CHARS), start))
         start += len(section) - 1
-    return opening + "".join(section[1:] for section in sections), tuple(headings)
+    return opening + "".join([section[1:] for section in sections]), tuple(headings)

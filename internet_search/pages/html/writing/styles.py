@@ -2,12 +2,15 @@
 
 import re
 
-# Stands before a heading in plain text until its offset is known. Control characters in a page never get this far.
+from internet_search.pages.markup import plain
+
+# Stands before a heading until its offset is known. Control characters in a page never get this far.
 HEADING_MARK = "\x01"
 
 _UNSEEN = "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 _ZERO_WIDTH = "\xad\u200b\u2060\ufeff\ue000-\uf8ff\U000e0000-\U000e007f"
-_UNSEEN_IN_CODE = re.compile(f"[{_UNSEEN}\u200b\U000e0000-\U000e007f]")
+# Code keeps the harmless controls in UTF-8 that a site once misread as Latin-1: without them it could not be mended.
+_UNSEEN_IN_CODE = re.compile(f"[{_UNSEEN}\u200b\U000e0000-\U000e007f](?<![\x80-\xf4][\x80-\x8f\x91-\x9a\x9c])")
 _UNSEEN_IN_PROSE = re.compile(f"[{_UNSEEN}{_ZERO_WIDTH}]")
 _MAY_NEED_CARE = re.compile(rf"[*_`<\]~\\{_UNSEEN}{_ZERO_WIDTH}]")
 # Only what Markdown would misread is escaped, and TeX that a script would have typeset is left as it is.
@@ -18,6 +21,7 @@ _MISREAD = re.compile(
 )
 _OPENS_A_BLOCK = re.compile(r"^(?:(?=#{1,6}(?: |$)|[-+*] |>|[-=]+$)|\d{1,9}(?=[.)] ))", re.MULTILINE)
 _BRACKETED = re.compile(r"\[[^][]*+\]|(?<!\\)[][]")
+_MARKED_UP = re.compile(r"[][*`~\\]")
 _BACKTICKS = re.compile("`+")
 
 
@@ -30,6 +34,10 @@ class PlainText:
 
     def heading(self, level: int, text: str) -> str:
         return f"{HEADING_MARK}{level}{text}"
+
+    def title(self, heading: str) -> str:
+        """A heading's line as it reads, without marks."""
+        return heading
 
     def stressed(self, mark: str, text: str) -> str:
         return text
@@ -64,7 +72,11 @@ class Markdown(PlainText):
         return _OPENS_A_BLOCK.sub(r"\g<0>\\", text) if "\n" in text or not text[0].isalpha() else text
 
     def heading(self, level: int, text: str) -> str:
-        return f"{'#' * level} {text}"
+        return super().heading(level, f"{'#' * level} {text}")
+
+    def title(self, heading: str) -> str:
+        text = heading.partition(" ")[2]
+        return plain(text) if _MARKED_UP.search(text) else text
 
     def stressed(self, mark: str, text: str) -> str:
         return f"{mark}{text}{mark}"

@@ -6,6 +6,7 @@ from functools import partial
 
 from turbohtml import Element, Node, Text
 
+from internet_search.pages.html.markup.spacing import collapse
 from internet_search.pages.html.markup.tables import has_header, holds_data, read_grid
 from internet_search.pages.html.markup.tags import BLOCK_TAGS, FORMULA, HEADING_TAGS, MAX_DEPTH
 from internet_search.pages.html.writing.addresses import Addresses
@@ -30,6 +31,7 @@ class Writer:
         self._flat = False
         self._stresses: set[str] = set()
         self._pictures: set[str] = set()
+        self._icons: list[str] = []
         # The link that is open and has not been written yet: its address, and where in the line its text starts.
         self._link: tuple[str, int] | None = None
         self._handlers: dict[str, Callable[[Element], None]] = {
@@ -58,7 +60,7 @@ class Writer:
     def _children(self, element: Element) -> None:
         parts, words, left_out, handlers = self._line.parts, self._style.words, self._left_out, self._handlers
         if self._depth > MAX_DEPTH:
-            parts.append(words(element.to_text()).replace("\n", BREAK))
+            self._flatten(element)
             return
         self._depth += 1
         after_element = False
@@ -78,6 +80,13 @@ class Writer:
                 after_element = True
         self._depth -= 1
 
+    def _flatten(self, element: Element) -> None:
+        for node in element.descendants:
+            if isinstance(node, Text):
+                self._line.parts.append(self._style.words(node.data))
+            elif isinstance(node, Element) and (node.tag in BLOCK_TAGS or node.tag == "br"):
+                self._line.parts.append(BREAK)
+
     def _collect(self, element: Element) -> list[str]:
         """The blocks inside an element, kept apart from those written so far."""
         self._end_paragraph()
@@ -87,14 +96,15 @@ class Writer:
         inner, self._blocks = self._blocks, outer
         return inner
 
-    def _one_line(self, element: Element) -> str:
+    def _one_line(self, element: Element, separator: str) -> str:
         if len(element) == 1 and type(only := element[0]) is Text and not self._link:
-            return "" if only in self._left_out else " ".join(self._style.words(only.data).split())
+            return "" if only in self._left_out else collapse(self._style.words(only.data))
         self._end_paragraph()
         was_flat, self._flat = self._flat, True
-        text = " ".join(self._collect(element)).replace("\n", " ")
+        blocks = self._collect(element)
         self._flat = was_flat
-        return text
+        ended = [block + (" " if block[-1] in ".,;:!?" else separator) for block in blocks[:-1]]
+        return "".join(ended + blocks[-1:]).replace("\n", " ")
 
     def _end_paragraph(self) -> None:
         if not self._line.parts:
@@ -117,8 +127,8 @@ class Writer:
 
     def _heading(self, element: Element) -> None:
         self._end_paragraph()
-        outer, self._stresses = self._stresses, {"**", "#"}
-        text = self._one_line(element)
+        outer, self._stresses = self._stresses, {"**"}
+        text = self._one_line(element, " ")
         self._stresses = outer
         if text:
             self._blocks.append(text if self._flat else self._style.heading(int(element.tag[1]), text))
@@ -160,8 +170,12 @@ class Writer:
         self._end_paragraph()
         for caption in element.iter_elements("caption"):
             self._block(caption)
-        if rows := read_grid(element, self._one_line):
+        if rows := read_grid(element, self._cell):
             self._blocks.append(self._style.table(rows, headed=has_header(element, rows)))
+
+    def _cell(self, element: Element) -> str:
+        self._icons.clear()
+        return self._one_line(element, "; ") or " ".join(self._icons)
 
     def _listing(self, element: Element) -> None:
         if self._flat:
@@ -176,7 +190,7 @@ class Writer:
             self._children(element)
             return
         text = element.text
-        if core := " ".join(text.split()):
+        if core := collapse(text):
             self._line.parts.append(" " * text[0].isspace() + self._style.code(core) + " " * text[-1].isspace())
         else:
             self._line.parts.append(" " * bool(text))
@@ -227,15 +241,14 @@ class Writer:
             self._link = None if written else (url, 0)
 
     def _picture(self, element: Element) -> None:
-        """A picture is worth its address only if it is described. In a cell or a link, the description will do."""
-        description = " ".join(self._style.words(element.attr("alt") or "").split())
-        if not description or "#" in self._stresses:
+        """A picture is worth its address only if it is described. In a cell with no text, the description will do."""
+        description = collapse(self._style.words(element.attr("alt") or ""))
+        if not description:
             return
-        if self._flat or self._link:
-            holder = element.closest("a, td, th")
-            self._line.parts.append(f" {description} " if holder and not holder.text.strip() and self._flat else "")
+        if self._flat:
+            self._icons.append(description)
         elif not any(map(str.isalnum, description)):
             self._line.parts.append(description)
-        elif (url := self._addresses.of_picture(element)) and url not in self._pictures:
+        elif not self._link and (url := self._addresses.of_picture(element)) and url not in self._pictures:
             self._pictures.add(url)
             self._line.parts.append(self._style.picture(description, url))

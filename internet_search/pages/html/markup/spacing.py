@@ -1,0 +1,7 @@
+"""White space as a browser shows it."""
+
+
+def collapse(text: str) -> str:
+    text = text.strip()
+    # Most text needs nothing more, and finding that out costs a fraction of splitting it into words.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())

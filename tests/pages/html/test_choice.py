@@ -1,0 +1,108 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from internet_search.pages.document import Source
+from internet_search.pages.html.content.model import MODEL_FILE, Model, shipped_model
+from internet_search.pages.html.reader import WIDENED_WARNING, read_html
+from tests.pages.html.pages import ARTICLE, FRAME_TEXTS, STORY, URL, in_site, links, read
+
+WHOLE_STORY = "\n\n".join(["# Tide mill turns again", *STORY])
+
+
+def test_main_view_is_the_article_alone():
+    document = read(in_site(ARTICLE))
+    assert (document.text, document.warnings) == (WHOLE_STORY, ())
+
+
+def test_full_view_has_the_frame_too():
+    text = read(in_site(ARTICLE), "full").text
+    assert all(part in text for part in (WHOLE_STORY, *FRAME_TEXTS))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "潮汐磨坊在停工四十年后，于周二重新磨出了第{}批面粉，志愿者修复了水轮。",
+        "Мельница снова мелет муку, уже {} день подряд.",
+    ],
+)
+def test_other_scripts(sentence):
+    paragraphs = ["".join(sentence.format(10 * n + k) for k in range(3)) for n in range(4)]
+    assert read(in_site("".join(f"<p>{each}</p>" for each in paragraphs), head="")).text == "\n\n".join(paragraphs)
+
+
+def test_structure_inside_an_article_is_kept():
+    inside = (
+        "<h2>Sums</h2><pre>x = 1</pre><table><tr><th>Tide<th>Hours<tr><td>Ebb<td>5</table>"
+        '<p>The flow <math alttext="q"></math> sets the speed of <code>wheel</code>, as the picture below shows.</p>'
+        '<img src="/w.jpg" alt="The wheel">'
+    )
+    text = read(in_site(ARTICLE.replace("<p>Bakers", f"{inside}<p>Bakers"))).text
+    parts = ("## Sums", "```\nx = 1\n```", "| Ebb | 5 |", "flow $q$ sets", "`wheel`", "![The wheel]")
+    assert [part for part in parts if part not in text] == []
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "Hi",
+        '<h1>Example</h1><p>For use in examples.</p><p><a href="https://o.example/">More</a></p>',
+        "<p>The same line again.</p>" * 300,
+        "<h1>Index</h1>" + links(*"abcdefgh"),
+        links(*"abcdefgh"),
+        "<footer>Only a footer</footer>",
+    ],
+    ids=lambda markup: markup[:20],
+)
+def test_a_page_without_a_frame_comes_back_whole(markup):
+    assert read(markup) == read(markup, "full")
+
+
+@pytest.mark.parametrize("content", ["<p>Closed today.</p>", "<p>The same line again.</p>" * 300], ids=len)
+def test_short_or_repetitive_content_in_a_frame_is_kept(content):
+    assert read(content).text in read(in_site(content)).text
+
+
+@pytest.mark.parametrize(
+    "menu", [f"<nav>{links('Home')}</nav>", "<header>Site</header>", links("Home", "News", "About", "Shop")]
+)
+def test_a_bare_page_loses_only_its_frame(menu):
+    assert read(f'{menu}{ARTICLE}<div class="ad">Buy now</div><footer>© Site</footer>').text == WHOLE_STORY
+
+
+class Doubter(Model):
+    """Believes in nothing but the blocks that start with "Tide"."""
+
+    def chances(self, layout, features):
+        return np.array([float(text.startswith("Tide")) for text in layout.texts])
+
+
+@pytest.mark.parametrize("content", [ARTICLE, ARTICLE.replace("Tide", "The")], ids=["thin", "nothing"])
+def test_a_thin_choice_is_widened_with_a_warning(content):
+    model = Doubter(shipped_model().encoder, [])
+    document = read_html(Source(URL, in_site(content).encode()), view="main", format="text", model=model)
+    assert all(paragraph in document.text for paragraph in STORY)
+    assert "Classifieds" not in document.text
+    assert document.warnings == (WIDENED_WARNING,)
+
+
+def test_letter_case_and_spacing_of_markup_change_nothing():
+    page = in_site(ARTICLE)
+    shouted = page.replace("<p", "\r\n\t<P").replace("<div", "<DIV").replace("class=", "CLASS = ")
+    assert read(shouted) == read(page)
+
+
+def test_threads_agree():
+    pages = [in_site(f"{ARTICLE}<p>{STORY[1]} {n}</p>") for n in range(24)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(read, pages)) == list(map(read, pages))
+
+
+def test_frames_are_given_as_links():
+    assert read('<frameset><frame src="/menu"></frameset>').text == "[/menu](https://harbour.example/menu)"
+
+
+def test_model_file_is_small():
+    assert MODEL_FILE.stat().st_size < 500_000
