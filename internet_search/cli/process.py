@@ -1,7 +1,9 @@
-"""How the server's process starts quickly and ends promptly."""
+"""How the server's process starts quickly, stays small and ends promptly."""
 
+import ctypes
 import gc
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from internet_search.server.service import Service
 
 _EXIT_GRACE_SECONDS = 1.0
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 @contextmanager
@@ -24,6 +27,7 @@ def running_service(settings: Settings, command_settings: CommandSettings) -> It
 
     gc.freeze()
     gc.enable()
+    _return_freed_memory()
     warnings.filterwarnings("default", category=DeprecationWarning, module="internet_search")
     service = Service(settings, command_settings)
     try:
@@ -37,3 +41,10 @@ def running_service(settings: Settings, command_settings: CommandSettings) -> It
     last_resort = threading.Timer(_EXIT_GRACE_SECONDS, os._exit, [0])
     last_resort.daemon = True
     last_resort.start()
+
+
+def _return_freed_memory() -> None:
+    """Left alone, glibc keeps the largest page's worth of memory in each of many per-thread heaps for good."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+        mallopt(_M_ARENA_MAX, 1)

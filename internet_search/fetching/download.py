@@ -1,5 +1,6 @@
 """Downloading a page that a caller named: through the guard, along redirects, with retries."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
@@ -24,6 +25,7 @@ _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 class Trail:
     """The replies met on the way to a page, for the cache if all goes well and for the response if not."""
 
+    make_room: Callable[[int], None]
     replies: list[Reply] = field(default_factory=list)
     media_type: str | None = None
 
@@ -56,7 +58,7 @@ class Downloader:
             refuse_binary(media_type, first_bytes)
 
         may_visit(url)
-        terms = Terms(deadline, check_opening=check_opening)
+        terms = Terms(deadline, check_opening=check_opening, make_room=trail.make_room)
         for reply in self._session.hops(
             Request(url, headers=self._headers), terms, may_follow=may_visit, refresh=refresh
         ):

@@ -8,6 +8,7 @@ from internet_search.deadline import Deadline
 from internet_search.errors import HTTPError, InternetSearchError, UnsupportedContentError
 from internet_search.fetching.download import Downloader, Trail
 from internet_search.fetching.reading import Reading, wanted_chars
+from internet_search.fetching.room import LARGE_BODY_BYTES, Room
 from internet_search.net.cache.cache import Cache, Entry, key_for
 from internet_search.net.cache.store import Shelf
 from internet_search.net.retry import RetryPolicy
@@ -19,7 +20,7 @@ from internet_search.validation import PageRequest
 from internet_search.version import __version__
 
 _MAX_META_REFRESHES = 5
-_LARGE_BODY_BYTES = 1_000_000
+_KEPT_BODY_BYTES = 4_000_000
 # A long PDF stops being read while there is still this share of the time left to search its text and answer.
 _ANSWERING_SHARE = 0.25
 
@@ -29,6 +30,7 @@ class Loader:
         self._cache = cache
         self._downloader = Downloader(settings, cache)
         self._max_bytes = settings.fetch_max_bytes
+        self._room = Room()
         # Reading is bound by the interpreter's lock, so large bodies lose no time by taking turns, and save memory.
         self._large_body_turn = threading.Lock()
 
@@ -46,8 +48,15 @@ class Loader:
         earlier = self.cached(request)
         if earlier and earlier.is_enough_for(request):
             return earlier
-        trail = Trail()
+        with self._room.lease(deadline) as make_room:
+            return self._load(request, deadline, retries, Trail(make_room), earlier)
 
+    def close(self) -> None:
+        self._downloader.close()
+
+    def _load(
+        self, request: PageRequest, deadline: Deadline, retries: RetryPolicy, trail: Trail, earlier: Reading | None
+    ) -> Reading:
         def attempt() -> Reading:
             trail.replies, trail.media_type = [], None
             return self._follow(request, deadline, trail, earlier)
@@ -63,9 +72,6 @@ class Loader:
                 content_type=trail.media_type,
                 error=error.with_traceback(None),
             )
-
-    def close(self) -> None:
-        self._downloader.close()
 
     def _follow(self, request: PageRequest, deadline: Deadline, trail: Trail, earlier: Reading | None) -> Reading:
         url = request.url
@@ -84,7 +90,7 @@ class Loader:
         raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
 
     def _turn_for(self, source: Source) -> AbstractContextManager[object]:
-        is_large = len(source.body) > _LARGE_BODY_BYTES and not source.body.startswith(b"%PDF")
+        is_large = len(source.body) > LARGE_BODY_BYTES and not source.body.startswith(b"%PDF")
         return self._large_body_turn if is_large else nullcontext()
 
     def _read(self, source: Source, request: PageRequest, deadline: Deadline, earlier: Document | None) -> Document:
@@ -109,9 +115,12 @@ class Loader:
             downloaded_at=reply.received_at,
             cached=reply.cached,
         )
-        self._downloader.keep(trail)
         # A reading holds its URL, in its links too. One with a secret in it is made again from the stored reply.
-        if redacted(reply.url) == reply.url and self._cache.ttl:
+        is_storable = redacted(reply.url) == reply.url
+        # Once all its text is stored, a body serves only other views, which is not worth much of the cache.
+        if not is_storable or document.resume_at is not None or len(reply.body) <= _KEPT_BODY_BYTES:
+            self._downloader.keep(trail)
+        if is_storable and self._cache.ttl:
             self._cache.put(Shelf.DOCUMENTS, self.key(request), Entry(reply.received_at, reading.to_bytes()))
         return reading
 

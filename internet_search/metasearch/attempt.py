@@ -85,7 +85,7 @@ class Attempt:
         except Exception as error:  # noqa: BLE001
             if isinstance(error, DeadlineError) and not self._deadline.remaining:
                 return
-            self.error = as_our_error(error)
+            self.error = as_our_error(error).with_traceback(None)
         self.finished = True
         self._notify()
 

@@ -33,6 +33,7 @@ class Terms:
     deadline: Deadline
     before_sending: Callable[[], None] = lambda: None
     check_opening: Callable[[str, bytes], None] = lambda media_type, first_bytes: None
+    make_room: Callable[[int], None] = lambda size: None
 
 
 class BoundedAdapter(HTTPAdapter):
@@ -70,8 +71,9 @@ class BoundedAdapter(HTTPAdapter):
                 verify=trusted_certificates() if url.startswith("https") or str(proxy).startswith("https") else True,
                 proxies={"all": proxy} if proxy else {},
             )
-            with response:
-                self._read_body(response, terms)
+            # Closing frees a partial body at once, where a traceback would hold it until the next collection.
+            with response, io.BytesIO() as body:
+                self._read_body(response, body, terms)
         except InternetSearchError:
             raise
         except (requests.exceptions.InvalidURL, requests.exceptions.InvalidSchema) as error:
@@ -86,17 +88,17 @@ class BoundedAdapter(HTTPAdapter):
         terms.deadline.check()
         return response
 
-    def _read_body(self, response: requests.Response, terms: Terms) -> None:
+    def _read_body(self, response: requests.Response, body: io.BytesIO, terms: Terms) -> None:
         """Left to themselves, requests and requests-cache inflate a whole body, a redirect's included."""
         is_success = 200 <= response.status_code < 300
         cap = self._max_bytes if is_success else min(self._max_bytes, _ERROR_PAGE_BYTES)
-        body = io.BytesIO()
         if not response.is_redirect:
             body.write(response.raw.read(_FIRST_CHUNK_BYTES, decode_content=True))
             if is_success:
                 terms.check_opening(media_type_of(response.headers.get("content-type", "")), body.getvalue())
             while body.tell() <= cap and (chunk := response.raw.read(_CHUNK_BYTES, decode_content=True)):
                 body.write(chunk)
+                terms.make_room(body.tell())
         response.headers.pop(CUT_HEADER, None)
         if body.tell() > cap:
             response.headers[CUT_HEADER] = "1"

@@ -96,7 +96,7 @@ class Cache:
         self._store.clear()
 
     def check(self) -> None:
-        self._store.update(key_for("check"), lambda _: Blob.lasting(1, b""))
+        self._store.update(key_for("check"), lambda _: Blob.lasting(1))
 
     def close(self) -> None:
         self._store.close()
@@ -155,7 +155,7 @@ def _checksum(key: str, entry: Entry) -> int:
 
 
 def _packed(key: str, entry: Entry, lifetime: float) -> Blob:
-    return Blob.lasting(lifetime, _HEADER.pack(_checksum(key, entry), entry.saved_at) + entry.value)
+    return Blob.lasting(lifetime, _HEADER.pack(_checksum(key, entry), entry.saved_at), entry.value)
 
 
 def _unpacked(key: str, blob: bytes | None) -> Entry | None:

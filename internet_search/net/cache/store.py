@@ -25,15 +25,17 @@ class Usage(NamedTuple):
     bytes: int
 
 
-class Blob(bytes):
+class Blob(bytearray):
     """Bytes with a lifetime, under the attribute names that requests-cache's SQLite and Redis storages look for."""
 
     expires_delta: int
     expires_unix: int
 
     @classmethod
-    def lasting(cls, seconds: float, content: bytes) -> Self:
-        blob = cls(content)
+    def lasting(cls, seconds: float, *parts: bytes) -> Self:
+        blob = cls()
+        for part in parts:
+            blob.extend(part)
         blob.expires_delta = max(1, math.ceil(seconds))
         blob.expires_unix = math.ceil(time.time()) + blob.expires_delta
         return blob

@@ -1,0 +1,1 @@
+"""Benchmarks. Everything runs on loopback; `docs/benchmarks.md` has the figures."""

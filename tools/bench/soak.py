@@ -1,0 +1,150 @@
+"""64 clients make mixed calls over HTTP while a tenth of upstream replies misbehave. Fails if a promise is broken."""
+
+import json
+import random
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from http.client import HTTPConnection
+from pathlib import Path
+
+import psutil
+
+from internet_search.validation import ENGINE_NAMES
+from tests.standins.engines import Engines
+from tests.standins.processes import http_server
+from tests.standins.web import HANG, RESET, Answer, Seen, WebServer, article, endless
+from tools.bench.measures import percentile, print_table
+
+CLIENTS = 64
+SITES = 12
+TIMEOUT = 4
+# For the answer's way back, through a server and a load generator that share the machine.
+GRACE = 2
+SETTINGS = {
+    "search_timeout": TIMEOUT,
+    "fetch_timeout": TIMEOUT,
+    "hedge_after": 0.5,
+    "backoff_base": 0.1,
+    "fetch_allow_private": "127.0.0.1",
+}
+LIMITS = {"cache_max_bytes": 20_000_000}
+HEADERS = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+PARAGRAPH = "runs on about rivers, hills and the weather of the valley, as pages do. " * 4
+MISBEHAVIOURS = [
+    HANG,
+    RESET,
+    endless(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n", f"<p>Oversized {PARAGRAPH}</p>".encode() * 500, 0),
+    Answer(raw=lambda peer: peer.sendall(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nzz\xff\r\n")),
+]
+
+
+def unreliable(chance: random.Random, normal):
+    return lambda seen: chance.choice(MISBEHAVIOURS) if chance.random() < 0.1 else normal(seen)
+
+
+def page(seen: Seen) -> Answer:
+    return article(f"Page {seen.params['n']}.", [f"Paragraph {number} {PARAGRAPH}" for number in range(40)])
+
+
+def call_for(number: int, sites: list[str]) -> tuple[str, dict]:
+    """Half of the subjects are popular, so that the cache sees both hits and misses."""
+    chance = random.Random(number)
+    subject = chance.randrange(50) if chance.random() < 0.5 else 50 + number
+    urls = [f"{sites[(subject + step) % len(sites)]}?n={subject + step}" for step in range(3)]
+    calls = {
+        35: ("search_internet", {"query": f"subject {subject}"}),
+        4: ("search_internet", {"query": f"subject {subject}", "fetch_content": True, "max_results": 2}),
+        40: ("fetch_page", {"url": urls[0]}),
+        15: ("fetch_page", {"url": urls[0], "query": "paragraph 17", "max_chars": 1000}),
+        6: ("fetch_pages", {"urls": urls}),
+    }
+    return chance.choices(list(calls.values()), list(calls))[0]
+
+
+def outcome_of(arguments: dict, result: dict) -> str:
+    if "results" in result:
+        is_own = all(each["title"].startswith(f"{arguments['query']},") for each in result["results"])
+        return (result["error_type"] or "ok") if is_own and result["query"] == arguments["query"] else "WRONG"
+    pages = result.get("pages", [result])
+    for url, each in zip(arguments.get("urls") or [arguments["url"]], pages, strict=True):
+        is_own = each["error"] or each["title"] == f"Page {url.partition('=')[2]}." or "Oversized" in each["text"]
+        if each["url"] != url or not is_own:
+            return "WRONG"
+    return max((each["error_type"] for each in pages if each["error"]), default="ok")
+
+
+def run_client(port: int, sites: list[str], numbers) -> list[tuple[str, float]]:
+    connection, outcomes = HTTPConnection("127.0.0.1", port, timeout=60), []
+    for number in numbers:
+        name, arguments = call_for(number, sites)
+        message = {
+            "jsonrpc": "2.0",
+            "id": number,
+            "method": "tools/call",
+            "params": {"name": name, "arguments": arguments},
+        }
+        started = time.perf_counter()
+        connection.request("POST", "/mcp", json.dumps(message).encode(), HEADERS)
+        reply = json.loads(connection.getresponse().read().rpartition(b"data: ")[2])
+        seconds = time.perf_counter() - started
+        is_late = seconds > TIMEOUT * (1 + ("fetch_content" in arguments)) + GRACE
+        outcome = outcome_of(arguments, reply["result"]["structuredContent"]) if reply["id"] == number else "WRONG"
+        outcomes.append(("LATE" if is_late else outcome, seconds))
+    connection.close()
+    return outcomes
+
+
+def watch(process: psutil.Process, cache: Path, samples: list[tuple[float, ...]], done: threading.Event) -> None:
+    while not done.wait(0.1):
+        cache_bytes = sum(path.stat().st_size for path in cache.glob("*"))
+        samples.append((process.memory_info().rss / 1e6, process.num_threads(), process.num_fds(), cache_bytes / 1e6))
+
+
+def main(calls: int) -> int:
+    chance, samples, done = random.Random(0), [], threading.Event()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        engines = stack.enter_context(Engines(remembered=1))
+        sites = [
+            stack.enter_context(WebServer(remembered=1)).serve("/", unreliable(chance, page)) for _ in range(SITES)
+        ]
+        engines.result_url = lambda engine, number: f"{chance.choice(sites)}?n={number}"
+        for name in ENGINE_NAMES:
+            engines.script(name, unreliable(chance, engines.normal))
+        settings = engines.settings() | SETTINGS | LIMITS | {"cache_location": folder / "cache"}
+        server = stack.enter_context(http_server(settings, folder / "log"))
+        process = psutil.Process(server.pid)
+        pool = stack.enter_context(ThreadPoolExecutor(CLIENTS + 1))
+        stack.callback(done.set)
+        pool.submit(watch, process, folder / "cache", samples, done)
+        started, client = time.perf_counter(), partial(run_client, int(server.url.rpartition(":")[2]), sites)
+        outcomes = [outcome for each in pool.map(client, [iter(range(calls))] * CLIENTS) for outcome in each]
+        seconds, cpu_seconds = time.perf_counter() - started, sum(process.cpu_times()[:2])
+
+    counts, latencies = Counter(outcome for outcome, _ in outcomes), [latency for _, latency in outcomes]
+    print(
+        f"{calls} calls in {seconds:.0f} s ({calls / seconds:.0f} a second, {1000 * cpu_seconds / calls:.1f} ms of CPU each)"
+    )
+    print(f"Outcomes: {dict(counts)}")
+    print(f"Median {percentile(latencies, 0.5):.2f} s, 99th percentile {percentile(latencies, 0.99):.2f} s\n")
+    thirds = [samples[len(samples) * part // 3 : len(samples) * (part + 1) // 3] for part in range(3)]
+    names = ("Memory, MB", "Threads", "Descriptors", "Cache files, MB")
+    peaks = {
+        name: [round(max(sample[index] for sample in third)) for third in thirds] for index, name in enumerate(names)
+    }
+    print_table(("Peak", "First third", "Second", "Last"), *((name, *values) for name, values in peaks.items()))
+    broken = [name for name in ("WRONG", "LATE", "unknown") if counts[name]]
+    broken += [f"{name} still rising" for name, (*earlier, last) in peaks.items() if last > 1.25 * max(earlier) + 5]
+    broken += ["300 MB passed"] * (max(peaks["Memory, MB"]) >= 300)
+    print(f"\nBroken: {', '.join(broken) or 'nothing'}")
+    return bool(broken)
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 20_000))
