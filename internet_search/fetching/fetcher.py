@@ -1,7 +1,7 @@
 """Reads pages in parallel under one deadline, and cuts from each what was asked for."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from internet_search.faults import as_our_error
 from internet_search.fetching.lanes import Lanes
 from internet_search.fetching.loader import Loader
 from internet_search.fetching.reading import Reading, wanted_chars
+from internet_search.fetching.turns import LARGE_SIZE, Turns
 from internet_search.flights import Flights
 from internet_search.models import PageContent
 from internet_search.net.cache.cache import Cache
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 
 class Fetcher:
     def __init__(self, settings: Settings, cache: Cache, admission: Admission) -> None:
-        self._loader = Loader(settings, cache)
+        self._turns = Turns()
+        self._loader = Loader(settings, cache, self._turns)
         self._lanes = Lanes(settings.max_workers, settings.max_per_host)
         self._flights: Flights[Reading] = Flights()
         self._admission = admission
@@ -54,7 +56,7 @@ class Fetcher:
             ]
             pages = []
             for request, reading in zip(requests, pending, strict=True):
-                pages.append(self._page(request, reading))
+                pages.append(self._page(request, reading, deadline))
                 progress(len(pages), len(requests))
         return pages
 
@@ -74,10 +76,12 @@ class Fetcher:
             partial(self._lanes.submit, site_of(request.url)),
         )
 
-    def _page(self, request: PageRequest, pending: Reading | Callable[[], Reading]) -> PageContent:
+    def _page(self, request: PageRequest, pending: Reading | Callable[[], Reading], deadline: Deadline) -> PageContent:
         try:
             reading = pending if isinstance(pending, Reading) else pending()
-            return reading.response(request, None if reading.error else self._excerpt(reading.document, request))
+            is_huge_search = (request.query or request.find) and len(reading.document.text) > LARGE_SIZE
+            with self._turns.take(len(reading.document.text), deadline) if is_huge_search else nullcontext():
+                return reading.response(request, None if reading.error else self._excerpt(reading.document, request))
         except Exception as error:  # noqa: BLE001
             return Reading(error=as_our_error(error)).response(request)
 

@@ -1,14 +1,14 @@
 """Gets a page's text: from the cache, or by downloading and reading it."""
 
-import threading
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 
 from internet_search.deadline import Deadline
 from internet_search.errors import HTTPError, InternetSearchError, UnsupportedContentError
 from internet_search.fetching.download import Downloader, Trail
 from internet_search.fetching.reading import Reading, wanted_chars
-from internet_search.fetching.room import LARGE_BODY_BYTES, Room
+from internet_search.fetching.room import Room
+from internet_search.fetching.turns import Turns
 from internet_search.net.cache.cache import Cache, Entry, key_for
 from internet_search.net.cache.store import Shelf
 from internet_search.net.retry import RetryPolicy
@@ -26,13 +26,12 @@ _ANSWERING_SHARE = 0.25
 
 
 class Loader:
-    def __init__(self, settings: Settings, cache: Cache) -> None:
+    def __init__(self, settings: Settings, cache: Cache, turns: Turns) -> None:
         self._cache = cache
         self._downloader = Downloader(settings, cache)
         self._max_bytes = settings.fetch_max_bytes
         self._room = Room()
-        # Reading is bound by the interpreter's lock, so large bodies lose no time by taking turns, and save memory.
-        self._large_body_turn = threading.Lock()
+        self._turns = turns
 
     def key(self, request: PageRequest) -> str:
         return key_for(
@@ -79,7 +78,8 @@ class Loader:
             source = self._downloader.download(url, deadline, trail, refresh=request.refresh)
             reply = trail.replies[-1]
             is_same_download = earlier and abs(earlier.downloaded_at - reply.received_at) < 0.001
-            with self._turn_for(source):
+            # A PDF takes turns with other PDFs page by page, and may be read until the deadline.
+            with nullcontext() if source.body.startswith(b"%PDF") else self._turns.take(len(source.body), deadline):
                 deadline.check()
                 document = self._read(
                     source, request, deadline, earlier.document if earlier and is_same_download else None
@@ -88,10 +88,6 @@ class Loader:
                     return self._keep(request, trail, document)
             url = with_credentials_of(url, document.redirect)
         raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
-
-    def _turn_for(self, source: Source) -> AbstractContextManager[object]:
-        is_large = len(source.body) > LARGE_BODY_BYTES and not source.body.startswith(b"%PDF")
-        return self._large_body_turn if is_large else nullcontext()
 
     def _read(self, source: Source, request: PageRequest, deadline: Deadline, earlier: Document | None) -> Document:
         document = read(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from internet_search.deadline import Deadline
 
-LARGE_BODY_BYTES = 1_000_000
+_FREE_BYTES = 1_000_000
 _SHARED_BYTES = 16_000_000
 
 
@@ -24,8 +24,8 @@ class Room:
         holder = object()
 
         def grow_to(size: int) -> None:
-            if size > LARGE_BODY_BYTES:
-                self._grow(holder, size - LARGE_BODY_BYTES, deadline)
+            if size > _FREE_BYTES:
+                self._grow(holder, size - _FREE_BYTES, deadline)
 
         try:
             yield grow_to

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from internet_search.backends.hits import unreadable
 from internet_search.deadline import Deadline
-from internet_search.errors import DeadlineError, InternetSearchError, RateLimitedError
+from internet_search.errors import DeadlineError, InternetSearchError, ParseError, RateLimitedError
 from internet_search.faults import as_our_error
 from internet_search.metasearch.engine import Engine
 from internet_search.metasearch.harvest import Goal, Harvest, gather
@@ -109,11 +108,11 @@ class Attempt:
             if self.awaits_reply:
                 self._means.metrics.record_request(self.engine.name, time.monotonic() - self.silent_since)
         self.awaits_reply, self.silent_since = False, time.monotonic()
+        if reply.cut and reply.status == 200:
+            raise ParseError("Its reply was far too large to be a page of results.")
         self.last_reply, self.replied_at = reply, min(self.replied_at, reply.received_at)
         if rate := self.engine.backend.advertised_rate(reply):
             self.engine.learn_rate(rate)
-        if reply.cut and reply.status == 200:
-            raise unreadable()
         return reply
 
     def _wait_for_turn(self) -> None:

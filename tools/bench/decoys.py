@@ -31,7 +31,8 @@ REWORDINGS = {
         "tutorials for javascript beginners", "where do I find a good introduction to JavaScript?",
     ],
     "tiết": [
-        "thoi tiet ha noi", "Hà Nội thời tiết hôm nay", "dự báo thời tiết Hà Nội ngày mai", "hanoi weather", "thời tiết",
+        "thoi tiet ha noi", "Hà Nội thời tiết hôm nay", "dự báo thời tiết Hà Nội ngày mai",
+        "hanoi weather", "thời tiết",
     ],
     "hello": ["hello world program", "what does hello world mean", "helo world", "helloworld"],
     "Pydantic": ["pydantic ai", "pydantic", "how do I build agents with Pydantic AI", "pydantik ai framework"],
@@ -42,9 +43,10 @@ REWORDINGS = {
 }  # fmt: skip
 OTHER_QUERIES = [
     "laptp reviw", "pension", "how to bake sourdough bread at home", "what is the capital of australia",
-    "best hiking boots for women", "nginx reverse proxy config", "symptoms of vitamin d deficiency", "北京天气",
-    "東京 ラーメン おすすめ", "погода в москве", "wie funktioniert eine wärmepumpe", "receita de bolo de cenoura",
-    "why is the sky blue", "cheap flights to lisbon", "who won the world cup in 2022", "rust stain removal from clothes",
+    "best hiking boots for women", "nginx reverse proxy config", "symptoms of vitamin d deficiency",
+    "北京天气", "東京 ラーメン おすすめ", "погода в москве", "wie funktioniert eine wärmepumpe",
+    "receita de bolo de cenoura", "why is the sky blue",
+    "cheap flights to lisbon", "who won the world cup in 2022", "rust stain removal from clothes",
     "python tutorial", "hello kitty backpack", "learn spanish", "top movies of the year",
 ]  # fmt: skip
 

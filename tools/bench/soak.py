@@ -129,7 +129,7 @@ def main(calls: int) -> int:
 
     counts, latencies = Counter(outcome for outcome, _ in outcomes), [latency for _, latency in outcomes]
     print(
-        f"{calls} calls in {seconds:.0f} s ({calls / seconds:.0f} a second, {1000 * cpu_seconds / calls:.1f} ms of CPU each)"
+        f"{calls} calls in {seconds:.0f} s ({calls / seconds:.0f}/s, {1000 * cpu_seconds / calls:.1f} ms of CPU each)"
     )
     print(f"Outcomes: {dict(counts)}")
     print(f"Median {percentile(latencies, 0.5):.2f} s, 99th percentile {percentile(latencies, 0.99):.2f} s\n")

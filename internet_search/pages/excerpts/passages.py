@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from internet_search.pages.document import Document, Excerpt, Heading
 from internet_search.pages.excerpts.index import Index
-from internet_search.pages.excerpts.pieces import Piece
+from internet_search.pages.excerpts.pieces import Piece, cut
 from internet_search.pages.excerpts.query import Query
 from internet_search.pages.excerpts.ranking import Ranker
 from internet_search.pages.excerpts.selection import Selection
+from internet_search.pages.excerpts.shortlist import MAX_INDEXED_CHARS, shortlist
 from internet_search.pages.excerpts.window import whole_words, window
 from internet_search.pages.markup import Span, visible
 
-MAX_KEPT_BYTES = 64_000_000
+MAX_KEPT_BYTES = 40_000_000
 MAX_KEPT_PAGES = 32
 
 _NO_MATCH = "Nothing on this page matches the query, so this is its beginning. Try other words, in the page's language."
@@ -34,11 +35,10 @@ class PassageFinder:
         text = document.text
         if len(text) <= max_chars:
             return Excerpt(text, truncated=document.resume_at is not None, matches=1 if text else 0)
-        if text.isspace():
-            return _beginning(document, max_chars)
-        ranker, sought = self._ranker(document), Query(query)
-        pieces = ranker.rank(sought, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)
-        if not pieces:
+        sought = Query(query)
+        is_huge = len(text) > MAX_INDEXED_CHARS
+        ranker = _ranker_of(document, shortlist(text, sought)) if is_huge else self._kept_ranker(document)
+        if not ranker or not (pieces := ranker.rank(sought, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)):
             return _beginning(document, max_chars)
         selection = Selection(ranker.sections, max_chars)
         if not selection.add(pieces[0]):
@@ -47,15 +47,15 @@ class PassageFinder:
             selection.add(piece)
         return Excerpt(selection.render(text), truncated=True, matches=len(selection.passages))
 
-    def _ranker(self, document: Document) -> Ranker:
+    def _kept_ranker(self, document: Document) -> Ranker | None:
         key = (document.text, document.headings)
         with self._lock:
             if key in self._rankers:
                 self._rankers.move_to_end(key)
                 return self._rankers[key]
-        ranker = Ranker(document)
+        ranker = _ranker_of(document, [Span(0, len(document.text))])
         with self._lock:
-            if ranker.size <= self._max_kept_bytes:
+            if ranker and ranker.size <= self._max_kept_bytes:
                 self._rankers[key] = ranker
             while len(self._rankers) > MAX_KEPT_PAGES or self._kept_bytes() > self._max_kept_bytes:
                 self._rankers.popitem(last=False)
@@ -63,6 +63,11 @@ class PassageFinder:
 
     def _kept_bytes(self) -> int:
         return sum(ranker.size for ranker in self._rankers.values())
+
+
+def _ranker_of(document: Document, stretches: list[Span]) -> Ranker | None:
+    pieces = cut(document, stretches)
+    return Ranker(document, pieces) if pieces else None
 
 
 def _beginning(document: Document, max_chars: int) -> Excerpt:

@@ -1,7 +1,7 @@
 """Cutting a document into pieces, the smallest parts worth quoting: sentences, list items, rows and lines of code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -61,12 +61,18 @@ class Piece(NamedTuple):
     block: Block
 
 
-def cut(document: Document) -> list[Piece]:
-    """The pieces in page order. Only white space lies between them, and none crosses the start of a section."""
+def cut(document: Document, stretches: Sequence[Span]) -> list[Piece]:
+    """The stretches' pieces in page order. Only white space lies between them, and none crosses a section's start."""
     # Masked, a link target offers no place to cut.
     text = LINK_TARGET.sub(lambda target: ")" * len(target[0]), with_line_feeds(document.text))
-    shortest = max(_MIN_PIECE_CHARS, len(text) // _MAX_PIECES)
-    return [piece for block in _blocks(text, document) for piece in _pieces(text, block, shortest)]
+    shortest = max(_MIN_PIECE_CHARS, sum(end - start for start, end in stretches) // _MAX_PIECES)
+    return [
+        piece
+        for block in _blocks(text, document)
+        for start, end in stretches
+        if start < block.span.end and block.span.start < end
+        for piece in _pieces(text, block, Span(max(start, block.span.start), min(end, block.span.end)), shortest)
+    ]
 
 
 def subject(text: str, piece: Piece) -> str:
@@ -131,9 +137,9 @@ def _delimited_header(text: str) -> Span | None:
     return None
 
 
-def _pieces(text: str, block: Block, shortest: int) -> Iterator[Piece]:
+def _pieces(text: str, block: Block, part: Span, shortest: int) -> Iterator[Piece]:
     boundary = _LINE_END if block.is_code or block.header else _SENTENCE_END
-    start, end = block.span
+    start, end = part
     while content := _CONTENT.search(text, start, end):
         # Indentation belongs to its line.
         start = max(start, text.rfind("\n", start, content.start()) + 1, content.start() - MAX_PIECE_CHARS // 2)

@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from string import punctuation
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from internet_search.pages.excerpts.folding import IDEOGRAPHS, UNSPACED_LETTERS,
 from internet_search.pages.excerpts.terms import terms_of, words_of
 
 _MAX_IDENTIFIERS = 8
+_MAX_STEMS = 32
 # Runs of letters cannot tell `-v` from `-w`, `C++` from `C#` or `os.path` from "OS path", so these are sought whole.
 _IDENTIFIER = re.compile(
     r"""(?<![\w.])(?:
@@ -32,6 +34,14 @@ class Query:
         identifiers = _IDENTIFIER.findall(folded) if len(self.hashes) else folded.split()
         self.identifiers = [_whole(name) for name in list(dict.fromkeys(identifiers))[:_MAX_IDENTIFIERS]]
         self._words = words_of(folded)
+        self._folded = folded
+
+    @property
+    def stems(self) -> list[str]:
+        """Literal texts that a passage which answers is likely to hold: words, and their beginnings."""
+        words = [word.strip(punctuation) or word for word in self._folded.split()]
+        stems = (stem for word in words for stem in _UNSPACED_WORD.findall(word) or (word, word[: _STEM_LETTERS + 1]))
+        return list(dict.fromkeys(stems))[:_MAX_STEMS]
 
     def is_echoed_in(self, folded: str) -> bool:
         """Whether a text has some form of one of the query's words, and not just a few of its letters by chance."""

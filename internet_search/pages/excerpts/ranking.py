@@ -5,7 +5,7 @@ import numpy as np
 from internet_search.pages.document import Document
 from internet_search.pages.excerpts.folding import fold
 from internet_search.pages.excerpts.index import Index, Numbers, Scores
-from internet_search.pages.excerpts.pieces import Piece, cut, subject
+from internet_search.pages.excerpts.pieces import Piece, subject
 from internet_search.pages.excerpts.query import Query
 from internet_search.pages.excerpts.sections import Sections
 from internet_search.pages.markup import visible
@@ -35,12 +35,12 @@ _BYTES_PER_PIECE = 400
 
 
 class Ranker:
-    """A document that is not blank, cut into pieces and indexed. It never changes, so threads can share it."""
+    """Pieces of a document, of which there is at least one, indexed. It never changes, so threads can share it."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, pieces: list[Piece]) -> None:
         self.sections = Sections(document.headings)
         self._text = document.text
-        self._pieces = cut(document)
+        self._pieces = pieces
         texts = [self._visible(piece) for piece in self._pieces]
         self._index = Index(texts)
         self._titles = Index(self.sections.titles)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from internet_search.pages.document import Source
 
-MAX_BYTES = 10_000_000
+MAX_BYTES = 6_000_000
 MAX_ELEMENTS = 250_000
 CUT_WARNING = (
     f"The page is too large to read whole: only its first {MAX_BYTES // 1_000_000} MB or {MAX_ELEMENTS:,} elements "

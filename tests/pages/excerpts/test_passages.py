@@ -143,3 +143,14 @@ def test_passages_fit_are_in_order_and_can_be_read_on_from(page, query, max_char
         assert all(
             text and window(page, start_index=start, max_chars=50_000).text.startswith(text) for start, text in found
         )
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [("when do otters hunt?", "The otter goes hunting at dusk."), ("大桥有多长", "这座大桥全长九百米。")],
+)
+@pytest.mark.parametrize("place", [0, 1_999_990, 2_999_000])
+def test_a_page_too_long_to_index_whole_is_still_searched_to_its_end(query, answer, place):
+    filler = FILLER * (3_000_000 // len(FILLER))
+    page = document(f"{filler[:place]}\n\n{answer}\n\n{filler[place:]}")
+    assert answer in best(page, query).text
