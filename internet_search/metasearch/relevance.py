@@ -96,7 +96,7 @@ def _is_like(term: str, words: set[str]) -> bool:
             continue
         shorter, longer = sorted((len(term), len(word)))
         stem = next((index for index in range(shorter) if term[index] != word[index]), shorter)
-        if stem >= max(4, shorter - 2, longer / 2) or stem == shorter >= longer - 1:
+        if stem >= max(4, shorter - 2, 0.6 * longer) or stem == shorter >= longer - 1:
             return True
         if longer >= 4 and longer - shorter <= 2 and _is_misspelling(term, word):
             return True

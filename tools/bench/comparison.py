@@ -1,0 +1,89 @@
+"""Ours beside three other MCP servers from PyPI: start-up, idle memory, and reading real pages, turn and turn about."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+from statistics import mean, median
+from typing import NamedTuple
+
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
+
+from tests.standins.processes import environment
+from tests.standins.web import Answer, WebServer
+from tools.bench.measures import print_table, real_pages, start_up
+
+ROOT = Path(__file__).parents[2]
+STARTS = 15
+PAGES = 100
+
+
+class Contender(NamedTuple):
+    name: str
+    requirement: str
+    arguments: list[str]
+    tool: str
+
+    def install(self) -> list[str]:
+        folder = ROOT / ".scratch" / self.name
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([folder / "bin" / "python", "-m", "pip", "install", "--quiet", self.requirement], check=True)
+        return [str(folder / "bin" / self.name), *self.arguments]
+
+
+CONTENDERS = (
+    Contender("internet-search", str(ROOT), ["serve"], "fetch_page"),
+    Contender("duckduckgo-mcp-server", "duckduckgo-mcp-server", ["--allow-private-urls"], "fetch_content"),
+    Contender("mcp-server-fetch", "mcp-server-fetch", ["--allow-private-ips", "--ignore-robots-txt"], "fetch"),
+    Contender("ddgs", "ddgs[mcp]", ["mcp"], "extract_content"),
+)
+
+
+async def reading_times(commands: list[list[str]], env: dict[str, str]) -> list[list[float]]:
+    """Milliseconds for each server and page. The first page only warms a server up."""
+    times: list[list[float]] = [[] for _ in commands]
+    async with AsyncExitStack() as stack:
+        site, quiet = stack.enter_context(WebServer()), stack.enter_context(Path(os.devnull).open("w"))
+        servers = [StdioServerParameters(command=command[0], args=command[1:], env=env) for command in commands]
+        clients = [await stack.enter_async_context(Client(stdio_client(server, quiet))) for server in servers]
+        for number, page in enumerate(real_pages(PAGES + 1)):
+            url = site.serve(f"/{number}", Answer(page))
+            for step in range(len(clients)):
+                turn = (number + step) % len(clients)
+                started = time.perf_counter()
+                await clients[turn].call_tool(CONTENDERS[turn].tool, {"url": url})
+                times[turn] += [1000 * (time.perf_counter() - started)] * (number > 0)
+            assert sum(seen.path == f"/{number}" for seen in site.seen) >= len(clients), "a server did not download"
+    return times
+
+
+def main() -> None:
+    commands = [contender.install() for contender in CONTENDERS]
+    with tempfile.TemporaryDirectory() as folder:
+        # With Node on its PATH, mcp-server-fetch would download a script and start it for every page.
+        env = environment({"cache_location": folder, "fetch_allow_private": "127.0.0.1"}) | {
+            "DDG_FETCH_RPM": "100000",
+            "PATH": folder,
+        }
+        starts = zip(*([start_up(command, env) for command in commands] for _ in range(STARTS)), strict=True)
+        times = asyncio.run(reading_times(commands, env))
+    rows = [
+        (
+            f"`{contender.name}`",
+            f"{median(seconds for seconds, _ in each):.2f} s",
+            f"{median(megabytes for _, megabytes in each):.1f} MB",
+            f"{median(pages):.1f} ms",
+            f"{mean(pages):.1f} ms",
+        )
+        for contender, each, pages in zip(CONTENDERS, starts, times, strict=True)
+    ]
+    print_table(("Server", "Start-up", "Idle memory", "New page, median", "New page, mean"), *rows)
+
+
+if __name__ == "__main__":
+    main()
