@@ -42,8 +42,7 @@ def answers_query(words: str, hits: Sequence[Hit]) -> bool:
         for term in rest
     )
     if not results_with_first:
-        half_of_the_subject_is_missing = len(rest) == 1 and _weight(first) > _TOPIC_WEIGHT
-        return not half_of_the_subject_is_missing and (has_topic or _share_covered(terms, in_result) > 0.8)
+        return has_topic or _share_covered(terms, in_result) > 0.8
     return has_topic or _share_covered(rest, in_result) > 0.5
 
 
@@ -88,7 +87,7 @@ def _is_inside(term: str, text: str, run_together: str) -> bool:
 
 
 def _is_like(term: str, words: set[str]) -> bool:
-    """Another inflection of the term, or the word it is a misspelling of."""
+    """Whether there is another inflection of the term, or a word that it abbreviates or misspells."""
     if len(term) < 3 or term.isdigit():
         return False
     for word in words:
@@ -96,7 +95,7 @@ def _is_like(term: str, words: set[str]) -> bool:
             continue
         shorter, longer = sorted((len(term), len(word)))
         stem = next((index for index in range(shorter) if term[index] != word[index]), shorter)
-        if stem >= max(4, shorter - 2, 0.6 * longer) or stem == shorter >= longer - 1:
+        if stem >= max(4, shorter - 2, 0.6 * longer) or stem == shorter >= longer - 1 or stem == len(term) >= 4:
             return True
         if longer >= 4 and longer - shorter <= 2 and _is_misspelling(term, word):
             return True

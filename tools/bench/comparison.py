@@ -48,7 +48,8 @@ async def reading_times(commands: list[list[str]], env: dict[str, str]) -> list[
     """Milliseconds for each server and page. The first page only warms a server up."""
     times: list[list[float]] = [[] for _ in commands]
     async with AsyncExitStack() as stack:
-        site, quiet = stack.enter_context(WebServer()), stack.enter_context(Path(os.devnull).open("w"))
+        site = stack.enter_context(WebServer())
+        quiet = stack.enter_context(Path(os.devnull).open("w"))
         servers = [StdioServerParameters(command=command[0], args=command[1:], env=env) for command in commands]
         clients = [await stack.enter_async_context(Client(stdio_client(server, quiet))) for server in servers]
         for number, page in enumerate(real_pages(PAGES + 1)):
