@@ -59,6 +59,8 @@ class Piece(NamedTuple):
     start: int
     end: int
     block: Block
+    # For a heading or a sentence that ends in a colon, the end of what it introduces.
+    introduces_to: int | None = None
 
 
 def cut(document: Document, stretches: Sequence[Span]) -> list[Piece]:
@@ -66,13 +68,22 @@ def cut(document: Document, stretches: Sequence[Span]) -> list[Piece]:
     # Masked, a link target offers no place to cut.
     text = LINK_TARGET.sub(lambda target: ")" * len(target[0]), with_line_feeds(document.text))
     shortest = max(_MIN_PIECE_CHARS, sum(end - start for start, end in stretches) // _MAX_PIECES)
-    return [
+    pieces = [
         piece
         for block in _blocks(text, document)
         for start, end in stretches
         if start < block.span.end and block.span.start < end
         for piece in _pieces(text, block, Span(max(start, block.span.start), min(end, block.span.end)), shortest)
     ]
+    heading_starts = {heading.start for heading in document.headings}
+    for number in reversed(range(len(pieces) - 1)):
+        piece, following = pieces[number : number + 2]
+        is_heading = piece.start in heading_starts and text.find("\n", piece.start, piece.end) < 0
+        introduces = is_heading or (text[piece.end - 1] in ":：" and following.start not in heading_starts)
+        if introduces and not piece.block.is_code and not piece.block.header:
+            end = following.block.span.end if following.block.is_code else following.introduces_to or following.end
+            pieces[number] = piece._replace(introduces_to=end)
+    return pieces
 
 
 def subject(text: str, piece: Piece) -> str:

@@ -25,9 +25,13 @@ class Selection:
         return self._room - self._cost(Span(start, start))
 
     def add(self, piece: Piece) -> bool:
-        """Take the piece if there is room, with its table's header or its whole code block unless those never fit."""
+        """Take the piece if there is room, with what it needs beside it unless that can never fit.
+
+        That is its whole code block, its table's header, or what it introduces.
+        """
         block, alone = piece.block, Span(piece.start, piece.end)
-        spans = [block.span] if block.is_code else [block.header, alone] if block.header else [alone]
+        spans = [block.span if block.is_code else Span(piece.start, piece.introduces_to or piece.end)]
+        spans = [block.header, *spans] if block.header else spans
         if sum(map(self._cost, spans)) > self._capacity:
             spans = [alone]
         passages, room = self.passages.copy(), self._room

@@ -154,3 +154,10 @@ def test_a_page_too_long_to_index_whole_is_still_searched_to_its_end(query, answ
     filler = FILLER * (3_000_000 // len(FILLER))
     page = document(f"{filler[:place]}\n\n{answer}\n\n{filler[place:]}")
     assert answer in best(page, query).text
+
+
+def test_a_sentence_that_introduces_code_never_comes_without_it():
+    page = scattered(*(f"To remove a package in way {way}, run this:\n\n```\ntool -{way}\n```" for way in "ABCDEFG"))
+    for max_chars in range(150, 600, 7):
+        text = best(page, "remove a package", max_chars).text
+        assert 0 < text.count("run this:") == text.count("run this:\n\n```\ntool -")
