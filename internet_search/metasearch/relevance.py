@@ -22,7 +22,7 @@ _OPERATORS = re.compile(r"(?<!\S)(-\w\S*|(filetype|ext|lang|language|loc|before|
 _MOST_TERMS = 40
 _TOPIC_WEIGHT = 2
 _TOPIC_SHARE = 0.4
-_ONE_WORD_SHARE = 0.25
+_ONE_WORD_SHARE = 0.2
 
 
 def answers_query(words: str, hits: Sequence[Hit]) -> bool:
@@ -34,7 +34,7 @@ def answers_query(words: str, hits: Sequence[Hit]) -> bool:
     first, *rest = terms
     results_with_first = sum(first in found for found in in_result)
     if not rest:
-        return results_with_first >= (_ONE_WORD_SHARE * len(hits) if _weight(first) >= _TOPIC_WEIGHT else 1)
+        return results_with_first >= _ONE_WORD_SHARE * min(len(hits), 10)
 
     # However a question is worded, its subject runs through the titles.
     has_topic = any(

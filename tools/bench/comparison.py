@@ -9,7 +9,7 @@ import time
 from contextlib import AsyncExitStack
 from pathlib import Path
 from statistics import mean, median
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
@@ -44,14 +44,13 @@ CONTENDERS = (
 )
 
 
-async def reading_times(commands: list[list[str]], env: dict[str, str]) -> list[list[float]]:
+async def reading_times(commands: list[list[str]], env: dict[str, str], log: TextIO) -> list[list[float]]:
     """Milliseconds for each server and page. The first page only warms a server up."""
     times: list[list[float]] = [[] for _ in commands]
     async with AsyncExitStack() as stack:
         site = stack.enter_context(WebServer())
-        quiet = stack.enter_context(Path(os.devnull).open("w"))
         servers = [StdioServerParameters(command=command[0], args=command[1:], env=env) for command in commands]
-        clients = [await stack.enter_async_context(Client(stdio_client(server, quiet))) for server in servers]
+        clients = [await stack.enter_async_context(Client(stdio_client(server, log))) for server in servers]
         for number, page in enumerate(real_pages(PAGES + 1)):
             url = site.serve(f"/{number}", Answer(page))
             for step in range(len(clients)):
@@ -65,14 +64,14 @@ async def reading_times(commands: list[list[str]], env: dict[str, str]) -> list[
 
 def main() -> None:
     commands = [contender.install() for contender in CONTENDERS]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, Path(os.devnull).open("w") as log:
         # With Node on its PATH, mcp-server-fetch would download a script and start it for every page.
         env = environment({"cache_location": folder, "fetch_allow_private": "127.0.0.1"}) | {
             "DDG_FETCH_RPM": "100000",
             "PATH": folder,
         }
         starts = zip(*([start_up(command, env) for command in commands] for _ in range(STARTS)), strict=True)
-        times = asyncio.run(reading_times(commands, env))
+        times = asyncio.run(reading_times(commands, env, log))
     rows = [
         (
             f"`{contender.name}`",
