@@ -28,7 +28,7 @@ _WALL_DEMAND = re.compile(
     r"|(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|.re) (?:a |not a )?(?:human|robot)"
     r"|enable (?:javascript|js) and (?:cookies|disable)"
     r"|(?:our systems have|we.ve|we have) detected unusual (?:traffic|activity) from|press (?:&|and) hold to confirm"
-    r"|(?:complete|solve) the (?:security check|captcha|challenge) (?:below|to (?:continue|access))"
+    r"|(?:complete|solve) the (?:following )?(?:security check|captcha|challenge) (?:below|to (?:con|access))"
     r"|(?:sorry, )?you(?: have|.ve) been blocked|we just need to make sure you.re not a robot"
     r"|request unsuccessful\. incapsula)",
     re.IGNORECASE | re.MULTILINE,
@@ -116,7 +116,8 @@ def is_paywalled(page: Page, text: str) -> bool:
 
 def _short_text(page: Page, limit: int) -> str | None:
     """The visible text with a line for each block, or None if there is more of it than `limit`."""
-    if page.is_huge or len(page.text) - sum(map(page.text.count, " \n\t")) > 2 * limit:
+    opening = page.text[: 8 * limit]
+    if page.is_huge or any(len(text) - sum(map(text.count, " \n\t")) > 2 * limit for text in (opening, page.text)):
         return None
     lines = "\n".join(filter(None, (" ".join(line.split()) for line in page.body.to_text().splitlines())))
     return lines if len(lines) <= limit else None

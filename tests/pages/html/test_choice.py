@@ -60,7 +60,9 @@ def test_a_page_without_a_frame_comes_back_whole(markup):
     assert read(markup) == read(markup, "full")
 
 
-@pytest.mark.parametrize("content", ["<p>Closed today.</p>", "<p>The same line again.</p>" * 300], ids=len)
+@pytest.mark.parametrize(
+    "content", ["<p>Closed today.</p>", "<p>The same line again.</p>" * 300, f"<p>{STORY[1]}</p>" * 200], ids=len
+)
 def test_short_or_repetitive_content_in_a_frame_is_kept(content):
     assert read(content).text in read(in_site(content)).text
 
@@ -70,6 +72,26 @@ def test_short_or_repetitive_content_in_a_frame_is_kept(content):
 )
 def test_a_bare_page_loses_only_its_frame(menu):
     assert read(f'{menu}{ARTICLE}<div class="ad">Buy now</div><footer>© Site</footer>').text == WHOLE_STORY
+
+
+def test_a_copy_for_small_screens_is_said_once():
+    assert read(in_site(f'{ARTICLE}<div class="narrow"><p>{STORY[3]}</p></div>')).text == WHOLE_STORY
+
+
+def test_a_dialog_is_left_out():
+    dialog = f'<div class="modal"><p>{STORY[1][::-1]}</p></div><p>Bakers'
+    assert read(in_site(ARTICLE.replace("<p>Bakers", dialog))).text == WHOLE_STORY
+
+
+def test_a_thread_keeps_every_post_and_its_speaker():
+    posts = [(f"miller{n}", f"{STORY[n % 4]} Reply {n}.") for n in range(8)]
+    form = (
+        '<div class="post"><div class="meta"><a class="user" href="/u">{}</a></div><div class="body"><p>{}</div></div>'
+    )
+    text = read(
+        in_site("<h1>Why did it stop?</h1>" + "".join(form.format(*post) for post in posts)), format="text"
+    ).text
+    assert text.split("\n\n")[1:] == [line for post in posts for line in post]
 
 
 class Doubter(Model):

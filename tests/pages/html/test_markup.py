@@ -20,6 +20,7 @@ def each_line(form):
         "<pre><code>" + each_line('<span class="line">{line}</span>\n') + "</code></pre>",
         "<pre>" + each_line('<div class="token-line">{line}<br></div>') + "</pre>",
         "<pre>" + each_line('<span class="linenos">{number}</span>{line}\n') + "</pre>",
+        "<pre>" + each_line('<div><span class="x1">{number}</span><div>{line}</div></div>') + "</pre>",
         "<pre><ol>" + each_line("<li>{line}</li>") + "</ol></pre>",
         f"<table><tr><td><pre>1\n2\n3\n4</pre><td><pre>{CODE}</pre></table>",
         "<table>" + each_line('<tr><td class="blob-num">{number}<td class="blob-code">{line}') + "</table>",

@@ -11,12 +11,12 @@ from internet_search.pages.html.markup.tables import holds_data
 from internet_search.pages.html.markup.tags import BLOCK_TAGS, MAX_DEPTH
 from internet_search.pages.html.page import Page
 
-_MAYBE_WHOLE = frozenset({"pre", "table", "nav", "ul", "footer"})
+_MAYBE_WHOLE = frozenset({"pre", "table", "nav", "ul", "header", "aside", "footer"})
 _PURPOSE_ATTRIBUTES = ("role", "itemprop", "data-testid", "data-component", "aria-label")
 _MAX_NAME_CHARS = 160
 _MENU_LINKS = 4
-_MENU_LINK_SHARES = {"nav": 0.7, "ul": 0.9, "footer": 0.2}
-_NOT_IN_MENUS = ("h1", "main", "article")
+_MENU_LINK_SHARES = {"nav": 0.7, "header": 0.7, "aside": 0.7, "ul": 0.9, "footer": 0.2}
+_NOT_IN_MENUS = ("h1", "main", "article", "pre")
 
 
 @dataclass(frozen=True)
@@ -120,13 +120,13 @@ class _Walk:
         if tag == "table" and not holds_data(element):
             return False
         links = list(element.iter_elements("a"))
-        if tag == "ul" and len(links) < _MENU_LINKS:
+        if tag in ("ul", "header", "aside") and len(links) < _MENU_LINKS:
+            return False
+        if tag in _MENU_LINK_SHARES and any(element.iter_elements(_NOT_IN_MENUS)):
             return False
         text = " ".join(element.stripped_strings)
         link_length = sum([len(" ".join(link.stripped_strings)) for link in links]) + len(links)
-        if tag in _MENU_LINK_SHARES and (
-            link_length < _MENU_LINK_SHARES[tag] * len(text) or any(element.iter_elements(_NOT_IN_MENUS))
-        ):
+        if link_length < _MENU_LINK_SHARES.get(tag, 0) * len(text):
             return False
         if text:
             self._parts.append(text)
@@ -154,7 +154,7 @@ def _follows_a_break(element: Element) -> bool:
 
 
 def _purposes(body: Element) -> dict[Element, str]:
-    purposes = dict.fromkeys(body.select('[aria-hidden="true"]'), "ariahidden")
+    purposes = dict.fromkeys(body.select('[aria-hidden="true"]:not(:empty)'), "ariahidden")
     for element in body.select(", ".join(f"[{attribute}]" for attribute in _PURPOSE_ATTRIBUTES)):
         purpose = " ".join(filter(None, map(element.attr, _PURPOSE_ATTRIBUTES)))
         purposes[element] = f"{purposes.get(element, '')} {purpose[:_MAX_NAME_CHARS]}"

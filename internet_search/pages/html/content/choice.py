@@ -9,6 +9,7 @@ from internet_search.pages.html.content.blocks import Blocks, blocks_of
 from internet_search.pages.html.content.chrome import in_dialog, in_frame, landmarks
 from internet_search.pages.html.content.features import Features, describe
 from internet_search.pages.html.content.layout import Array, Layout
+from internet_search.pages.html.content.mending import mend
 from internet_search.pages.html.content.model import Model
 from internet_search.pages.html.markup.tags import BLOCK_TAGS
 from internet_search.pages.html.page import Page
@@ -18,9 +19,7 @@ from internet_search.pages.html.page import Page
 _BAR = 0.42
 # A page with fewer kinds of box and fewer class names than this is a bare document, which training pages never are.
 _BARE_PATTERNS, _BARE_NAMES = 20, 10
-_REPEAT_LETTERS = 80
-_POSSIBLE, _PLAUSIBLE, _SURE = 0.05, 0.2, 0.8
-_MOST, _CARDS = 0.5, 6
+_SURE = 0.8
 _MENU_LINKS = 3
 _MENU_LINK_SHARE = 0.6
 _THIN_LETTERS = 200
@@ -53,12 +52,12 @@ def settle(layout: Layout, features: Features, chances: Array) -> tuple[Array, b
     chosen = lengths @ kept
     if chosen < max(_THIN_LETTERS, _THIN_SHARE * lengths.sum()):
         wider = kept | ~in_frame(layout)
-        unlinked = np.maximum(lengths - layout.link_lengths, 0)
         if not chosen:
             return wider if wider.any() else ~wider, True
-        if unlinked @ wider > max(2 * _THIN_LETTERS, chosen / _THIN_SHARE if chosen > _THIN_LETTERS else 4 * chosen):
+        on_offer = np.maximum(lengths - layout.link_lengths, 0) @ wider
+        if on_offer > max(2 * _THIN_LETTERS, 4 * chosen if chosen < _THIN_LETTERS else chosen / _THIN_SHARE):
             return wider, True
-    return _mend(layout, features, chances, kept), False
+    return mend(layout, features, chances, kept), False
 
 
 def _bar(chances: Array, lengths: Array) -> float:
@@ -75,30 +74,6 @@ def _all_but_frame(layout: Layout, features: Features, chances: Array) -> Array:
     if layout.link_counts[:opening].sum() >= _MENU_LINKS:
         kept[:opening] &= chances[:opening] > _BAR
     return kept if kept.any() else ~kept
-
-
-def _mend(layout: Layout, features: Features, chances: Array, kept: Array) -> Array:
-    """Keep the headline, and the listings, tables and headings that belong to kept text. Say nothing long twice."""
-    levels, count = features.levels, len(kept)
-    is_listing = np.array([" pre" in tags for tags in layout.tags[:count]])
-    is_table = np.array([" table" in tags for tags in layout.tags[:count]])
-    before, after = np.append(False, kept[:-1]), np.append(kept[1:], False)
-    kept = kept.copy()
-    kept |= is_listing & (before | after)
-    kept |= (is_listing | is_table) & (chances > _POSSIBLE)
-    kept |= (levels > 0) & after & (chances > _PLAUSIBLE)
-    # What is kept of most cards in a list, such as the price, is kept of all.
-    patterns = layout.patterns[:count]
-    usual = np.bincount(patterns, kept) >= _MOST * np.maximum(np.bincount(patterns), _CARDS)
-    kept |= usual[patterns] & before & after & (chances > _POSSIBLE)
-    said: set[str] = set()
-    for block in np.flatnonzero(kept & ~is_listing & (features.lengths > _REPEAT_LETTERS)).tolist():
-        kept[block] = layout.texts[block] not in said
-        said.add(layout.texts[block])
-    headline = features.headline
-    if levels[headline] == 1 and not (kept & (levels == 1)).any() and kept[headline:].any():
-        kept[headline] = True
-    return kept
 
 
 def _left_out(blocks: Blocks, kept: Array) -> set[Node]:

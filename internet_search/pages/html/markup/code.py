@@ -34,6 +34,7 @@ def rewrite_code(body: Element) -> None:
             element.tag = "pre"
     previous = None
     for pre in body.select("pre:not(pre pre)"):
+        _drop_unnamed_numbers(pre)
         code, language = _source_text(pre), _language(pre)
         pre.set_text(code)
         pre.attrs["data-language"] = language
@@ -56,6 +57,15 @@ def _drop_gutter_column(table: Element) -> None:
     language = _language(code.select_one("pre") or code)
     lines = "\n".join(_source_text(cells[1].select_one("pre:only-of-type") or cells[1]) for cells in rows)
     table.replace_with(Element("pre", {"data-language": language}, [Text(lines)]))
+
+
+def _drop_unnamed_numbers(listing: Element) -> None:
+    """Remove line numbers that no class gives away: an element that opens each line and counts up from one."""
+    openers = listing.select("div > span:first-child")
+    numbers = [opener for opener in openers if len(opener) == 1 and opener.text.strip().isdecimal()]
+    if len(numbers) > 1 and all(each.text.strip() == str(n) and each.next_sibling for n, each in enumerate(numbers, 1)):
+        for number in numbers:
+            number.extract()
 
 
 def _is_listing(code: Element) -> bool:

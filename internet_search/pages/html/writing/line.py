@@ -11,6 +11,10 @@ BREAK = "\x02"
 SEAM = "\x03"
 
 _GAP = re.compile(rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥*-]{SEAM})(?=[*\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[))")
+_SAME_STRESS = re.compile(rf"(?<![*\\])(\*{{1,3}}){SEAM}\1(?!\*)")
+# Site builders put a zero-width joiner in a paragraph to keep it from collapsing. Within a word it has a meaning.
+_JOINER = "\u200d"
+_LONE_JOINER = re.compile(rf"(?<![^\s{BREAK}]){_JOINER}++")
 _EDGES = f" \t\r\n\f\xa0{BREAK}{SEAM}"
 
 
@@ -33,8 +37,9 @@ class Line:
         text = "".join(self.parts)
         self.parts.clear()
         if SEAM in text:
-            # Two bold runs that touch are one.
-            text = _GAP.sub(" ", text.replace(f"**{SEAM}**", "")).replace(SEAM, "")
+            text = _GAP.sub(" ", _SAME_STRESS.sub("", text) if f"*{SEAM}*" in text else text).replace(SEAM, "")
+        if _JOINER in text:
+            text = _LONE_JOINER.sub("", text)
         if BREAK not in text:
             return collapse(text)
         return "\n".join(filter(None, map(collapse, text.split(BREAK))))
