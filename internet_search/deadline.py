@@ -54,15 +54,16 @@ class Deadline:
         self._stopped.wait(min(seconds, self.remaining))
         self.check()
 
-    def wait_for(self, future: Future[Any]) -> None:
-        """Return when the future is done; raise if the deadline passes or is stopped first."""
-        if not future.done():
+    def wait_for(self, *futures: Future[Any]) -> None:
+        """Return when one of the futures is done; raise if the deadline passes or is stopped first."""
+        if not any(future.done() for future in futures):
             settled = threading.Event()
-            future.add_done_callback(lambda _: settled.set())
+            for future in futures:
+                future.add_done_callback(lambda _: settled.set())
             self.on_stop(settled.set)
             settled.wait(self.remaining)
             self.forget(settled.set)
-        if not future.done():
+        if not any(future.done() for future in futures):
             raise self.error
 
     def on_stop(self, callback: Callable[[], None]) -> None:

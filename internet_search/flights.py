@@ -22,6 +22,13 @@ class _Flight(Generic[T]):
     was_cut_short: bool = False
 
 
+@dataclass(frozen=True)
+class Ticket(Generic[T]):
+    # Done when the work that was joined is.
+    arrival: Future[T]
+    wait: Callable[[], T]
+
+
 class Flights(Generic[T]):
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -33,8 +40,8 @@ class Flights(Generic[T]):
         deadline: Deadline,
         work: Callable[[], T],
         run: Callable[[Task], None] = lambda task: task(),
-    ) -> Callable[[], T]:
-        """Have `run` start the work unless it is under way, and return a function that waits for its result.
+    ) -> Ticket[T]:
+        """Have `run` start the work unless it is under way.
 
         The work runs under the first caller's deadline. If that cuts it short, a caller with time left starts again.
         """
@@ -47,10 +54,10 @@ class Flights(Generic[T]):
         def wait() -> T:
             deadline.wait_for(flight.outcome)
             if flight.was_cut_short and deadline.remaining > _SECONDS_WORTH_A_TRY:
-                return self.join(key, deadline, work, run)()
+                return self.join(key, deadline, work, run).wait()
             return flight.outcome.result()
 
-        return wait
+        return Ticket(flight.outcome, wait)
 
     def _fly(self, key: Hashable, flight: _Flight[T], work: Callable[[], T]) -> None:
         try:

@@ -1,8 +1,10 @@
 """JSON log lines for the command. The library only emits records, and leaves their handling to its host."""
 
 import logging
+import math
 import os
 import sys
+from io import TextIOWrapper
 from logging.handlers import WatchedFileHandler
 from pathlib import Path
 from typing import Any
@@ -22,11 +24,21 @@ class _Formatter(JsonFormatter):
         return {name: _scrubbed(value) for name, value in log_data.items()}
 
 
+class _PrivateFileHandler(WatchedFileHandler):
+    """Queries are private, so the file is created for its owner alone, after a rotation too."""
+
+    def _open(self) -> TextIOWrapper:
+        os.close(os.open(self.baseFilename, os.O_CREAT | os.O_WRONLY | os.O_APPEND, 0o600))
+        return super()._open()
+
+
 def _scrubbed(value: Any) -> Any:
     if isinstance(value, dict):
         return {_scrubbed(name): _scrubbed(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [_scrubbed(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
     return redacted(printable(value))[:_LONGEST_TEXT] if isinstance(value, str) else value
 
 
@@ -46,8 +58,6 @@ def _file_handler(name: str) -> logging.Handler:
     try:
         path = Path(name).expanduser()
         path.parent.mkdir(parents=True, exist_ok=True)
-        # Queries are private, and the handler would create the file readable by all.
-        os.close(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_APPEND, 0o600))
-        return WatchedFileHandler(path, encoding="utf-8")
+        return _PrivateFileHandler(path, encoding="utf-8")
     except (OSError, RuntimeError) as error:
         raise ValidationError(f"LOG_FILE must be a file that can be written: {error}.") from None

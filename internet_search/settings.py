@@ -32,7 +32,9 @@ def _allowed_host(text: str) -> str | None:
     try:
         return str(ipaddress.ip_network(text.strip("[]"), strict=False))
     except ValueError:
-        return host_name(text)
+        # Wildcards, spans of addresses and "true" would pass for host names, and then match nothing.
+        is_mistake = re.fullmatch(r"(?:https?://)?[*.].*|[\d.-]+|true|false|yes|no|on|off|all", text, re.I)
+        return None if is_mistake else host_name(text)
 
 
 def _cache_location(text: str) -> str | None:
@@ -106,7 +108,7 @@ class Settings(_Loadable):
     cache_location: str | None = _setting(Text("a folder, memory, or a redis:// URL", _cache_location), secret=True)
     fetch_max_bytes: int = _setting(Integer(1), 20_000_000)
     fetch_allow_private: tuple[str, ...] = _setting(
-        ListOf(Text("a host name, an address or a CIDR range", _allowed_host), longest=1000), ()
+        ListOf(Text("an exact host name, an address or a CIDR range", _allowed_host), longest=1000), ()
     )
     fetch_respect_robots: bool = _setting(Flag(), False)
     max_workers: int = _setting(Integer(1, 1024), 32)

@@ -7,9 +7,13 @@ MAX_URL_CHARS = 8192
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _TRACKING = re.compile(r"utm_\w+|gclid|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|srsltid|ocid", re.I)
-_CREDENTIALS = re.compile(r"^([^/?#]*//)?([^/?#]*@)")
+# What follows a colon and is no port is a password, even with an unescaped "/" or "#" in it.
+_USER_AND_PASSWORD = r"(?:[^/?#\s:@\[]*+:(?!\d*+(?:[/?#\s]|$)|[^/?#\s]*@)\S{1,200}@|[^/?#\s]*@)"
+_CREDENTIALS = re.compile(rf"^([^/?#]*//)?+({_USER_AND_PASSWORD}|[^/?#]*@)")
 _SECRET_PARAMETER = re.compile(
-    r"([?&#;][\w.-]{0,40}(?:key|token|secret|password|passwd|pwd|signature|sig|auth|credential|session)s?=)[^&#\s]+",
+    r"([?&#;][\w.%\[-]{0,40}"
+    r"(?:key|token|secret|password|passwd|pwd|signature|sig|auth|credential|session|sess(?:ion)?_?id|jwt)s?"
+    r"(?:\]|%5D)?=)([^&#\s]+)",
     re.I,
 )
 
@@ -67,4 +71,13 @@ def with_credentials_of(earlier: str, url: str) -> str:
 
 def redacted(text: str) -> str:
     """Text fit for a log or an error: URLs in it lose their credentials and the values of secret-looking parameters."""
-    return _SECRET_PARAMETER.sub(r"\1***", re.sub(r"(?<=//)[^/?#\s]*@", "***@", text))
+    return _SECRET_PARAMETER.sub(r"\1***", re.sub(f"(?<=//){_USER_AND_PASSWORD}", "***@", text))
+
+
+def secrets_in(url: str) -> list[str]:
+    return [value for _, value in _SECRET_PARAMETER.findall(url)]
+
+
+def service_address(url: str) -> str:
+    """A proxy's or a store's URL, fit to show. Its path has no "@", so everything before the last one is private."""
+    return redacted(re.sub(r"(?s)^(\w+://)?.*@", r"\1", url))

@@ -12,12 +12,14 @@ from internet_search.values import Choice, Flag, Integer, Kind, ListOf, Number, 
 
 ENGINE_NAMES = ("duckduckgo", "searxng", "brave", "bing", "tavily", "wikipedia")
 
+VIEWS = ("main", "full", "raw", "outline")
+FORMATS = ("markdown", "text")
 ENGINE_LIST = ListOf(Choice(ENGINE_NAMES), longest=20)
 REGION = Text(f"a locale such as pt-BR, {NO_REGION} for none, or one of {' '.join(sorted(CODES))}", region_named)
 SECONDS = Number(3600, zero=False)
 _DOMAIN_LIST = ListOf(Text("a host name such as example.com", host_name), longest=100)
 # A URL that is text but cannot be fetched is the page's failure, `invalid_url`, rather than a bad argument.
-_URL = Text("an http or https URL", lambda text: text or None)
+_URL = Text("an http or https URL", str)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ URL = Argument("url", _URL, required=True)
 ENGINES = Argument("engines", ENGINE_LIST, ())
 TIMEOUT = Argument("timeout", SECONDS)
 _PAGE_QUERY = Argument("query", Words(500))
-_FORMAT = Argument("format", Choice(("markdown", "text")), "markdown")
+_FORMAT = Argument("format", Choice(FORMATS), "markdown")
 
 SEARCH_ARGUMENTS = (
     QUERY,
@@ -67,7 +69,7 @@ PAGE_ARGUMENTS = (
     URL,
     _PAGE_QUERY,
     Argument("find", Words(500)),
-    Argument("view", Choice(("main", "full", "raw", "outline")), "main"),
+    Argument("view", Choice(VIEWS), "main"),
     Argument("max_chars", Integer(100, 50_000), 8000),
     Argument("start_index", Integer(0), 0),
     _FORMAT,
@@ -135,5 +137,5 @@ def page_request(**given: object) -> PageRequest:
 
 
 def page_requests(**given: object) -> list[PageRequest]:
-    values = read_arguments(PAGES_ARGUMENTS, given)
-    return [page_request(url=url, **values) for url in values.pop("urls")]
+    values = {argument.name: argument.default for argument in PAGE_ARGUMENTS} | read_arguments(PAGES_ARGUMENTS, given)
+    return [PageRequest(**values | {"url": url}) for url in values.pop("urls")]

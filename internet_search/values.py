@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from internet_search.errors import ValidationError
 from internet_search.text import encodable, one_line
+from internet_search.urls import redacted
 
 
 class Kind(Protocol):
@@ -37,7 +38,7 @@ class _Refusal(ValueError):  # noqa: N818
 def _shown(value: object) -> str:
     small_number = isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**30)
     if isinstance(value, str) or small_number or value is None:
-        return one_line(repr(value[:200] if isinstance(value, str) else value), 80)
+        return one_line(repr(redacted(value[:1000]) if isinstance(value, str) else value), 80)
     return f"a value of type {type(value).__name__}"
 
 

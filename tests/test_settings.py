@@ -30,6 +30,7 @@ def test_a_hosts_own_variables_do_no_harm():
         ("BRAVE_API_KEY", "hunter2\nX-Other: 1"),
         ("INTERNET_SEARCH_CACHE_LOCATION", "postgres://me:hunter2@db"),
         ("INTERNET_SEARCH_FETCH_ALLOW_PRIVATE", "10.0.0.0/99"),
+        *(("INTERNET_SEARCH_FETCH_ALLOW_PRIVATE", each) for each in ("*.corp.example", "True", "10.0.0.1-10.0.0.9")),
         ("INTERNET_SEARCH_USER_AGENT", "a\r\nb"),
     ],
 )
@@ -48,3 +49,9 @@ def test_loaded_settings_load_as_themselves_and_show_no_secret():
 def test_an_unknown_keyword_lists_the_known_ones():
     with pytest.raises(ValidationError, match=r"log_level.*cache_ttl"):
         InternetSearch(log_level="debug")
+
+
+@pytest.mark.parametrize("location", ["redis://127.0.0.1:1/0?colour=red", "~no-such-user/cache"])
+def test_a_cache_location_that_cannot_work_is_refused_at_once(location, make_client):
+    with pytest.raises(ValidationError, match="CACHE_LOCATION"):
+        make_client(cache_location=location)

@@ -3,7 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.provisional import urls
 
-from internet_search.urls import identity, is_web_url, redacted, with_credentials_of, without_credentials
+from internet_search.urls import (
+    identity,
+    is_web_url,
+    redacted,
+    service_address,
+    with_credentials_of,
+    without_credentials,
+)
 
 
 @given(urls().filter(is_web_url).map(lambda url: url.partition("#")[0].partition("?")[0]))
@@ -29,3 +36,20 @@ def test_secret_looking_parameters_are_masked_and_others_kept():
 @pytest.mark.parametrize("url", ["https://a.example.evil.test/", "http://a.example/", "https://a.example:444/"])
 def test_credentials_stay_with_their_origin(url):
     assert with_credentials_of("https://me:pw@a.example/x", url) == url
+
+
+@pytest.mark.parametrize("password", ["hun#ter2", "hun/ter2", "hun?ter2"])
+def test_an_unescaped_password_is_still_a_password(password):
+    url = f"http://me:{password}@a.example:81/x"
+    assert without_credentials(url) == service_address(url) == "http://a.example:81/x"
+    assert redacted(f"see {url} now") == "see http://***@a.example:81/x now"
+
+
+@pytest.mark.parametrize("url", ["https://a.example:81/@me", "http://[::1]:81/@me", "https://a.example/a:b/@me"])
+def test_an_at_sign_in_a_path_is_no_credential(url):
+    assert without_credentials(url) == redacted(url) == url
+
+
+@pytest.mark.parametrize("name", ["sessionid", "PHPSESSID", "jwt", "user[token]", "user%5Btoken%5D", "access%5Ftoken"])
+def test_other_names_for_secrets(name):
+    assert redacted(f"https://a.example/?{name}=1&q=2") == f"https://a.example/?{name}=***&q=2"

@@ -84,6 +84,8 @@ def _web_url(value: object) -> str | None:
     if not isinstance(value, str):
         return None
     url = re.sub(r"[\t\r\n]", "", printable(value)).strip().replace(" ", "%20")
+    # Browsers read a backslash before the query as a slash, and so may see another host than urlsplit does.
+    url = re.sub(r"^[^?#]*", lambda place: place[0].replace("\\", "/"), url)
     url = f"https:{url}" if url.startswith("//") else url
     return url if is_web_url(url) else None
 

@@ -14,7 +14,7 @@ from internet_search.net.cache.cache import Cache
 from internet_search.net.cache.store import StoreError
 from internet_search.net.proxies import Proxies
 from internet_search.settings import PREFIX, Settings
-from internet_search.urls import without_credentials
+from internet_search.urls import service_address
 
 _COLUMNS = ("engine", "search_type", "outcome", "latency_ms", "detail")
 
@@ -24,7 +24,7 @@ def run_doctor(settings: Settings, query: str, folder: Path | None, *, as_json: 
     with closing(checkup.cache), spinner("Asking each engine"):
         findings = checkup.run()
         cache_works, cache_state = _cache_state(checkup.cache)
-    proxies = [f"{scheme}: {without_credentials(url)}" for scheme, url in Proxies().by_scheme.items()]
+    proxies = [f"{scheme}: {service_address(url)}" for scheme, url in Proxies().by_scheme.items()]
     notes = {"cache": cache_state, "proxy": ", ".join(proxies) or "none", "replies": _save_replies(findings, folder)}
     if as_json:
         show_json({"engines": [{name: getattr(each, name) for name in _COLUMNS} for each in findings], **notes})

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -73,13 +74,23 @@ def _options(arguments: Sequence[Argument]) -> Callable[[Callable[..., None]], C
     return decorate
 
 
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """In `--merge false`, the flag would be turned on and "false" taken for a word of the query."""
+        flags = {name for each in self.params if isinstance(each, click.Option) and each.is_flag for name in each.opts}
+        for flag, word in pairwise(takewhile("--".__ne__, args)):
+            if flag in flags and word.lower() in ("true", "false"):
+                raise _BadUsage(f'{flag} takes no value. Leave out "{word}", or put -- before it to keep it as text.')
+        return super().parse_args(ctx, args)
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="internet-search")
 def main() -> None:
     """Search the web and read pages as Markdown, with no API key."""
 
 
-@main.command()
+@main.command(cls=_Command)
 @click.argument("query", nargs=-1, required=True)
 @_options(SEARCH_ARGUMENTS)
 @_json_option
@@ -100,7 +111,7 @@ def search(query: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     sys.exit(1 if response.error else 0)
 
 
-@main.command()
+@main.command(cls=_Command)
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @_options(PAGE_ARGUMENTS)
 @_json_option

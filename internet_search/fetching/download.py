@@ -16,6 +16,7 @@ from internet_search.pages.media import refuse_binary
 from internet_search.regions import accept_language
 from internet_search.settings import BROWSER_AGENT, Settings
 from internet_search.text import one_line
+from internet_search.urls import secrets_in
 from internet_search.wire import Reply, Request
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
@@ -69,8 +70,11 @@ class Downloader:
         return source
 
     def keep(self, trail: Trail) -> None:
+        """Store the replies, save those that quote a secret from one of their URLs."""
+        secrets = [secret.encode(errors="replace") for reply in trail.replies for secret in secrets_in(reply.url)]
         for reply in trail.replies:
-            self._session.keep(reply)
+            if not any(secret in reply.body for secret in secrets):
+                self._session.keep(reply)
 
     def close(self) -> None:
         self._session.close()

@@ -1,19 +1,19 @@
 """Reads pages in parallel under one deadline, and cuts from each what was asked for."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from internet_search.admission import Admission
 from internet_search.deadline import Deadline
-from internet_search.errors import RateLimitedError
+from internet_search.errors import DeadlineError, RateLimitedError
 from internet_search.faults import as_our_error
 from internet_search.fetching.lanes import Lanes
 from internet_search.fetching.loader import Loader
 from internet_search.fetching.reading import Reading, wanted_chars
 from internet_search.fetching.turns import LARGE_SIZE, Turns
-from internet_search.flights import Flights
+from internet_search.flights import Flights, Ticket
 from internet_search.models import PageContent
 from internet_search.net.cache.cache import Cache
 from internet_search.net.retry import RetryPolicy
@@ -25,6 +25,9 @@ from internet_search.validation import PageRequest
 
 if TYPE_CHECKING:
     from internet_search.pages.excerpts.passages import PassageFinder
+
+# A page this short is searched even after the deadline, since that takes milliseconds.
+_QUICK_SEARCH_CHARS = 50_000
 
 
 class Fetcher:
@@ -50,15 +53,13 @@ class Fetcher:
                     admitted.enter_context(self._admission.admit(sites.pop() if len(sites) == 1 else None))
             except RateLimitedError as error:
                 at_hand = [reading or Reading(error=error) for reading in at_hand]
-            pending = [
-                reading or self._start(request, deadline, retries)
-                for request, reading in zip(requests, at_hand, strict=True)
-            ]
-            pages = []
-            for request, reading in zip(requests, pending, strict=True):
-                pages.append(self._page(request, reading, deadline))
+            pending = {n: at_hand[n] or self._start(request, deadline, retries) for n, request in enumerate(requests)}
+            pages = {}
+            while pending:
+                number = _next_ready(pending, deadline)
+                pages[number] = self._page(requests[number], pending.pop(number), deadline)
                 progress(len(pages), len(requests))
-        return pages
+        return [pages[number] for number in sorted(pages)]
 
     def close(self) -> None:
         self._lanes.close()
@@ -68,7 +69,7 @@ class Fetcher:
         reading = self._loader.cached(request)
         return reading if reading and reading.is_enough_for(request) else None
 
-    def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Callable[[], Reading]:
+    def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Ticket[Reading]:
         return self._flights.join(
             (self._loader.key(request), request.refresh, wanted_chars(request)),
             deadline,
@@ -76,10 +77,13 @@ class Fetcher:
             partial(self._lanes.submit, site_of(request.url)),
         )
 
-    def _page(self, request: PageRequest, pending: Reading | Callable[[], Reading], deadline: Deadline) -> PageContent:
+    def _page(self, request: PageRequest, pending: Reading | Ticket[Reading], deadline: Deadline) -> PageContent:
         try:
-            reading = pending if isinstance(pending, Reading) else pending()
-            is_huge_search = (request.query or request.find) and len(reading.document.text) > LARGE_SIZE
+            reading = pending if isinstance(pending, Reading) else pending.wait()
+            is_search = (request.query or request.find) and not reading.error
+            if is_search and len(reading.document.text) > _QUICK_SEARCH_CHARS:
+                deadline.check()
+            is_huge_search = is_search and len(reading.document.text) > LARGE_SIZE
             with self._turns.take(len(reading.document.text), deadline) if is_huge_search else nullcontext():
                 return reading.response(request, None if reading.error else self._excerpt(reading.document, request))
         except Exception as error:  # noqa: BLE001
@@ -105,3 +109,12 @@ class Fetcher:
         from internet_search.pages.excerpts.passages import PassageFinder
 
         return PassageFinder()
+
+
+def _next_ready(pending: dict[int, Reading | Ticket[Reading]], deadline: Deadline) -> int:
+    """Pages are taken as they arrive, so that a slow one does not use up the time for searching the others."""
+    arrivals = {number: each.arrival for number, each in pending.items() if isinstance(each, Ticket)}
+    if len(arrivals) == len(pending):
+        with suppress(DeadlineError):
+            deadline.wait_for(*arrivals.values())
+    return min(pending, key=lambda number: number in arrivals and not arrivals[number].done())

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import product
 
 from internet_search.deadline import Deadline
 from internet_search.errors import HTTPError, InternetSearchError, UnsupportedContentError
@@ -15,8 +16,8 @@ from internet_search.net.retry import RetryPolicy
 from internet_search.pages.document import Document, Source
 from internet_search.pages.reader import read
 from internet_search.settings import PREFIX, Settings
-from internet_search.urls import redacted, with_credentials_of
-from internet_search.validation import PageRequest
+from internet_search.urls import secrets_in, with_credentials_of
+from internet_search.validation import FORMATS, VIEWS, PageRequest
 from internet_search.version import __version__
 
 _MAX_META_REFRESHES = 5
@@ -73,7 +74,7 @@ class Loader:
             )
 
     def _follow(self, request: PageRequest, deadline: Deadline, trail: Trail, earlier: Reading | None) -> Reading:
-        url = request.url
+        url = request.url.partition("#")[0]
         for _ in range(_MAX_META_REFRESHES + 1):
             source = self._downloader.download(url, deadline, trail, refresh=request.refresh)
             reply = trail.replies[-1]
@@ -112,10 +113,13 @@ class Loader:
             cached=reply.cached,
         )
         # A reading holds its URL, in its links too. One with a secret in it is made again from the stored reply.
-        is_storable = redacted(reply.url) == reply.url
+        is_storable = not secrets_in(reply.url)
         # Once all its text is stored, a body serves only other views, which is not worth much of the cache.
         if not is_storable or document.resume_at is not None or len(reply.body) <= _KEPT_BODY_BYTES:
             self._downloader.keep(trail)
+        if request.refresh:
+            for view, format in product(VIEWS, FORMATS):
+                self._cache.expire(Shelf.DOCUMENTS, self.key(replace(request, view=view, format=format)))
         if is_storable and self._cache.ttl:
             self._cache.put(Shelf.DOCUMENTS, self.key(request), Entry(reply.received_at, reading.to_bytes()))
         return reading

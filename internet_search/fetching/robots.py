@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 
 from protego import Protego
+from urllib3.util import parse_url
 
 from internet_search.deadline import Deadline
 from internet_search.errors import HTTPError
@@ -41,8 +42,9 @@ class Robots:
         if not is_web_url(url):
             return
         source = urljoin(url, "/robots.txt")
-        rules = self._flights.join(source, deadline, lambda: self._rules(source, deadline))()
-        if not rules.can_fetch(url, self._agent):
+        rules = self._flights.join(source, deadline, lambda: self._rules(source, deadline)).wait()
+        # Judged as it will be sent: with "/x/../private" resolved.
+        if not rules.can_fetch(parse_url(url).url, self._agent):
             raise HTTPError("The site's robots.txt does not allow reading this page. Try another source.")
 
     def _rules(self, source: str, deadline: Deadline) -> Protego:

@@ -11,7 +11,7 @@ _SHARED_BYTES = 16_000_000
 
 
 class Room:
-    """Beyond their first megabyte, bodies share a budget. When it is spent, one goes on and the others pause."""
+    """Past their first megabyte, bodies share a budget. When it is spent, one goes on outside it and others pause."""
 
     def __init__(self) -> None:
         self._freed = threading.Condition()
@@ -38,10 +38,13 @@ class Room:
     def _grow(self, holder: object, size: int, deadline: Deadline) -> None:
         with self._freed:
             self._held[holder] = size
-            while sum(self._held.values()) > _SHARED_BYTES and self._goes_on is not holder:
+            while self._goes_on is not holder and self._shared_bytes() > _SHARED_BYTES:
                 if self._goes_on is None:
                     self._goes_on = holder
                 else:
                     # Short waits, because a cancellation does not wake this condition.
                     self._freed.wait(min(deadline.remaining, 0.25))
                     deadline.check()
+
+    def _shared_bytes(self) -> int:
+        return sum(size for holder, size in self._held.items() if holder is not self._goes_on)

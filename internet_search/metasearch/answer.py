@@ -7,7 +7,7 @@ from typing import Self
 
 from internet_search.backends.base import Query
 from internet_search.backends.hits import Hit
-from internet_search.errors import AllBackendsFailedError, DeadlineError, InternetSearchError
+from internet_search.errors import AllBackendsFailedError, DeadlineError, DecoyError, InternetSearchError
 from internet_search.metasearch.attempt import Attempt
 from internet_search.metasearch.fusion import fuse
 from internet_search.metasearch.race import Race
@@ -46,21 +46,26 @@ class Answer:
 
 def answer_of(race: Race, request: SearchRequest, query: Query) -> Answer:
     """Results, even if cut short; else the last resort's; else a true "nothing found"; else the failure."""
-    everyone = [*race.attempts, race.reserve] if race.reserve else race.attempts
-    failures = {attempt.engine.name: attempt.error for attempt in everyone if attempt.error}
-    answer = Answer(tried=race.tried, warnings=[f"{name}: {error}" for name, error in failures.items()])
+    failures, answer = race.failures, without_results(race)
     if fruitful := [attempt for attempt in race.attempts if attempt.harvest.hits]:
         best = max(fruitful, key=lambda each: (min(len(each.harvest.hits), request.max_results), each.succeeded))
         answer = _given_by(fruitful if request.merge else [best], answer, request, query)
         return answer if best.succeeded else replace(answer, given_at=None)
     if race.reserve and race.reserve.harvest.hits:
         return replace(_given_by([race.reserve], answer, request, query), given_at=None)
-    if empty := [attempt for attempt in race.attempts if attempt.succeeded]:
+    if empty := [each for each in race.attempts if each.succeeded and not (each.harvest.ended_in_repeat and failures)]:
         answer = _given_by(empty[:1], answer, request, query)
         return answer if len(empty) == len(race.attempts) else replace(answer, given_at=None)
     unanswered = {attempt.engine.name for attempt in race.attempts if attempt.started} - failures.keys()
     failures |= {name: DeadlineError("It gave no answer before the deadline.") for name in sorted(unanswered)}
+    repeaters = [attempt.engine.name for attempt in race.attempts if attempt.harvest.ended_in_repeat]
+    failures |= {name: DecoyError("It repeated its earlier results.") for name in repeaters}
     return replace(answer, error=_failure(failures))
+
+
+def without_results(race: Race) -> Answer:
+    """Only who was asked and who failed."""
+    return Answer(tried=race.tried, warnings=[f"{name}: {error}" for name, error in race.failures.items()])
 
 
 def _given_by(attempts: list[Attempt], answer: Answer, request: SearchRequest, query: Query) -> Answer:

@@ -31,6 +31,8 @@ class Harvest:
 
     hits: tuple[Hit, ...] = ()
     exhausted: bool = False
+    # Engines repeat a page at the end of their results, but also to put programs off.
+    ended_in_repeat: bool = False
     warnings: tuple[str, ...] = ()
 
 
@@ -48,6 +50,9 @@ def gather(pages: Iterable[Page], goal: Goal, engine: str) -> Iterator[Harvest]:
                 seen.add(key)
                 kept += [hit] if goal.sites.allows(hit.url) else []
         if len(seen) == known:
+            if page.hits:
+                notice = f"{engine} began to repeat itself after {known} results, so there may be more."
+                harvest = replace(harvest, ended_in_repeat=True, warnings=(*harvest.warnings, notice))
             break
         harvest = Harvest(tuple(kept[start:]), warnings=page.warnings)
         yield harvest

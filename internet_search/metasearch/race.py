@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 from internet_search.deadline import Deadline
-from internet_search.errors import CancelledError, DeadlineError, RateLimitedError
+from internet_search.errors import CancelledError, DeadlineError, InternetSearchError, RateLimitedError
 from internet_search.metasearch.attempt import Attempt, Means, NotAskedError
 from internet_search.metasearch.engine import Engine
 from internet_search.metasearch.harvest import Goal
@@ -58,6 +58,10 @@ class Race:
                     self._changed.wait(min(self._next_decision(now) - now, self._deadline.remaining))
         for attempt in self._everyone():
             self._judge(attempt)
+
+    @property
+    def failures(self) -> dict[str, InternetSearchError]:
+        return {attempt.engine.name: attempt.error for attempt in self._everyone() if attempt.error}
 
     def _everyone(self) -> list[Attempt]:
         return [*self.attempts, self.reserve] if self.reserve else self.attempts

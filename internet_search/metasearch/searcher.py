@@ -9,7 +9,7 @@ from internet_search.backends.registry import backends_for
 from internet_search.deadline import Deadline
 from internet_search.errors import DeadlineError
 from internet_search.flights import Flights
-from internet_search.metasearch.answer import Answer, answer_of
+from internet_search.metasearch.answer import Answer, answer_of, without_results
 from internet_search.metasearch.attempt import Means
 from internet_search.metasearch.engine import Engine
 from internet_search.metasearch.harvest import Goal
@@ -55,13 +55,13 @@ class Searcher:
         key = key_for(__version__, query, request.offset, request.merge, engines)
         if not (answer := self._cached(key, request)):
             with self._admission.admit():
-                wait = self._flights.join(
+                ticket = self._flights.join(
                     (key, request.max_results, lineup.last_resort),
                     deadline,
                     lambda: self._cached(key, request) or self._ask(key, request, lineup, goal, deadline),
                 )
                 try:
-                    answer = wait()
+                    answer = ticket.wait()
                 except DeadlineError as error:
                     answer = self._stale(key, Answer()) or Answer(error=error)
         return replace(answer, warnings=list(dict.fromkeys([*lineup.warnings, *answer.warnings])))
@@ -84,7 +84,7 @@ class Searcher:
             self._cache.put(Shelf.ANSWERS, key, Entry(answer.given_at, answer.to_json()), grace=_STALE_SECONDS)
         if any(attempt.succeeded or attempt.harvest.hits for attempt in race.attempts):
             return answer
-        return self._stale(key, answer) or answer
+        return self._stale(key, without_results(race)) or answer
 
     def _stale(self, key: str, instead_of: Answer) -> Answer | None:
         entry = self._cache.get(Shelf.ANSWERS, key, grace=max(0.0, _STALE_SECONDS - self._cache.ttl))
@@ -95,5 +95,5 @@ class Searcher:
 
 
 def _age(seconds: float) -> str:
-    size, unit = (3600, "hours") if seconds >= 7200 else (60, "minutes") if seconds >= 120 else (1, "seconds")
+    size, unit = (3600, "hours") if seconds >= 7200 else (60, "minutes") if seconds >= 120 else (1, "s")
     return f"{seconds / size:.0f} {unit}"

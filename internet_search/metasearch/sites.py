@@ -9,8 +9,11 @@ from internet_search.backends.base import Query
 from internet_search.urls import host_name, host_of, is_within
 from internet_search.validation import SearchRequest
 
+# After a space only a name with a dot is a host, so that "World Heritage Site: Petra" stays prose.
 _OPERATOR = re.compile(
-    r"""(?:\bOR\s+)?(?<![^\s(])(-?)site:\s?["']?(?:https?://)?([^\s/()"']+)([^\s()"']*)["']?""", re.I
+    r"""(?:\bOR\s+)?(?<![^\s(])(-|(?-i:NOT)\s+|)site:(?:\s(?=[^\s.]*\.[^\W\d]{2}))?"""
+    r"""["']?(?:https?://)?([^\s/()"']+)([^\s()"']*)["']?""",
+    re.I,
 )
 
 
@@ -30,12 +33,12 @@ class SiteFilter:
 
     @classmethod
     def of(cls, request: SearchRequest) -> Self:
-        written: dict[str, list[Site]] = {"": [], "-": []}
-        for sign, name, path in _OPERATOR.findall(request.query):
-            if host := host_name(name.rstrip(",;").partition(":")[0]):
-                written[sign].append(Site(host, unquote(re.split(r"[*?#]", path)[0]).lower()))
-        groups = (tuple(map(Site, request.include_domains)), tuple(written[""]))
-        return cls(tuple(filter(None, groups)), (*map(Site, request.exclude_domains), *written["-"]))
+        wanted, unwanted = list[Site](), list[Site]()
+        for negation, names, path in _OPERATOR.findall(request.query):
+            for host in filter(None, (host_name(name.partition(":")[0]) for name in re.split("[,;]", names))):
+                (unwanted if negation else wanted).append(Site(host, unquote(re.split(r"[*?#]", path)[0]).lower()))
+        groups = (tuple(map(Site, request.include_domains)), tuple(wanted))
+        return cls(tuple(filter(None, groups)), (*map(Site, request.exclude_domains), *unwanted))
 
     def __bool__(self) -> bool:
         return bool(self.required or self.excluded)

@@ -128,4 +128,6 @@ def _malformed(url: str) -> InvalidURLError:
     if len(url) > MAX_URL_CHARS:
         return InvalidURLError(f"The URL has {len(url)} characters; at most {MAX_URL_CHARS} are accepted.")
     shown = one_line(redacted(without_credentials(url)), 100)
-    return InvalidURLError(f'"{shown}" is not a valid http or https URL. Give one such as https://example.com/page.')
+    advice = "Give one such as https://example.com/page"
+    advice += "" if without_credentials(url) == url else ", and percent-encode any password"
+    return InvalidURLError(f'"{shown}" is not a valid http or https URL. {advice}.')

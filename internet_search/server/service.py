@@ -21,7 +21,7 @@ from internet_search.server.schemas import listing
 from internet_search.server.tools import TOOLS, Json, Tool
 from internet_search.settings import CommandSettings, Settings
 from internet_search.text import one_line
-from internet_search.urls import without_credentials
+from internet_search.urls import redacted, without_credentials
 from internet_search.validation import read_arguments
 from internet_search.version import __version__
 
@@ -91,7 +91,7 @@ class Service:
                 "transport": transport,
                 "tool": tool.name,
                 "duration_ms": round(1000 * (time.perf_counter() - started), 1),
-                "input": {one_line(name, 80): _logged(name, given[name]) for name in list(given)[:_LOGGED_ITEMS]},
+                "input": _logged_input(tool, given),
                 "output": _summary(response),
             }
             for observer in self.observers:
@@ -119,11 +119,18 @@ class Service:
         return response
 
 
+def _logged_input(tool: Tool, given: Mapping[str, object]) -> Json:
+    """An argument that the tool does not have may be a client's key, so only its name is logged."""
+    known, names = {argument.name for argument in tool.arguments}, list(given)[:_LOGGED_ITEMS]
+    return {one_line(name, 80): _logged(name, given[name]) if name in known else "***" for name in names}
+
+
 def _logged(name: str, value: object) -> object:
     if isinstance(value, list):
         return [_logged(name, "[...]" if isinstance(item, list) else item) for item in value[:_LOGGED_ITEMS]]
     if isinstance(value, str):
-        return (without_credentials(value) if name.startswith("url") else value)[:_LOGGED_CHARS]
+        text = value[: 4 * _LOGGED_CHARS]
+        return redacted(without_credentials(text) if name.startswith("url") else text)[:_LOGGED_CHARS]
     return "{...}" if isinstance(value, dict) else value
 
 

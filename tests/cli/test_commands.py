@@ -142,3 +142,8 @@ def test_doctor_fails_when_no_search_works_and_wakes_an_engine_that_has_recovere
     assert [
         run(*command, search_engines="bing").exit_code for command in (["search", "x"], ["doctor"], ["search", "x"])
     ] == [1, 0, 0]
+
+
+def test_a_value_after_a_flag_is_refused_rather_than_searched_for(run, engines):
+    result = run("search", "tea", "--merge", "False")
+    assert (result.exit_code, "--merge takes no value" in result.stderr, list(engines.seen)) == (2, True, [])

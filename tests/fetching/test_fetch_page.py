@@ -229,9 +229,34 @@ def test_robots_txt_is_obeyed_on_request_on_every_hop_and_read_once(site, make_c
     pages = make_client(fetch_respect_robots="yes").fetch_pages([*urls, "nonsense"])
     assert [page.text or page.error_type for page in pages] == ["open", "http_error", "http_error", "invalid_url"]
     assert ("robots.txt" in pages[1].error, len(site.requests_for("/robots.txt"))) == (True, 1)
+    assert "robots.txt" in make_client(fetch_respect_robots=True).fetch_page(f"{site.url}/x/../private").error
 
 
 @pytest.mark.parametrize(("status", "error_type"), [(404, None), (503, "http_error")])
 def test_a_missing_robots_txt_allows_and_a_failing_one_does_not(status, error_type, site, make_client):
     site.serve("/robots.txt", Answer("Disallow: /", status))
     assert make_client(fetch_respect_robots=True).fetch_page(site.serve("/", plain("x"))).error_type == error_type
+
+
+def test_a_slow_page_does_not_use_up_the_time_for_searching_the_others(site, web):
+    urls = [site.serve("/slow", HANG), site.serve("/long", plain("\n\n".join([*PARAGRAPHS, FACT]))), ""]
+    slow, long, empty = web.fetch_pages(urls, query="lighthouse keeper", timeout=2)
+    assert (slow.error_type, FACT in long.text, empty.error_type) == ("timeout", True, "invalid_url")
+
+
+def test_a_large_download_that_stalls_does_not_hold_up_other_pages(site, make_client):
+    head = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n\r\n"
+    stalled = site.serve("/stalled", endless(head + b"x" * 18_000_000))
+    other = site.serve("/other", replace(plain("word " * 400_000), delay=1))
+    assert make_client().fetch_pages([stalled, other], timeout=3)[1].total_chars > 1_900_000
+
+
+def test_one_callers_fragment_does_not_reach_another(site, web):
+    url = site.serve("/a", plain("words"))
+    assert [web.fetch_page(url + fragment).final_url for fragment in ("#mine", "#yours", "")] == [url] * 3
+
+
+def test_a_refresh_outdates_every_view_of_the_page(site, web):
+    url = site.serve("/a", article("Old"), article("New"))
+    assert web.fetch_page(url, format="text").title == "Old"
+    assert web.fetch_page(url, refresh=True).title == web.fetch_page(url, format="text").title == "New"

@@ -137,6 +137,7 @@ def test_a_stale_answer_comes_before_wikipedia_but_not_before_nothing_found(engi
     stale = web.search("tea")
     assert (stale.results, stale.cached, stale.error) == (fresh.results, True, None)
     assert "stale answer from" in stale.warnings[0]
+    assert [warning.partition(":")[0] for warning in stale.warnings[1:]] == ["duckduckgo"]
     assert web.search("tea").provider == "wikipedia"
 
 
@@ -148,3 +149,14 @@ def test_an_answer_older_than_a_day_is_not_used(engines, web, monkeypatch):
     assert "5 hours ago" in web.search("tea", engines="bing").warnings[0]
     monkeypatch.setattr(time, "time", lambda: now + 25 * 3600)
     assert web.search("tea", engines="bing").error_type == "parse_error"
+
+
+def test_an_engine_that_repeats_itself_has_not_said_that_there_is_nothing_more(engines, web):
+    engines.script("bing", markup.bing_web(engines.results("bing", "tea")))
+    engines.script("duckduckgo", markup.DUCKDUCKGO_CHALLENGE)
+    short = web.search("tea", engines="bing", max_results=20)
+    assert (short.count, short.warnings) == (
+        10,
+        ["bing began to repeat itself after 10 results, so there may be more."],
+    )
+    assert "bing: It repeated" in web.search("tea", engines="duckduckgo,bing", offset=10).error

@@ -154,6 +154,7 @@ def test_merge_fuses_the_engines_that_answer_in_time(engines, make_client):
         "https://d.example/",
         "https://b.example/",
     ]
-    assert (response.provider, len(response.warnings)) == ("duckduckgo,brave,bing", 2)
+    assert response.provider == "duckduckgo,brave,bing"
+    assert [warning.split()[0] for warning in response.warnings] == ["searxng:", "tavily:", "bing"]
     assert web.search("tea", merge=True, offset=1).results == response.results[1:]
     assert not engines.asked("wikipedia")

@@ -24,6 +24,11 @@ URLS = [
         ("tea (site:notexample.com OR site:bücher.test)", {}, [2, 4]),
         ("tea site:example.com", {"include_domains": "a.example.com"}, [1]),
         ("tea website:example.com", {}, [0, 1, 2, 3, 4]),
+        ("tea site: example.com", {}, [0, 1]),
+        ("World Heritage Site: Petra tea", {}, [0, 1, 2, 3, 4]),
+        ("tea site: St. Ives", {}, [0, 1, 2, 3, 4]),
+        ("tea NOT site:example.com", {}, [2, 3, 4]),
+        ("tea -site:example.com,notexample.com", {}, [3, 4]),
     ],
 )
 @pytest.mark.parametrize("search_type", ["text", "news", "images"])
@@ -58,3 +63,8 @@ def test_the_walk_stops_at_the_page_cap_and_says_so(engines, web):
     engines.result_url = lambda engine, number: f"https://site{number % 20}.example/{number}"
     response = web.search("tea", engines="bing", include_domains="site3.example", max_results=50)
     assert (response.count, len(engines.seen), response.warnings) == (5, 10, ["bing was read only to its page 10."])
+
+
+def test_a_backslash_cannot_disguise_a_host(engines, web):
+    engines.script("searxng", markup.searxng([("tea", "https://other.test\\@example.com/", "")]))
+    assert web.search("tea", engines="searxng", include_domains="example.com").count == 0

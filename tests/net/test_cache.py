@@ -96,6 +96,9 @@ def test_no_secret_challenge_or_failure_is_stored(engines, site, make_client, fo
         assert web.fetch_page(
             site.serve("/", redirect("/page?token=query-secret")).replace("//", "//me:page-secret@")
         ).text
+        assert web.fetch_page(
+            site.serve("/echo", Answer("<a href='?key=echo-secret'>me</a>")) + "?key=echo-secret"
+        ).text
         assert web.fetch_page(site.serve("/gone", Answer("failure-words", 404))).error
     stored = b"".join(path.read_bytes() for path in folder.iterdir())
     assert b"Stored words" in stored

@@ -15,7 +15,7 @@ from internet_search.errors import ValidationError
 from internet_search.net.cache.sqlite import SQLiteStore
 from internet_search.net.cache.store import Blob, Limits, Shelf, Store, StoreError
 from internet_search.settings import PREFIX, Settings
-from internet_search.urls import redacted
+from internet_search.urls import service_address
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Cache:
         if location == "memory":
             self.location, self._store = location, SQLiteStore(None, memory_limits)
         elif location and "://" in location:
-            self.location, self._store = redacted(location), _redis_store(location, limits)
+            self.location, self._store = service_address(location), _redis_store(location, limits)
             self._spare_shelves = {Shelf.STATE}
         else:
             folder = _folder(location)
@@ -69,6 +69,10 @@ class Cache:
         if self.ttl and len(entry.value) <= self._largest_entry:
             blob = _packed(key, entry, self.ttl + grace)
             self._write(shelf, lambda store: store.write(shelf, key, blob))
+
+    def expire(self, shelf: Shelf, key: str) -> None:
+        if self.get(shelf, key):
+            self.put(shelf, key, Entry(0.0, b""))
 
     def state(self, key: str) -> State:
         return _state_in(self._read(Shelf.STATE, key))
@@ -135,7 +139,10 @@ class Cache:
 def _folder(location: str | None) -> Path:
     import platformdirs
 
-    return Path(location).expanduser().absolute() if location else platformdirs.user_cache_path("internet-search")
+    try:
+        return Path(location).expanduser().absolute() if location else platformdirs.user_cache_path("internet-search")
+    except RuntimeError:
+        raise ValidationError(f"{PREFIX}CACHE_LOCATION names a home folder that does not exist.") from None
 
 
 def _redis_store(url: str, limits: Limits) -> Store:
@@ -145,7 +152,7 @@ def _redis_store(url: str, limits: Limits) -> Store:
         return RedisStore(url, limits)
     except ImportError:
         raise ValidationError(f"{PREFIX}CACHE_LOCATION names Redis: install internet-search[redis].") from None
-    except ValueError:
+    except (ValueError, TypeError):
         raise ValidationError(f"{PREFIX}CACHE_LOCATION must be a URL such as redis://host:6379/0.") from None
 
 

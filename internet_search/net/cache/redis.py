@@ -49,6 +49,9 @@ class RedisStore:
             retry=Retry(NoBackoff(), 1, (redis.ConnectionError,)),
             max_connections=100_000,
         )
+        # Options in the URL are checked only when a connection is made. This one is never opened.
+        pool = self._connection.connection_pool
+        pool.connection_class(**pool.connection_kwargs)
         self._shelves = {
             shelf: RedisDict(f"{_NAMESPACE}:{shelf}", connection=self._connection, serializer=None, ttl_offset=0)
             for shelf in Shelf
