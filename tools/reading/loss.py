@@ -5,11 +5,13 @@ import numpy as np
 from internet_search.pages.html.content.layout import Array
 from tools.reading.examples import Example
 
-F1_WEIGHT = 1.0
-PHRASE_WEIGHT = 0.1
-BLOCK_LETTERS = 15
-Z = 1.0
-BASE = 0.25
+_PHRASE_WEIGHT = 0.1
+# Each page gives about three unwanted phrases, and one that is found in many blocks must not outweigh the wanted.
+_UNWANTED_BLOCKS = 3
+# Added to each block's length, so that short blocks count for something.
+_BLOCK_LETTERS = 15
+# Each page counts alike: its weights are divided by its content's length and this share of the rest.
+_FRAME_SHARE = 0.25
 
 
 class Targets:
@@ -19,17 +21,18 @@ class Targets:
         lengths = example.features.lengths
         self._is_whole = bool(example.sample.truth)
         labels = example.shares if self._is_whole else example.marks
-        self.w = Z if example.sample.set == "zyte" else 1
         known = ~np.isnan(labels)
         self._labels = np.nan_to_num(labels)
         self._lengths = lengths * known
         self._truth = self._lengths @ self._labels + 1
         if self._is_whole:
-            sizes = (lengths + BLOCK_LETTERS) * known
-            self._weights = sizes / (sizes @ (BASE + (1 - BASE) * self._labels) + 100)
+            sizes = (lengths + _BLOCK_LETTERS) * known
+            self._weights = sizes / (sizes @ (_FRAME_SHARE + (1 - _FRAME_SHARE) * self._labels) + 100)
         else:
             unwanted = known & (labels == 0)
-            self._weights = PHRASE_WEIGHT * np.where(unwanted, min(1, 3 / max(unwanted.sum(), 1)), known)
+            self._weights = _PHRASE_WEIGHT * np.where(
+                unwanted, min(1, _UNWANTED_BLOCKS / max(unwanted.sum(), 1)), known
+            )
 
     def slopes(self, logits: Array) -> Array:
         """The loss's derivative by each block's logit."""
@@ -38,5 +41,5 @@ class Targets:
         if self._is_whole:
             both = self._lengths @ chances + self._truth
             f1 = 2 * (self._lengths * chances) @ self._labels / both
-            slopes += F1_WEIGHT * self._lengths * (f1 - 2 * self._labels) / both * chances * (1 - chances)
-        return slopes * self.w
+            slopes += self._lengths * (f1 - 2 * self._labels) / both * chances * (1 - chances)
+        return slopes
