@@ -15,7 +15,7 @@ $(BIN)/python:
 	@touch $@
 
 .venv/with-tools: setup.cfg | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[test,dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[test,dev,train]'
 	@touch $@ .venv/with-product
 
 # The query reaches the shell as a variable, unexpanded, so that quotes and dollars in it stay text.
@@ -56,7 +56,6 @@ soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbeh
 	$(BIN)/python -m tools.bench.soak $(CALLS)
 
 train: .venv/with-tools  ## Retrain the main-content model
-	$(BIN)/python -m pip install --quiet --editable '.[train]'
 	$(BIN)/python -m tools.reading.train
 
 clean:  ## Remove everything that the other targets made
