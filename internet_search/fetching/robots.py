@@ -3,10 +3,9 @@
 import threading
 import time
 from typing import NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
-from urllib3.util import parse_url
 
 from internet_search.deadline import Deadline
 from internet_search.errors import HTTPError
@@ -44,7 +43,8 @@ class Robots:
         source = urljoin(url, "/robots.txt")
         rules = self._flights.join(source, deadline, lambda: self._rules(source, deadline)).wait()
         # Judged as it will be sent: with "/x/../private" resolved.
-        if not rules.can_fetch(parse_url(url).url, self._agent):
+        parts = urlsplit(url)
+        if not rules.can_fetch(urljoin(source, f".{parts.path}?{parts.query}"), self._agent):
             raise HTTPError("The site's robots.txt does not allow reading this page. Try another source.")
 
     def _rules(self, source: str, deadline: Deadline) -> Protego:
