@@ -39,9 +39,9 @@ def run(*command, **options):
     return done.stdout
 
 
-def install(folder, requirement):
+def install(folder, *requirements):
     run(sys.executable, "-m", "venv", folder)
-    run(folder / "bin" / "python", "-m", "pip", "install", requirement)
+    run(folder / "bin" / "python", "-m", "pip", "install", *requirements)
     return folder / "bin"
 
 
@@ -75,7 +75,7 @@ async def test_an_installation_searches_and_reads_over_stdio(
         page = (await client.call_tool("fetch_page", {"url": url, "format": "text"})).structured_content
 
     assert found["results"][0]["url"] == "https://rust-lang.org/"
-    assert len(set(page["text"].split()) & set(record["text"].split())) > 100
+    assert " ".join(record["text"].split()) in " ".join(page["text"].split())
 
 
 def test_the_inspector_lists_and_calls_the_tools(tmp_path, settings):
@@ -89,7 +89,8 @@ def test_the_inspector_lists_and_calls_the_tools(tmp_path, settings):
 
 
 def test_a_client_from_mcp_1_works_over_both_endpoints(tmp_path, settings):
-    python = install(tmp_path / "venv", "mcp==1.12.4") / "python"
+    # That release imports a private name which later versions of pydantic lack.
+    python = install(tmp_path / "venv", "mcp==1.12.4", "pydantic<2.12") / "python"
     with http_server(settings, tmp_path / "log") as server:
         assert run(python, "-c", OLD_CLIENT, server.url, env=environment({})).split() == ["5", "5"]
 
