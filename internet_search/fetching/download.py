@@ -12,7 +12,7 @@ from internet_search.net.cache.cache import Cache
 from internet_search.net.guard import Guard
 from internet_search.net.session import Session
 from internet_search.pages.document import Source
-from internet_search.pages.media import refuse_binary
+from internet_search.pages.reader import useful_bytes
 from internet_search.regions import accept_language
 from internet_search.settings import BROWSER_AGENT, Settings
 from internet_search.text import one_line
@@ -37,6 +37,7 @@ class Downloader:
         self._session = Session(
             cache, guard, max_bytes=settings.fetch_max_bytes, connections_per_host=settings.max_per_host
         )
+        self._max_bytes = settings.fetch_max_bytes
         self._headers = {
             "User-Agent": settings.user_agent or BROWSER_AGENT,
             "Accept": _ACCEPT,
@@ -48,18 +49,18 @@ class Downloader:
         # Everything besides its URL that decides what a download gives.
         self.rules = (guard, settings.fetch_max_bytes, self._headers, settings.fetch_respect_robots)
 
-    def download(self, url: str, deadline: Deadline, trail: Trail, *, refresh: bool) -> Source:
+    def download(self, url: str, deadline: Deadline, trail: Trail, *, view: str, refresh: bool) -> Source:
         def may_visit(url: str) -> bool:
             if self._robots:
                 self._robots.check(url, deadline)
             return True
 
-        def check_opening(media_type: str, first_bytes: bytes) -> None:
+        def judge_opening(media_type: str, first_bytes: bytes) -> int | None:
             trail.media_type = one_line(media_type, 100) or None
-            refuse_binary(media_type, first_bytes)
+            return useful_bytes(media_type, first_bytes, view)
 
         may_visit(url)
-        terms = Terms(deadline, check_opening=check_opening, make_room=trail.make_room)
+        terms = Terms(deadline, useful_bytes=judge_opening, make_room=trail.make_room)
         for reply in self._session.hops(
             Request(url, headers=self._headers), terms, may_follow=may_visit, refresh=refresh
         ):
@@ -70,10 +71,11 @@ class Downloader:
         return source
 
     def keep(self, trail: Trail) -> None:
-        """Store the replies, save those that quote a secret from one of their URLs."""
+        """Store the replies, save those that quote a secret from one of their URLs or were cut to suit one view."""
         secrets = [secret.encode(errors="replace") for reply in trail.replies for secret in secrets_in(reply.url)]
         for reply in trail.replies:
-            if not any(secret in reply.body for secret in secrets):
+            is_partial = reply.cut and len(reply.body) < self._max_bytes
+            if not is_partial and not any(secret in reply.body for secret in secrets):
                 self._session.keep(reply)
 
     def close(self) -> None:

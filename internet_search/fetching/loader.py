@@ -76,7 +76,7 @@ class Loader:
     def _follow(self, request: PageRequest, deadline: Deadline, trail: Trail, earlier: Reading | None) -> Reading:
         url = request.url.partition("#")[0]
         for _ in range(_MAX_META_REFRESHES + 1):
-            source = self._downloader.download(url, deadline, trail, refresh=request.refresh)
+            source = self._downloader.download(url, deadline, trail, view=request.view, refresh=request.refresh)
             reply = trail.replies[-1]
             is_same_download = earlier and abs(earlier.downloaded_at - reply.received_at) < 0.001
             # A PDF takes turns with other PDFs page by page, and may be read until the deadline.
@@ -99,8 +99,10 @@ class Loader:
             earlier=earlier,
             out_of_time=lambda: deadline.remaining < _ANSWERING_SHARE * deadline.seconds,
         )
+        if not source.cut or len(source.body) < self._max_bytes:
+            return document
         cut = f"The download was cut at {self._max_bytes} bytes ({PREFIX}FETCH_MAX_BYTES), so the end is missing."
-        return replace(document, warnings=tuple(dict.fromkeys([*document.warnings, cut]))) if source.cut else document
+        return replace(document, warnings=tuple(dict.fromkeys([*document.warnings, cut])))
 
     def _keep(self, request: PageRequest, trail: Trail, document: Document) -> Reading:
         reply = trail.replies[-1]

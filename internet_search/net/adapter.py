@@ -32,7 +32,8 @@ class Terms:
 
     deadline: Deadline
     before_sending: Callable[[], None] = lambda: None
-    check_opening: Callable[[str, bytes], None] = lambda media_type, first_bytes: None
+    # How much of a body that opens so is of use, if not all of it.
+    useful_bytes: Callable[[str, bytes], int | None] = lambda media_type, first_bytes: None
     make_room: Callable[[int], None] = lambda size: None
 
 
@@ -95,7 +96,8 @@ class BoundedAdapter(HTTPAdapter):
         if not response.is_redirect:
             body.write(response.raw.read(_FIRST_CHUNK_BYTES, decode_content=True))
             if is_success:
-                terms.check_opening(media_type_of(response.headers.get("content-type", "")), body.getvalue())
+                media_type = media_type_of(response.headers.get("content-type", ""))
+                cap = min(cap, terms.useful_bytes(media_type, body.getvalue()) or cap)
             while body.tell() <= cap and (chunk := response.raw.read(_CHUNK_BYTES, decode_content=True)):
                 body.write(chunk)
                 terms.make_room(body.tell())

@@ -42,12 +42,8 @@ _FEED = re.compile(rf"{_PROLOGUE}<(?:rss[\s>]|feed[\s>]|rdf:RDF\s.*purl\.org/rss
 _JSON = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+"|\s*+\[\s*+"')
 
 
-def refuse_binary(media_type: str, head: bytes) -> None:
-    """Raise if a body that begins with `head` has no text to give."""
-    kind_of(media_type, head)
-
-
 def kind_of(media_type: str, head: bytes) -> Kind:
+    """Raises if a body that begins with `head` has no text to give."""
     opening = _opening(head)
     if opening.lstrip().startswith("%PDF-"):
         return Kind.PDF

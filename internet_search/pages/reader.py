@@ -6,7 +6,13 @@ Readers are imported on first use, because their libraries are slow to load and 
 from collections.abc import Callable
 
 from internet_search.pages.document import Document, Source
+from internet_search.pages.html.limits import MAX_BYTES
 from internet_search.pages.media import HEAD_BYTES, Kind, kind_of
+
+
+def useful_bytes(media_type: str, head: bytes, view: str) -> int | None:
+    """How much of a body `read` needs, if not all. A byte past the HTML reader's limit shows that there was more."""
+    return MAX_BYTES + 1 if kind_of(media_type, head) is Kind.HTML and view != "raw" else None
 
 
 def read(

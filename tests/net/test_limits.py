@@ -5,6 +5,7 @@ import tracemalloc
 
 import pytest
 
+from internet_search.pages.html.limits import CUT_WARNING, MAX_BYTES
 from tests.standins.processes import free_port
 from tests.standins.web import HANG, RESET, Answer, endless, plain, redirect
 
@@ -104,3 +105,9 @@ def test_credentials_in_a_url_go_to_its_own_origin_only(site, engines, web):
     page = web.fetch_page(url.replace("//", "//me:hunter2@"))
     assert ["authorization" in seen.headers for seen in [*site.seen, *engines.seen]] == [True, True, False]
     assert (page.text, "hunter2" in str(page)) == ("there", False)
+
+
+def test_endless_html_is_downloaded_only_as_far_as_it_is_read(site, web):
+    head = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Words</p><!--" + b"x" * (MAX_BYTES + 200_000)
+    page = web.fetch_page(site.serve("/", endless(head)))
+    assert (page.text, page.warnings) == ("Words", [CUT_WARNING])

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from internet_search.errors import UnsupportedContentError
-from internet_search.pages.media import HEAD_BYTES, Kind, kind_of, refuse_binary
+from internet_search.pages.media import HEAD_BYTES, Kind, kind_of
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from internet_search.pages.media import HEAD_BYTES, Kind, kind_of, refuse_binary
 )
 def test_a_binary_is_refused_briefly_by_its_first_bytes(media_type, head, named):
     with pytest.raises(UnsupportedContentError, match=named) as refusal:
-        refuse_binary(media_type, head)
+        kind_of(media_type, head)
     assert len(str(refusal.value)) < 150
 
 

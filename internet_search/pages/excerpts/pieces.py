@@ -23,6 +23,7 @@ _ROWS_COMPARED = 8
 _LEAD_IN = re.compile(
     r"""
     (?![ \t]*+[-*+|][ ])
+    (?![^\n]*+(?<=[.!,;:]))  # Most paragraphs fail here, and are spared the backtracking below.
     (?: [^\n。！।]{1,120} | (?=[^\n(]{0,100}\w\()[^\n。！।]{1,400} )  # Only a signature may be long.
     (?<![.!,;:\s]) (?<![.!]["'”)*]) [ \t\r]*+
     """,
@@ -120,7 +121,7 @@ def _prose_blocks(text: str, start: int, end: int, shortest: int) -> Iterator[Bl
             next_stop, next_following = _block_end(text, following, end)
             if next_following == end or not _LEAD_IN.fullmatch(text, following, next_stop):
                 lead_in, stop, following = Span(start, stop), next_stop, next_following
-        header = _TABLE_HEADER.search(text, start, stop)
+        header = _TABLE_HEADER.search(text, start, stop) if text.find("|", start, stop) >= 0 else None
         if header:
             yield Block(Span(start, header.start()))
             yield Block(Span(header.start(), stop), header=Span(*header.span()))
