@@ -23,7 +23,7 @@ class Recipe:
     # A word is learned only if this many sites use it, so that no site is known by heart.
     sites_for_text: int = 60
     sites_for_names: int = 15
-    epochs: int = 8
+    epochs: int = 16
     batch: int = 8
     rate: float = 3e-3
     decay: float = 0.1

@@ -110,6 +110,27 @@ def test_a_thin_choice_is_widened_with_a_warning(content):
     assert document.warnings == (WIDENED_WARNING,)
 
 
+class Believer(Model):
+    """Believes in the story and in one heading, and half doubts the links to other chapters."""
+
+    def chances(self, layout, features):
+        believed = [*STORY, "Tide mill turns again", "Your views"]
+        return np.array([(text in believed) + 0.1 * ("Prev" in text) for text in layout.texts])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["<h2>Your views</h2>", "<table><tr><th>Chapter<th>2<tr><td><a href=1>Previous</a><td><a href=3>Next</a></table>"],
+    ids=["a heading over nothing", "a table of links"],
+)
+def test_what_trails_the_content_is_left_out(ending):
+    source = Source(URL, in_site(ARTICLE + ending).encode())
+    assert (
+        read_html(source, view="main", format="markdown", model=Believer(shipped_model().encoder, [])).text
+        == WHOLE_STORY
+    )
+
+
 def test_letter_case_and_spacing_of_markup_change_nothing():
     page = in_site(ARTICLE)
     shouted = page.replace("<p", "\r\n\t<P").replace("<div", "<DIV").replace("class=", "CLASS = ")

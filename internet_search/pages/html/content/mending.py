@@ -10,6 +10,7 @@ from internet_search.pages.html.content.layout import Array, Layout
 _POSSIBLE, _PLAUSIBLE = 0.05, 0.2
 _MOST = 0.5
 _CARDS = 6
+_LINK_SHARE = 0.3
 _ECHO_LETTERS = 80
 _SPEAKER = re.compile(r"user-?_?name|author|creator|\b(?:hn)?user\b")
 _NAME_LETTERS = 30
@@ -20,7 +21,8 @@ _POSTS = 3
 def mend(layout: Layout, features: Features, chances: Array, chosen: Array) -> Array:
     levels, count = features.levels, len(chosen)
     is_listing = np.array([" pre" in tags for tags in layout.tags[:count]])
-    is_table = np.array([" table" in tags for tags in layout.tags[:count]])
+    is_linked = layout.link_lengths > _LINK_SHARE * features.lengths
+    is_table = np.array([" table" in tags for tags in layout.tags[:count]]) & ~is_linked
     before, after = np.append(False, chosen[:-1]), np.append(chosen[1:], False)
     amid = np.logical_or.accumulate(chosen) & np.logical_or.accumulate(chosen[::-1])[::-1]
     patterns = layout.patterns[:count]
@@ -35,6 +37,7 @@ def mend(layout: Layout, features: Features, chances: Array, chosen: Array) -> A
     kept |= (is_listing | is_table | is_like_the_bulk | (is_usual & before & after)) & (chances > _POSSIBLE)
     kept[_speakers(layout, features, kept)] = True
     kept[_echoes(layout, kept & ~is_listing & (features.lengths > _ECHO_LETTERS))] = False
+    kept &= ~_heads_nothing(kept, (levels > 1) & ~is_linked & ~is_usual)
     kept[_headline(layout, features, kept)] = True
     return kept
 
@@ -48,6 +51,12 @@ def _headline(layout: Layout, features: Features, kept: Array) -> list[int]:
         return [features.headline]
     nearby = range(max(text[0] - _NEARBY_BLOCKS, 0), text[0])
     return [block for block in nearby if is_h1[block] and not layout.link_counts[block]][-1:]
+
+
+def _heads_nothing(kept: Array, is_heading: Array) -> Array:
+    """Headings after the last kept text, such as that of comments which were left out."""
+    text = (kept & ~is_heading).nonzero()[0]
+    return np.asarray(is_heading & (np.arange(len(kept)) > (text[-1] if len(text) else len(kept))))
 
 
 def _in_chosen_lists(layout: Layout, chosen: Array) -> Array:
