@@ -1,7 +1,8 @@
 """Reads pages in parallel under one deadline, and cuts from each what was asked for."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, nullcontext, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,7 @@ class Fetcher:
         self._turns = Turns()
         self._loader = Loader(settings, cache, self._turns)
         self._lanes = Lanes(settings.max_workers, settings.max_per_host)
+        self._huge_searches = ThreadPoolExecutor(1, thread_name_prefix="internet-search-excerpt")
         self._flights: Flights[Reading] = Flights()
         self._admission = admission
 
@@ -63,6 +65,7 @@ class Fetcher:
 
     def close(self) -> None:
         self._lanes.close()
+        self._huge_searches.shutdown(wait=False, cancel_futures=True)
         self._loader.close()
 
     def _at_hand(self, request: PageRequest) -> Reading | None:
@@ -80,14 +83,27 @@ class Fetcher:
     def _page(self, request: PageRequest, pending: Reading | Ticket[Reading], deadline: Deadline) -> PageContent:
         try:
             reading = pending if isinstance(pending, Reading) else pending.wait()
-            is_search = (request.query or request.find) and not reading.error
-            if is_search and len(reading.document.text) > _QUICK_SEARCH_CHARS:
-                deadline.check()
-            is_huge_search = is_search and len(reading.document.text) > LARGE_SIZE
-            with self._turns.take(len(reading.document.text), deadline) if is_huge_search else nullcontext():
-                return reading.response(request, None if reading.error else self._excerpt(reading.document, request))
+            excerpt = None if reading.error else self._timely_excerpt(reading.document, request, deadline)
+            return reading.response(request, excerpt)
         except Exception as error:  # noqa: BLE001
             return Reading(error=as_our_error(error)).response(request)
+
+    def _timely_excerpt(self, document: Document, request: PageRequest, deadline: Deadline) -> Excerpt:
+        """A search cannot be interrupted, so a huge page's runs in another thread, which the caller can leave."""
+        searched_chars = len(document.text) if request.query or request.find else 0
+        if searched_chars > _QUICK_SEARCH_CHARS:
+            deadline.check()
+        if searched_chars <= LARGE_SIZE:
+            return self._excerpt(document, request)
+
+        def search_in_turn() -> Excerpt:
+            with self._turns.take(searched_chars, deadline):
+                deadline.check()
+                return self._excerpt(document, request)
+
+        search = self._huge_searches.submit(search_in_turn)
+        deadline.wait_for(search)
+        return search.result()
 
     def _excerpt(self, document: Document, request: PageRequest) -> Excerpt:
         """Each way is imported on first use, so that plain paging does not load numpy."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from internet_search.deadline import Deadline
 
 _FREE_BYTES = 1_000_000
-_SHARED_BYTES = 16_000_000
+_SHARED_BYTES = 6_000_000
 
 
 class Room:

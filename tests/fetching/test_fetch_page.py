@@ -260,3 +260,9 @@ def test_a_refresh_outdates_every_view_of_the_page(site, web):
     url = site.serve("/a", article("Old"), article("New"))
     assert web.fetch_page(url, format="text").title == "Old"
     assert web.fetch_page(url, refresh=True).title == web.fetch_page(url, format="text").title == "New"
+
+
+def test_a_huge_page_is_searched_apart_from_the_caller(site, web):
+    url = site.serve("/", plain("\n\n".join([*PARAGRAPHS * 12, FACT])))
+    assert FACT in web.fetch_page(url, find="Ingeborg").text
+    assert web.fetch_page(url, query="lighthouse keeper", timeout=0.001).error_type == "timeout"

@@ -66,10 +66,12 @@ async def main() -> None:
 
         engines.result_url = lambda engine, number: f"{site.url}/quick?{time.monotonic_ns()}-{number}"
         async with stdio_client(environment(settings | {"max_workers": 4})) as client:
-            calls = [
-                milliseconds(client, "search_internet", query=f"coffee {n}", fetch_content=True) for n in range(200)
-            ]
-            crowd = max(await asyncio.gather(*calls))
+            started = time.perf_counter()
+            calls = [{"query": f"coffee {n}", "fetch_content": True} for n in range(200)]
+            answers = await asyncio.gather(*(client.call_tool("search_internet", call) for call in calls))
+            crowd = time.perf_counter() - started
+            assert not any(answer.is_error for answer in answers)
+            read = sum(bool(each["content"]) for answer in answers for each in answer.structured_content["results"])
 
     print_table(
         ("Measure", "Figure", "Target"),
@@ -83,7 +85,7 @@ async def main() -> None:
         ("A search that reads five pages of 500 ms each", f"{five:.0f} ms", "750 ms"),
         (
             "200 such searches at once (quick pages), `MAX_WORKERS=4`",
-            f"all 1,000 pages read, {crowd / 1000:.1f} s",
+            f"{crowd:.1f} s, {read:,} of 1,000 pages read within `FETCH_TIMEOUT`",
             "finish",
         ),
     )
