@@ -52,8 +52,8 @@ bench: .venv/with-tools  ## Measure everything in docs/benchmarks.md, or some of
 	$(BIN)/python -m pip install --quiet trafilatura
 	$(BIN)/python -m tools.bench $(ONLY)
 
-soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbehave: make soak CALLS=2000
-	$(BIN)/python -m tools.bench.soak $(CALLS)
+soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbehave: make soak CALLS=2000 CLIENTS=16
+	$(BIN)/python -m tools.bench.soak $(or $(CALLS),20000) $(CLIENTS)
 
 train: .venv/with-tools  ## Retrain the main-content model
 	$(BIN)/python -m tools.reading.train

@@ -1,4 +1,4 @@
-"""64 clients make mixed calls over HTTP while a tenth of upstream replies misbehave. Fails if a promise is broken."""
+"""Many clients make mixed calls over HTTP while a tenth of upstream replies misbehave. Fails if a promise is broken."""
 
 import json
 import random
@@ -21,7 +21,6 @@ from tests.standins.processes import http_server
 from tests.standins.web import HANG, RESET, Answer, Seen, WebServer, article, endless
 from tools.bench.measures import percentile, print_table
 
-CLIENTS = 64
 SITES = 12
 TIMEOUT = 4
 # For the answer's way back, through a server and a load generator that share the machine.
@@ -106,7 +105,7 @@ def watch(process: psutil.Process, cache: Path, samples: list[tuple[float, ...]]
         samples.append((process.memory_info().rss / 1e6, process.num_threads(), process.num_fds(), cache_bytes / 1e6))
 
 
-def main(calls: int) -> int:
+def main(calls: int = 20_000, clients: int = 64) -> int:
     chance, samples, done = random.Random(0), [], threading.Event()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -120,11 +119,11 @@ def main(calls: int) -> int:
         settings = engines.settings() | SETTINGS | LIMITS | {"cache_location": folder / "cache"}
         server = stack.enter_context(http_server(settings, folder / "log"))
         process = psutil.Process(server.pid)
-        pool = stack.enter_context(ThreadPoolExecutor(CLIENTS + 1))
+        pool = stack.enter_context(ThreadPoolExecutor(clients + 1))
         stack.callback(done.set)
         pool.submit(watch, process, folder / "cache", samples, done)
         started, client = time.perf_counter(), partial(run_client, int(server.url.rpartition(":")[2]), sites)
-        outcomes = [outcome for each in pool.map(client, [iter(range(calls))] * CLIENTS) for outcome in each]
+        outcomes = [outcome for each in pool.map(client, [iter(range(calls))] * clients) for outcome in each]
         seconds, cpu_seconds = time.perf_counter() - started, sum(process.cpu_times()[:2])
 
     counts, latencies = Counter(outcome for outcome, _ in outcomes), [latency for _, latency in outcomes]
@@ -147,4 +146,4 @@ def main(calls: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 20_000))
+    sys.exit(main(*map(int, sys.argv[1:])))
