@@ -85,8 +85,8 @@ class Loader:
                 document = self._read(
                     source, request, deadline, earlier.document if earlier and is_same_download else None
                 )
-                if not document.redirect:
-                    return self._keep(request, trail, document)
+            if not document.redirect:
+                return self._keep(request, trail, document)
             url = with_credentials_of(url, document.redirect)
         raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
 
@@ -120,8 +120,8 @@ class Loader:
         if not is_storable or document.resume_at is not None or len(reply.body) <= _KEPT_BODY_BYTES:
             self._downloader.keep(trail)
         if request.refresh:
-            for view, format in product(VIEWS, FORMATS):
-                self._cache.expire(Shelf.DOCUMENTS, self.key(replace(request, view=view, format=format)))
+            for key in {self.key(replace(request, view=view, format=form)) for view, form in product(VIEWS, FORMATS)}:
+                self._cache.delete(Shelf.DOCUMENTS, key)
         if is_storable and self._cache.ttl:
             self._cache.put(Shelf.DOCUMENTS, self.key(request), Entry(reply.received_at, reading.to_bytes()))
         return reading

@@ -7,11 +7,11 @@ import struct
 import time
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from internet_search.errors import ValidationError
+from internet_search.net.cache.memory import MemoryStore
 from internet_search.net.cache.sqlite import SQLiteStore
 from internet_search.net.cache.store import Blob, Limits, Shelf, Store, StoreError
 from internet_search.settings import PREFIX, Settings
@@ -46,13 +46,12 @@ class Cache:
         self._paused_until = {"read": 0.0, "write": 0.0}
         self._failing = False
         # While the store fails, memory stands in for it. Replicas go uncached instead, so that they do not drift apart.
-        self._spare = SQLiteStore(None, memory_limits)
-        self._spare_in_use = False
+        self._spare = MemoryStore(memory_limits)
         self._spare_shelves = set(Shelf)
         self._store: Store
         location = settings.cache_location
         if location == "memory":
-            self.location, self._store = location, SQLiteStore(None, memory_limits)
+            self.location, self._store = location, MemoryStore(memory_limits)
         elif location and "://" in location:
             self.location, self._store = service_address(location), _redis_store(location, limits)
             self._spare_shelves = {Shelf.STATE}
@@ -70,9 +69,9 @@ class Cache:
             blob = _packed(key, entry, self.ttl + grace)
             self._write(shelf, lambda store: store.write(shelf, key, blob))
 
-    def expire(self, shelf: Shelf, key: str) -> None:
-        if self.get(shelf, key):
-            self.put(shelf, key, Entry(0.0, b""))
+    def delete(self, shelf: Shelf, key: str) -> None:
+        self._spare.delete(shelf, key)
+        self._try_store("write", lambda store: store.delete(shelf, key))
 
     def state(self, key: str) -> State:
         return _state_in(self._read(Shelf.STATE, key))
@@ -107,18 +106,13 @@ class Cache:
         self._spare.close()
 
     def _read(self, shelf: Shelf, key: str) -> Entry | None:
-        blobs: list[bytes | None] = []
+        blobs = [self._spare.read(shelf, key)]
         self._try_store("read", lambda store: blobs.append(store.read(shelf, key)))
-        if self._spare_in_use:
-            with suppress(StoreError):
-                blobs.append(self._spare.read(shelf, key))
         return max(filter(None, (_unpacked(key, blob) for blob in blobs)), default=None)
 
     def _write(self, shelf: Shelf, write: Callable[[Store], None]) -> None:
         if not self._try_store("write", write) and shelf in self._spare_shelves:
-            self._spare_in_use = True
-            with suppress(StoreError):
-                write(self._spare)
+            write(self._spare)
 
     def _try_store(self, access: str, use: Callable[[Store], None]) -> bool:
         """Reads and writes pause apart, since a locked file can still be read."""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import redis
@@ -71,6 +71,11 @@ class RedisStore:
                 keys=[f"{_NAMESPACE}:ledger:{name}" for name in ("sizes", shelf, *others)],
                 args=[f"{_NAMESPACE}:{shelf}:{key}", len(blob), time.time(), *self._limits],
             )
+
+    def delete(self, shelf: Shelf, key: str) -> None:
+        """The ledger learns of it as it does of an entry that expired: when the entry's turn to go comes."""
+        with _translated(), suppress(KeyError):
+            del self._shelves[shelf][key]
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         name = f"{_NAMESPACE}:{Shelf.STATE}:{key}"

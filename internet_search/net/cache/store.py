@@ -52,6 +52,8 @@ class Store(Protocol):
 
     def write(self, shelf: Shelf, key: str, blob: Blob) -> None: ...
 
+    def delete(self, shelf: Shelf, key: str) -> None: ...
+
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         """Replace a state record in one step that no other thread or process can come between."""
 
