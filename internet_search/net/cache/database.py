@@ -18,32 +18,19 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class Table(SQLiteDict):
-    def init_db(self) -> None:
-        """The inherited method takes the write lock even if the table is there, so a locked file could not be read."""
-        with self.connection() as connection:
-            is_made = connection.execute("SELECT count(*) FROM sqlite_master").fetchall()[0][0]
-        if not is_made:
-            super().init_db()  # type: ignore[no-untyped-call]
-
     @contextmanager
     def _acquire_sqlite_lock(self) -> Iterator[None]:
-        """The inherited method waits for the write lock for ever, and hides a write that fails."""
-        with self.connection() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            self._active_transaction = True
-            try:
-                with connection:
-                    yield
-            finally:
-                self._active_transaction = False
+        """The inherited method waits for the lock for ever, and hides a write that fails. A statement needs none."""
+        yield
 
 
 class Database:
-    """Connections to one file share the lock `connecting`, and open on first use."""
+    """It opens on first use, and then runs the script `setup`. Connections to one file share the lock `connecting`."""
 
-    def __init__(self, path: Path, connecting: "threading.Lock") -> None:
+    def __init__(self, path: Path, connecting: "threading.Lock", setup: str = "") -> None:
         self._path = path
         self._connecting = connecting
+        self._setup = setup
         # The storage lets threads read through one connection at once, which loses rows on Python 3.12 and later.
         self._lock = threading.Lock()
         self._table: Table | None = None
@@ -94,11 +81,11 @@ class Database:
             reraise=True,
         )
         options = {"serializer": None, "wal": True, "fast_save": True, "timeout": _BUSY_SECONDS}
-        self._table = opening(Table, self._path, "entries", **options)
-        with self._table.connection() as connection:
-            connection.execute("PRAGMA journal_size_limit = 4000000")
-            connection.execute("PRAGMA cache_size = -512")
-        return self._table
+        table = opening(Table, self._path, "entries", **options)
+        with table.connection() as connection:
+            connection.executescript(f"PRAGMA cache_size = -256; PRAGMA temp_store = MEMORY; {self._setup}")
+        self._table = table
+        return table
 
     def _disconnect(self) -> None:
         table, self._table = self._table, None

@@ -1,7 +1,6 @@
 """The default store: one SQLite table, kept within the limits."""
 
 import random
-import sqlite3
 import threading
 import time
 from collections.abc import Callable
@@ -14,32 +13,43 @@ from internet_search.net.cache.store import Blob, Limits, Shelf, Usage
 # The number changes with the layout, so that no release opens another's file.
 FILE_NAME = "cache-1.sqlite"
 
-# A read gives up the interpreter ten times. On a busy server it is slow to get it back, so reads must overlap.
+# Each statement gives up the interpreter several times, and on a busy server it is slow to get it back. So reads must
+# overlap, and a write, which cannot, is a single statement that prunes by a trigger.
 _READERS = 8
 
-_BYTES_USED = """
-SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size
-"""
-# In one statement: between two, this thread waits for the interpreter while every other waits for the table.
-_DROP_OLDEST = """
-DELETE FROM entries WHERE key NOT GLOB :spared AND rowid <= coalesce(
-    (
-        SELECT rowid FROM (
-            SELECT rowid, sum(length(key) + length(value)) OVER (ORDER BY rowid ROWS UNBOUNDED PRECEDING) AS freed
-            FROM entries WHERE key NOT GLOB :spared
-        )
-        WHERE freed >= :bytes LIMIT 1
-    ),
-    (SELECT max(rowid) FROM entries)
-)
+# A replaced row gets a new rowid, so rowids are in the order of writing.
+_WRITER_SETUP = """
+PRAGMA journal_size_limit = 4000000;
+
+CREATE INDEX IF NOT EXISTS by_shelf ON entries (substr(key, 1, instr(key, ':')));
+
+CREATE TEMP VIEW excess AS
+SELECT (page_count - freelist_count) * page_size - {total_bytes:d} AS bytes
+FROM pragma_page_count, pragma_freelist_count, pragma_page_size;
+
+CREATE TEMP VIEW oldest_first AS
+SELECT rowid AS place, sum(length(key) + length(value)) OVER (ORDER BY rowid ROWS UNBOUNDED PRECEDING) AS bytes
+FROM entries WHERE key NOT GLOB '{state}:*';
+
+CREATE TEMP TRIGGER prune AFTER INSERT ON main.entries WHEN NEW.key NOT GLOB '{state}:*' BEGIN
+    DELETE FROM entries WHERE expires <= CAST(strftime('%s') AS INTEGER);
+
+    DELETE FROM entries WHERE rowid IN (
+        SELECT rowid FROM entries WHERE substr(key, 1, instr(key, ':')) = substr(NEW.key, 1, instr(NEW.key, ':'))
+        ORDER BY rowid DESC LIMIT -1 OFFSET {entries_per_shelf:d}
+    );
+
+    DELETE FROM entries WHERE key NOT GLOB '{state}:*' AND (SELECT bytes FROM excess) > 0 AND rowid <= coalesce(
+        (SELECT place FROM oldest_first WHERE bytes >= (SELECT bytes FROM excess) LIMIT 1), NEW.rowid
+    );
+END;
 """
 
 
 class SQLiteStore:
     def __init__(self, folder: Path, limits: Limits) -> None:
         path, connecting = folder / FILE_NAME, threading.Lock()
-        self._limits = limits
-        self._writer = Database(path, connecting)
+        self._writer = Database(path, connecting, _WRITER_SETUP.format(state=Shelf.STATE, **limits._asdict()))
         self._readers = [Database(path, connecting) for _ in range(_READERS)]
 
     def read(self, shelf: Shelf, key: str) -> bytes | None:
@@ -48,16 +58,16 @@ class SQLiteStore:
             return _value(table, f"{shelf}:{key}")
 
     def write(self, shelf: Shelf, key: str, blob: Blob) -> None:
-        with self._writer.open() as table, table.connection(commit=True) as connection:
+        with self._writer.open() as table:
             table[f"{shelf}:{key}"] = blob
-            self._prune(connection, shelf)
 
     def delete(self, shelf: Shelf, key: str) -> None:
         with self._writer.open() as table, suppress(KeyError):
             del table[f"{shelf}:{key}"]
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
-        with self._writer.open() as table, table.connection(commit=True):
+        with self._writer.open() as table, table.connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
             table[f"{Shelf.STATE}:{key}"] = change(_value(table, f"{Shelf.STATE}:{key}"))
 
     def usage(self) -> dict[Shelf, Usage]:
@@ -66,27 +76,12 @@ class SQLiteStore:
             return {shelf: Usage(*connection.execute(query, (f"{shelf}:*", time.time())).fetchone()) for shelf in Shelf}
 
     def clear(self) -> None:
-        with self._writer.open() as table:
-            with table.connection(commit=True) as connection:
-                connection.execute("DELETE FROM entries")
-            connection.execute("VACUUM")
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        with self._writer.open() as table, table.connection() as connection:
+            connection.executescript("DELETE FROM entries; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
     def close(self) -> None:
         for database in (*self._readers, self._writer):
             database.close()
-
-    def _prune(self, connection: sqlite3.Connection, shelf: Shelf) -> None:
-        """A replaced row gets a new rowid, so rowids are in the order of writing."""
-        connection.execute("DELETE FROM entries WHERE expires <= ?", (time.time(),))
-        connection.execute(
-            "DELETE FROM entries WHERE rowid IN "
-            "(SELECT rowid FROM entries WHERE key > ? AND key < ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-            (f"{shelf}:", f"{shelf};", self._limits.entries_per_shelf),
-        )
-        while (excess := connection.execute(_BYTES_USED).fetchone()[0] - self._limits.total_bytes) > 0:
-            if not connection.execute(_DROP_OLDEST, {"bytes": excess, "spared": f"{Shelf.STATE}:*"}).rowcount:
-                break
 
 
 def _value(table: Table, key: str) -> bytes | None:
