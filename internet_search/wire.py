@@ -27,13 +27,15 @@ class Request:
 
 @dataclass(frozen=True)
 class Reply:
-    """`url` holds no credentials, header names are lower case, and `cut` says that the byte cap ended the body."""
+    """`url` holds no credentials, and header names are lower case."""
 
     url: str
     status: int
     body: bytes = field(default=b"", repr=False)
     headers: Mapping[str, str] = field(default_factory=dict)
+    # Whether the byte cap ended the body; and whether its reader did, having no use for more.
     cut: bool = False
+    abridged: bool = False
     received_at: float = 0.0
     cached: bool = False
     cache_key: str = ""

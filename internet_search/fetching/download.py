@@ -16,7 +16,6 @@ from internet_search.pages.reader import useful_bytes
 from internet_search.regions import accept_language
 from internet_search.settings import BROWSER_AGENT, Settings
 from internet_search.text import one_line
-from internet_search.urls import secrets_in
 from internet_search.wire import Reply, Request
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
@@ -37,7 +36,6 @@ class Downloader:
         self._session = Session(
             cache, guard, max_bytes=settings.fetch_max_bytes, connections_per_host=settings.max_per_host
         )
-        self._max_bytes = settings.fetch_max_bytes
         self._headers = {
             "User-Agent": settings.user_agent or BROWSER_AGENT,
             "Accept": _ACCEPT,
@@ -71,12 +69,7 @@ class Downloader:
         return source
 
     def keep(self, trail: Trail) -> None:
-        """Store the replies, save those that quote a secret from one of their URLs or were cut to suit one view."""
-        secrets = [secret.encode(errors="replace") for reply in trail.replies for secret in secrets_in(reply.url)]
-        for reply in trail.replies:
-            is_partial = reply.cut and len(reply.body) < self._max_bytes
-            if not is_partial and not any(secret in reply.body for secret in secrets):
-                self._session.keep(reply)
+        self._session.keep(*trail.replies)
 
     def close(self) -> None:
         self._session.close()

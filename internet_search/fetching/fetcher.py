@@ -86,7 +86,7 @@ class Fetcher:
             excerpt = None if reading.error else self._timely_excerpt(reading.document, request, deadline)
             return reading.response(request, excerpt)
         except Exception as error:  # noqa: BLE001
-            return Reading(error=as_our_error(error)).response(request)
+            return Reading(error=as_our_error(error).detached()).response(request)
 
     def _timely_excerpt(self, document: Document, request: PageRequest, deadline: Deadline) -> Excerpt:
         """A search cannot be interrupted, so a huge page's runs in another thread, which the caller can leave."""

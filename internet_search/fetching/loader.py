@@ -70,7 +70,7 @@ class Loader:
                 final_url=last.url if last else None,
                 status_code=last.status if last else 200 if refused_early else error.status_code,
                 content_type=trail.media_type,
-                error=error.with_traceback(None),
+                error=error.detached(),
             )
 
     def _follow(self, request: PageRequest, deadline: Deadline, trail: Trail, earlier: Reading | None) -> Reading:
@@ -85,8 +85,9 @@ class Loader:
                 document = self._read(
                     source, request, deadline, earlier.document if earlier and is_same_download else None
                 )
-            if not document.redirect:
-                return self._keep(request, trail, document)
+                # Still within the turn, because storing a large text takes several copies of it.
+                if not document.redirect:
+                    return self._keep(request, trail, document)
             url = with_credentials_of(url, document.redirect)
         raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
 
@@ -99,7 +100,7 @@ class Loader:
             earlier=earlier,
             out_of_time=lambda: deadline.remaining < _ANSWERING_SHARE * deadline.seconds,
         )
-        if not source.cut or len(source.body) < self._max_bytes:
+        if not source.cut:
             return document
         cut = f"The download was cut at {self._max_bytes} bytes ({PREFIX}FETCH_MAX_BYTES), so the end is missing."
         return replace(document, warnings=tuple(dict.fromkeys([*document.warnings, cut])))

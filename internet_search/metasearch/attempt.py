@@ -84,7 +84,7 @@ class Attempt:
         except Exception as error:  # noqa: BLE001
             if isinstance(error, DeadlineError) and not self._deadline.remaining:
                 return
-            self.error = as_our_error(error).with_traceback(None)
+            self.error = as_our_error(error).detached()
         self.finished = True
         self._notify()
 
@@ -135,7 +135,7 @@ class Attempt:
         self.asked_at, self.awaits_reply = time.time(), True
 
     def _back_off(self, seconds: float, failure: InternetSearchError) -> None:
-        self.error, self.awaits_reply = failure, False
+        self.error, self.awaits_reply = failure.detached(), False
         if failure.retry_after:
             self.engine.hold(failure.retry_after)
         self.not_before = time.monotonic() + seconds

@@ -19,6 +19,8 @@ from internet_search.net.proxies import Proxies, trusted_certificates
 from internet_search.urls import host_of
 from internet_search.wire import media_type_of
 
+ABRIDGED_HEADER = "x-internet-search-abridged"
+
 _HOSTS_KEPT_OPEN = 32
 _FIRST_CHUNK_BYTES = 4096
 _CHUNK_BYTES = 65536
@@ -92,18 +94,19 @@ class BoundedAdapter(HTTPAdapter):
     def _read_body(self, response: requests.Response, body: io.BytesIO, terms: Terms) -> None:
         """Left to themselves, requests and requests-cache inflate a whole body, a redirect's included."""
         is_success = 200 <= response.status_code < 300
-        cap = self._max_bytes if is_success else min(self._max_bytes, _ERROR_PAGE_BYTES)
+        wanted = cap = self._max_bytes if is_success else min(self._max_bytes, _ERROR_PAGE_BYTES)
         if not response.is_redirect:
             body.write(response.raw.read(_FIRST_CHUNK_BYTES, decode_content=True))
             if is_success:
                 media_type = media_type_of(response.headers.get("content-type", ""))
-                cap = min(cap, terms.useful_bytes(media_type, body.getvalue()) or cap)
-            while body.tell() <= cap and (chunk := response.raw.read(_CHUNK_BYTES, decode_content=True)):
+                wanted = min(cap, terms.useful_bytes(media_type, body.getvalue()) or cap)
+            while body.tell() <= wanted and (chunk := response.raw.read(_CHUNK_BYTES, decode_content=True)):
                 body.write(chunk)
                 terms.make_room(body.tell())
-        response.headers.pop(CUT_HEADER, None)
-        if body.tell() > cap:
-            response.headers[CUT_HEADER] = "1"
-            body.truncate(cap)
+        for header in (CUT_HEADER, ABRIDGED_HEADER):
+            response.headers.pop(header, None)
+        if body.tell() > wanted:
+            response.headers[CUT_HEADER if wanted == cap else ABRIDGED_HEADER] = "1"
+            body.truncate(wanted)
         response.raw.close()
         response._content, response._content_consumed = body.getvalue(), True

@@ -12,12 +12,19 @@ from requests.utils import DEFAULT_ACCEPT_ENCODING
 from requests_cache import CachedSession
 
 from internet_search.errors import HTTPError, InvalidURLError
-from internet_search.net.adapter import BoundedAdapter, Terms
+from internet_search.net.adapter import ABRIDGED_HEADER, BoundedAdapter, Terms
 from internet_search.net.cache.cache import Cache, key_for
 from internet_search.net.cache.replies import CUT_HEADER, ReplyCache
 from internet_search.net.guard import Guard
 from internet_search.text import one_line
-from internet_search.urls import MAX_URL_CHARS, is_web_url, redacted, with_credentials_of, without_credentials
+from internet_search.urls import (
+    MAX_URL_CHARS,
+    is_web_url,
+    redacted,
+    secrets_in,
+    with_credentials_of,
+    without_credentials,
+)
 from internet_search.wire import Reply, Request
 
 _MAX_REDIRECTS = 10
@@ -58,11 +65,12 @@ class Session:
             request = Request(with_credentials_of(request.url, url), headers=request.headers)
         raise HTTPError(f"More than {_MAX_REDIRECTS} redirects. Try another source.", status_code=reply.status)
 
-    def keep(self, reply: Reply) -> None:
-        """Store a reply that proved good, unless it is a redirect that hands on a secret or a cookie."""
-        hands_on = reply.location and (redacted(reply.location) != reply.location or "set-cookie" in reply.headers)
-        if not reply.cached and not hands_on:
-            self._replies.keep(reply)
+    def keep(self, *chain: Reply) -> None:
+        """Store replies that proved good, save the abridged and those that would bring a secret into the cache."""
+        secrets = [secret.encode(errors="replace") for reply in chain for secret in secrets_in(reply.url)]
+        for reply in chain:
+            if not (reply.cached or reply.abridged or _holds_a_secret(reply, secrets)):
+                self._replies.keep(reply)
 
     def close(self) -> None:
         self._session.close()  # type: ignore[no-untyped-call]
@@ -81,6 +89,7 @@ class Session:
             body=response.content or b"",
             headers=dict(response.headers.lower_items()),
             cut=CUT_HEADER in response.headers,
+            abridged=ABRIDGED_HEADER in response.headers,
             received_at=response.created_at.timestamp() if response.from_cache else time.time(),
             cached=response.from_cache,
             cache_key=cache_key,
@@ -89,6 +98,12 @@ class Session:
     def _key(self, request: requests.PreparedRequest, **_: Any) -> str:
         headers = sorted(item for item in request.headers.lower_items() if item[0] != "cache-control")
         return key_for(self._rules, request.method, (request.url or "").partition("#")[0], headers, request.body)
+
+
+def _holds_a_secret(reply: Reply, secrets: list[bytes]) -> bool:
+    if reply.location:
+        return redacted(reply.location) != reply.location or "set-cookie" in reply.headers
+    return any(secret in reply.body for secret in secrets)
 
 
 def _next_url(reply: Reply) -> str:
