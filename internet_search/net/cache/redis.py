@@ -75,7 +75,7 @@ class RedisStore:
     def delete(self, shelf: Shelf, key: str) -> None:
         """The ledger learns of it as it does of an entry that expired: when the entry's turn to go comes."""
         with _translated(), suppress(KeyError):
-            del self._shelves[shelf][key]
+            del self._shelves[shelf][key]  # type: ignore[no-untyped-call]
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         name = f"{_NAMESPACE}:{Shelf.STATE}:{key}"

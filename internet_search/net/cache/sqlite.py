@@ -63,7 +63,7 @@ class SQLiteStore:
 
     def delete(self, shelf: Shelf, key: str) -> None:
         with self._writer.open() as table, suppress(KeyError):
-            del table[f"{shelf}:{key}"]
+            del table[f"{shelf}:{key}"]  # type: ignore[no-untyped-call]
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         with self._writer.open() as table, table.connection() as connection, connection:
