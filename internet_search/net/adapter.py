@@ -13,7 +13,7 @@ from internet_search.deadline import Deadline
 from internet_search.errors import InternetSearchError
 from internet_search.net.cache.replies import CUT_HEADER
 from internet_search.net.connections import Exchange, current_exchange, pool_classes
-from internet_search.net.failures import translated, unusable_proxy
+from internet_search.net.failures import release_frames, translated, unusable_proxy
 from internet_search.net.guard import Guard
 from internet_search.net.proxies import Proxies, trusted_certificates
 from internet_search.urls import host_of
@@ -82,6 +82,7 @@ class BoundedAdapter(HTTPAdapter):
         except (requests.exceptions.InvalidURL, requests.exceptions.InvalidSchema) as error:
             raise unusable_proxy() from error
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            release_frames(error)
             terms.deadline.check()
             raise translated(error, host_of(url)) from None
         finally:

@@ -1,6 +1,7 @@
 """Exceptions of requests and urllib3, put in our words. Their own messages quote URLs, which may hold secrets."""
 
 import ssl
+import traceback
 from collections.abc import Iterator
 
 import requests
@@ -45,6 +46,12 @@ def translated(error: BaseException, host: str) -> InternetSearchError:
 
 def unusable_proxy() -> NetworkError:
     return NetworkError(f"The proxy's URL is not an http, https or socks URL. Check {_PROXY_SETTINGS}.")
+
+
+def release_frames(error: BaseException) -> None:
+    """urllib3's frames refer to their own exceptions. Until a collection, that cycle would hold its callers' bodies."""
+    for cause in _causes(error):
+        traceback.clear_frames(cause.__traceback__)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -31,6 +31,8 @@ def with_line_feeds(text: str) -> str:
 
 def fenced_blocks(text: str, within: Span) -> Iterator[Span]:
     """Each fenced code block, from the start of its first line to the end of its last, also in a list or quote."""
+    if text.find("```", *within) < 0 and text.find("~~~", *within) < 0:
+        return
     opening = None
     for fence in _FENCE.finditer(text, *within):
         if opening is None:

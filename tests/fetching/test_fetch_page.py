@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from internet_search.pages.excerpts.passages import PassageFinder
 from tests.pages.pdfs import make_pdf
 from tests.standins.web import HANG, Answer, article, endless, eventually, plain, redirect
 
@@ -256,13 +257,11 @@ def test_one_callers_fragment_does_not_reach_another(site, web):
     assert [web.fetch_page(url + fragment).final_url for fragment in ("#mine", "#yours", "")] == [url] * 3
 
 
-def test_a_refresh_outdates_every_view_of_the_page(site, web):
-    url = site.serve("/a", article("Old"), article("New"))
-    assert web.fetch_page(url, format="text").title == "Old"
-    assert web.fetch_page(url, refresh=True).title == web.fetch_page(url, format="text").title == "New"
-
-
-def test_a_huge_page_is_searched_apart_from_the_caller(site, web):
+def test_a_caller_leaves_the_search_of_a_huge_page_at_its_deadline(site, web, monkeypatch):
     url = site.serve("/", plain("\n\n".join([*PARAGRAPHS * 12, FACT])))
-    assert FACT in web.fetch_page(url, find="Ingeborg").text
-    assert web.fetch_page(url, query="lighthouse keeper", timeout=0.001).error_type == "timeout"
+    assert FACT in web.fetch_page(url, query="lighthouse keeper Ingeborg").text
+    began, may_end = threading.Event(), threading.Event()
+    monkeypatch.setattr(PassageFinder, "best", lambda *_, **__: began.set() or may_end.wait(30))
+    page = web.fetch_page(url, query="lighthouse keeper", timeout=1)
+    may_end.set()
+    assert (page.error_type, began.is_set()) == ("timeout", True)

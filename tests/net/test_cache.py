@@ -86,6 +86,30 @@ def test_the_oldest_entries_go_when_there_are_too_many_bytes(location, echo, mak
     assert web._cache.usage()["entries"] == 0
 
 
+def test_one_large_entry_pushes_out_many_small_ones_but_no_engines_health(location, engines, echo, make_client):
+    web = make_client(cache_location=location, cache_max_bytes=500_000)
+    engines.script("duckduckgo", markup.DUCKDUCKGO_CHALLENGE)
+    web.search("tea")
+    for number in range(10, 50):
+        web.fetch_page(echo(number, 2000))
+    web.fetch_page(echo(1, 200_000))
+    assert 400_000 < web._cache.usage()["bytes"] <= 500_000
+    assert [web.fetch_page(url).cached for url in (echo(1, 200_000), echo(49, 2000), echo(10, 2000))] == [
+        True,
+        True,
+        False,
+    ]
+    assert web.search("coffee").engines_tried == ["searxng"]
+
+
+def test_a_refresh_outdates_every_view_of_the_page(location, site, make_client):
+    url, web = site.serve("/", Answer("<p>old"), Answer("<p>new")), make_client(cache_location=location)
+    views = [{}, {"view": "full"}, {"format": "text"}]
+    assert [web.fetch_page(url, **view).text for view in views] == ["old"] * 3
+    web.fetch_page(url, refresh=True)
+    assert ([web.fetch_page(url, **view).text for view in views], len(site.seen)) == (["new"] * 3, 2)
+
+
 def test_no_secret_challenge_or_failure_is_stored(engines, site, make_client, folder):
     engines.script("duckduckgo", Answer(markup.DUCKDUCKGO_CHALLENGE.body, 200))
     site.serve(
@@ -128,11 +152,19 @@ def test_a_ruined_file_is_replaced(echo, make_client, folder):
     assert make_client().fetch_page(echo(1)).cached
 
 
-def test_a_locked_file_still_gives_hits_and_memory_takes_the_writes(echo, web, folder):
+def test_a_locked_file_still_gives_hits_and_memory_takes_the_writes(echo, web, make_client, folder):
     web.fetch_page(echo(1))
     with closing(sqlite3.connect(folder / FILE_NAME)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert [web.fetch_page(echo(number)).cached for number in (1, 2, 2)] == [True, False, True]
+        assert make_client().fetch_page(echo(1)).cached
+
+
+def test_a_hit_waits_neither_for_a_write_nor_for_another_read(echo, web):
+    web.fetch_page(echo(1))
+    store = web._cache._store
+    with store._writer.open(), store._readers[0].open():
+        assert web.fetch_page(echo(1)).cached
 
 
 def test_a_folder_that_cannot_be_made_fails_no_call(echo, make_client, tmp_path):

@@ -1,5 +1,6 @@
 """The byte cap, the deadline, and what is never sent."""
 
+import gc
 import gzip
 import tracemalloc
 
@@ -51,6 +52,20 @@ def test_a_body_cut_by_the_cap_says_so_from_the_cache_too(size, warnings, site, 
     url, web = site.serve("/", plain("x" * size)), make_client(fetch_max_bytes=1000)
     for page in (web.fetch_page(url), web.fetch_page(url), web.fetch_page(url, view="raw")):
         assert (page.total_chars, sum("FETCH_MAX_BYTES" in warning for warning in page.warnings)) == (1000, warnings)
+
+
+def test_a_failed_call_frees_its_body_without_waiting_for_a_collection(site, make_client):
+    refresh = f'<meta http-equiv="refresh" content="0; url={site.serve("/broken", RESET)}"><!--'
+    url, web = site.serve("/", Answer(refresh + "x" * 900_000)), make_client(max_retries=0)
+    web.fetch_page(url)
+    gc.disable()
+    tracemalloc.start()
+    failures = {web.fetch_page(url).error_type for _ in range(20)}
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    gc.enable()
+    assert failures == {"network_error"}
+    assert held < 5_000_000
 
 
 def test_an_oversized_engine_reply_is_that_engines_failure(engines, web):
