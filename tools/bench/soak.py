@@ -78,7 +78,8 @@ def outcome_of(arguments: dict, result: dict) -> str:
     return max((each["error_type"] for each in pages if each["error"]), default="ok")
 
 
-def run_client(port: int, sites: list[str], numbers) -> list[tuple[str, float]]:
+def run_client(port: int, sites: list[str], numbers) -> list[tuple[str, float, float]]:
+    """For each call: its outcome, its seconds, and how many of those came after its deadline."""
     connection, outcomes = HTTPConnection("127.0.0.1", port, timeout=60), []
     for number in numbers:
         name, arguments = call_for(number, sites)
@@ -92,9 +93,9 @@ def run_client(port: int, sites: list[str], numbers) -> list[tuple[str, float]]:
         connection.request("POST", "/mcp", json.dumps(message).encode(), HEADERS)
         reply = json.loads(connection.getresponse().read().rpartition(b"data: ")[2])
         seconds = time.perf_counter() - started
-        is_late = seconds > TIMEOUT * (1 + ("fetch_content" in arguments)) + GRACE
+        overrun = seconds - TIMEOUT * (1 + ("fetch_content" in arguments))
         outcome = outcome_of(arguments, reply["result"]["structuredContent"]) if reply["id"] == number else "WRONG"
-        outcomes.append(("LATE" if is_late else outcome, seconds))
+        outcomes.append(("LATE" if overrun > GRACE else outcome, seconds, overrun))
     connection.close()
     return outcomes
 
@@ -126,12 +127,14 @@ def main(calls: int = 20_000, clients: int = 64) -> int:
         outcomes = [outcome for each in pool.map(client, [iter(range(calls))] * clients) for outcome in each]
         seconds, cpu_seconds = time.perf_counter() - started, sum(process.cpu_times()[:2])
 
-    counts, latencies = Counter(outcome for outcome, _ in outcomes), [latency for _, latency in outcomes]
+    verdicts, latencies, overruns = zip(*outcomes, strict=True)
+    counts = Counter(verdicts)
     print(
         f"{calls} calls in {seconds:.0f} s ({calls / seconds:.0f}/s, {1000 * cpu_seconds / calls:.1f} ms of CPU each)"
     )
     print(f"Outcomes: {dict(counts)}")
-    print(f"Median {percentile(latencies, 0.5):.2f} s, 99th percentile {percentile(latencies, 0.99):.2f} s\n")
+    print(f"Median {percentile(latencies, 0.5):.2f} s, 99th percentile {percentile(latencies, 0.99):.2f} s")
+    print(f"Past the deadline: 99th percentile {percentile(overruns, 0.99):.2f} s, worst {max(overruns):.2f} s\n")
     thirds = [samples[len(samples) * part // 3 : len(samples) * (part + 1) // 3] for part in range(3)]
     names = ("Memory, MB", "Threads", "Descriptors", "Cache files, MB")
     peaks = {
@@ -140,6 +143,7 @@ def main(calls: int = 20_000, clients: int = 64) -> int:
     print_table(("Peak", "First third", "Second", "Last"), *((name, *values) for name, values in peaks.items()))
     broken = [name for name in ("WRONG", "LATE", "unknown") if counts[name]]
     broken += [f"{name} still rising" for name, (*earlier, last) in peaks.items() if last > 1.25 * max(earlier) + 5]
+    broken += ["under a third answered"] * (counts["ok"] < calls / 3)
     broken += ["300 MB passed"] * (max(peaks["Memory, MB"]) >= 300)
     print(f"\nBroken: {', '.join(broken) or 'nothing'}")
     return bool(broken)
