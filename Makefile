@@ -48,11 +48,10 @@ format: .venv/with-tools  ## Format the code
 tox: .venv/with-tools  ## Run the tests on Python 3.11, 3.12 and 3.13
 	$(BIN)/tox
 
-bench: .venv/with-tools  ## Measure everything in docs/benchmarks.md, or some of it: make bench ONLY=speed
-	$(BIN)/python -m pip install --quiet trafilatura
+bench: .venv/with-tools  ## Measure everything but the soak, or some of it: make bench ONLY=speed
 	$(BIN)/python -m tools.bench $(ONLY)
 
-soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbehave: make soak CALLS=2000 CLIENTS=16
+soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbehave: make soak CALLS=2000
 	$(BIN)/python -m tools.bench.soak $(or $(CALLS),20000) $(CLIENTS)
 
 train: .venv/with-tools  ## Retrain the main-content model

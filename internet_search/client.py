@@ -16,7 +16,7 @@ from internet_search.fetching.fetcher import Fetcher
 from internet_search.metasearch.answer import Answer
 from internet_search.metasearch.response import search_response, with_content
 from internet_search.metasearch.searcher import Searcher
-from internet_search.metasearch.sites import words_of
+from internet_search.metasearch.sites import without_site_operators
 from internet_search.metrics import Metrics
 from internet_search.models import PageContent, SearchResponse
 from internet_search.net.cache.cache import Cache
@@ -94,8 +94,9 @@ class InternetSearch:
                     answer = Answer(error=as_our_error(error))
             response = search_response(request, answer)
             if request.fetch_content:
+                words = without_site_operators(request.query)
                 pages = [
-                    page_request(url=result.url, query=words_of(request.query), max_chars=request.content_chars)
+                    page_request(url=result.url, query=words, max_chars=request.content_chars)
                     for result in response.results[:_PAGES_READ_WITH_A_SEARCH]
                 ]
                 with whole_call.child(self._settings.fetch_timeout) as deadline:

@@ -1,42 +1,33 @@
-"""Reads pages in parallel under one deadline, and cuts from each what was asked for."""
+"""Reads pages in parallel under one deadline."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from functools import partial
 
 from internet_search.admission import Admission
 from internet_search.deadline import Deadline
 from internet_search.errors import DeadlineError, RateLimitedError
 from internet_search.faults import as_our_error
+from internet_search.fetching.excerpter import Excerpter
 from internet_search.fetching.lanes import Lanes
 from internet_search.fetching.loader import Loader
 from internet_search.fetching.reading import Reading, wanted_chars
-from internet_search.fetching.turns import LARGE_SIZE, Turns
+from internet_search.fetching.turns import Turns
 from internet_search.flights import Flights, Ticket
 from internet_search.models import PageContent
 from internet_search.net.cache.cache import Cache
 from internet_search.net.retry import RetryPolicy
-from internet_search.pages.document import Document, Excerpt
-from internet_search.pages.excerpts.window import window
 from internet_search.settings import Settings
 from internet_search.urls import site_of
 from internet_search.validation import PageRequest
 
-if TYPE_CHECKING:
-    from internet_search.pages.excerpts.passages import PassageFinder
-
-# A page this short is searched even after the deadline, since that takes milliseconds.
-_QUICK_SEARCH_CHARS = 50_000
-
 
 class Fetcher:
     def __init__(self, settings: Settings, cache: Cache, admission: Admission) -> None:
-        self._turns = Turns()
-        self._loader = Loader(settings, cache, self._turns)
+        turns = Turns()
+        self._loader = Loader(settings, cache, turns)
+        self._excerpter = Excerpter(turns)
         self._lanes = Lanes(settings.max_workers, settings.max_per_host)
-        self._huge_searches = ThreadPoolExecutor(1, thread_name_prefix="internet-search-excerpt")
         self._flights: Flights[Reading] = Flights()
         self._admission = admission
 
@@ -65,7 +56,7 @@ class Fetcher:
 
     def close(self) -> None:
         self._lanes.close()
-        self._huge_searches.shutdown(wait=False, cancel_futures=True)
+        self._excerpter.close()
         self._loader.close()
 
     def _at_hand(self, request: PageRequest) -> Reading | None:
@@ -83,48 +74,10 @@ class Fetcher:
     def _page(self, request: PageRequest, pending: Reading | Ticket[Reading], deadline: Deadline) -> PageContent:
         try:
             reading = pending if isinstance(pending, Reading) else pending.wait()
-            excerpt = None if reading.error else self._timely_excerpt(reading.document, request, deadline)
+            excerpt = None if reading.error else self._excerpter.excerpt(reading.document, request, deadline)
             return reading.response(request, excerpt)
         except Exception as error:  # noqa: BLE001
             return Reading(error=as_our_error(error).detached()).response(request)
-
-    def _timely_excerpt(self, document: Document, request: PageRequest, deadline: Deadline) -> Excerpt:
-        """A search cannot be interrupted, so a huge page's runs in another thread, which the caller can leave."""
-        searched_chars = len(document.text) if request.query or request.find else 0
-        if searched_chars > _QUICK_SEARCH_CHARS:
-            deadline.check()
-        if searched_chars <= LARGE_SIZE:
-            return self._excerpt(document, request)
-
-        def search_in_turn() -> Excerpt:
-            with self._turns.take(searched_chars, deadline):
-                deadline.check()
-                return self._excerpt(document, request)
-
-        search = self._huge_searches.submit(search_in_turn)
-        deadline.wait_for(search)
-        return search.result()
-
-    def _excerpt(self, document: Document, request: PageRequest) -> Excerpt:
-        """Each way is imported on first use, so that plain paging does not load numpy."""
-        place = {"start_index": request.start_index, "max_chars": request.max_chars}
-        if request.query:
-            return self._passages.best(document, request.query, max_chars=request.max_chars)
-        if request.find:
-            from internet_search.pages.excerpts.find import find
-
-            return find(document, request.find, **place)
-        if request.view == "outline":
-            from internet_search.pages.excerpts.outline import outline
-
-            return outline(document, **place)
-        return window(document, **place)
-
-    @cached_property
-    def _passages(self) -> "PassageFinder":
-        from internet_search.pages.excerpts.passages import PassageFinder
-
-        return PassageFinder()
 
 
 def _next_ready(pending: dict[int, Reading | Ticket[Reading]], deadline: Deadline) -> int:

@@ -81,7 +81,6 @@ class Loader:
             is_same_download = earlier and abs(earlier.downloaded_at - reply.received_at) < 0.001
             # A PDF takes turns with other PDFs page by page, and may be read until the deadline.
             with nullcontext() if source.body.startswith(b"%PDF") else self._turns.take(len(source.body), deadline):
-                deadline.check()
                 document = self._read(
                     source, request, deadline, earlier.document if earlier and is_same_download else None
                 )

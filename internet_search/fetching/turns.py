@@ -26,6 +26,7 @@ class Turns:
         if not line.acquire(timeout=deadline.remaining):
             raise deadline.error
         try:
+            deadline.check()
             yield
         finally:
             line.release()

@@ -48,8 +48,7 @@ class SiteFilter:
         return not is_excluded and all(any(site.covers(url) for site in group) for group in self.required)
 
 
-def words_of(query: str) -> str:
-    """The query without its `site:` operators."""
+def without_site_operators(query: str) -> str:
     return " ".join(re.sub(r"\(\s+\)", " ", _OPERATOR.sub(" ", query)).split())
 
 
@@ -59,7 +58,7 @@ def query_for(request: SearchRequest, sites: SiteFilter) -> Query:
     operators += [f"-site:{host}" for host in request.exclude_domains]
     return Query(
         text=request.query,
-        words=words_of(request.query),
+        words=without_site_operators(request.query),
         operators=" ".join(operators).strip(),
         include_domains=tuple(site.host for site in sites.required[0]) if sites.required else (),
         exclude_domains=tuple(site.host for site in sites.excluded if not site.path.strip("/")),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from internet_search.pages.document import Heading
-from internet_search.pages.markup import LIST_MARKER, Span, fenced_blocks, plain, with_line_feeds
+from internet_search.pages.markdown import LIST_MARKER, Span, fenced_blocks, plain, with_line_feeds
 from internet_search.text import one_line
 
 MAX_HEADINGS = 20_000

@@ -265,3 +265,17 @@ def test_a_caller_leaves_the_search_of_a_huge_page_at_its_deadline(site, web, mo
     page = web.fetch_page(url, query="lighthouse keeper", timeout=1)
     may_end.set()
     assert (page.error_type, began.is_set()) == ("timeout", True)
+
+
+def test_searches_of_long_pages_take_turns_and_wait_no_longer_than_their_deadline(site, web, monkeypatch):
+    url = site.serve("/", plain("\n\n".join([*PARAGRAPHS, FACT])))
+    web.fetch_page(url)
+    begun, may_end = [], threading.Event()
+    monkeypatch.setattr(PassageFinder, "best", lambda *_, **__: begun.append(1) or (may_end.wait(30) and None))
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(2):
+            pool.submit(web.fetch_page, url, query="lighthouse", timeout=30)
+        assert eventually(lambda: len(begun) == 2)
+        third, window = web.fetch_page(url, query="keeper", timeout=0.2), web.fetch_page(url)
+        may_end.set()
+    assert (third.error_type, len(begun), window.error) == ("timeout", 2, None)

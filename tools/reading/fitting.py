@@ -16,7 +16,7 @@ from tools.reading.loss import Targets
 
 @dataclass(frozen=True)
 class Recipe:
-    networks: int = 1
+    seed: int = 0
     width: int = 48
     message_width: int = 12
     word_width: int = 12
@@ -39,7 +39,7 @@ def fit(examples: Sequence[Example], recipe: Recipe) -> Model:
     lessons = [
         (each, ReturnPaths(each.graph), Targets(example)) for each, example in zip(inputs, examples, strict=True)
     ]
-    return Model(encoder, [_fit_network(lessons, encoder, recipe, seed) for seed in range(recipe.networks)])
+    return Model(encoder, _fit_network(lessons, encoder, recipe))
 
 
 def _make_encoder(examples: Sequence[Example], recipe: Recipe) -> Encoder:
@@ -77,10 +77,8 @@ def first_weights(inputs: Inputs, encoder: Encoder, recipe: Recipe, random: np.r
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
-def _fit_network(
-    lessons: list[tuple[Inputs, ReturnPaths, Targets]], encoder: Encoder, recipe: Recipe, seed: int
-) -> Weights:
-    random = np.random.default_rng(seed)
+def _fit_network(lessons: list[tuple[Inputs, ReturnPaths, Targets]], encoder: Encoder, recipe: Recipe) -> Weights:
+    random = np.random.default_rng(recipe.seed)
     optimiser = _Adam(first_weights(lessons[0][0], encoder, recipe, random), recipe.decay)
     order = np.concatenate([random.permutation(len(lessons)) for _ in range(recipe.epochs)])
     batches = np.array_split(order, len(order) // recipe.batch)

@@ -7,7 +7,7 @@ import turbohtml
 from turbohtml import Text
 
 from internet_search.pages.decoding import parse_html
-from internet_search.pages.markup import Span, fenced_blocks
+from internet_search.pages.markdown import Span, fenced_blocks
 from tools.reading.samples import Sample
 from tools.reading.scores import shingles, words
 

@@ -8,7 +8,7 @@ from internet_search.pages.document import Document, Excerpt
 from internet_search.pages.excerpts.literal import FoldedText, occurrences
 from internet_search.pages.excerpts.sections import SEPARATOR, Sections
 from internet_search.pages.excerpts.window import past_the_end, whole_words
-from internet_search.pages.markup import Span
+from internet_search.pages.markdown import Span
 
 _CHARS_BEFORE = 100
 _CHARS_AFTER = 200

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from internet_search.pages.excerpts.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
-from internet_search.pages.markup import ESCAPE, LINK_TARGET, Span
+from internet_search.pages.markdown import ESCAPE, LINK_TARGET, Span
 
 # A chunk runs on to a space, so that no letter is parted from its accent.
 _CHUNK = re.compile(r".{1,500}\S{0,100}", re.DOTALL)

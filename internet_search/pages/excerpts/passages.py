@@ -12,7 +12,7 @@ from internet_search.pages.excerpts.ranking import Ranker
 from internet_search.pages.excerpts.selection import Selection
 from internet_search.pages.excerpts.shortlist import MAX_INDEXED_CHARS, shortlist
 from internet_search.pages.excerpts.window import whole_words, window
-from internet_search.pages.markup import Span, visible
+from internet_search.pages.markdown import Span, visible
 
 MAX_KEPT_BYTES = 40_000_000
 MAX_KEPT_PAGES = 32

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from internet_search.pages.document import Document
-from internet_search.pages.markup import LINK_TARGET, Span, fenced_blocks, with_line_feeds
+from internet_search.pages.markdown import LINK_TARGET, Span, fenced_blocks, with_line_feeds
 
 MAX_PIECE_CHARS = 600
 _MIN_PIECE_CHARS = 25

@@ -8,7 +8,7 @@ from internet_search.pages.excerpts.index import Index, Numbers, Scores
 from internet_search.pages.excerpts.pieces import Piece, subject
 from internet_search.pages.excerpts.query import Query
 from internet_search.pages.excerpts.sections import Sections
-from internet_search.pages.markup import visible
+from internet_search.pages.markdown import visible
 
 _PARAGRAPH_WEIGHT = 1.0
 _SECTION_WEIGHT = 0.7

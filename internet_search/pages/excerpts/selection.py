@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from internet_search.pages.excerpts.pieces import Piece
 from internet_search.pages.excerpts.sections import SEPARATOR, Sections
-from internet_search.pages.markup import Span
+from internet_search.pages.markdown import Span
 
 _START = attrgetter("start")
 

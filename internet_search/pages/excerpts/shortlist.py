@@ -4,7 +4,7 @@ import numpy as np
 
 from internet_search.pages.excerpts.folding import fold
 from internet_search.pages.excerpts.query import Query
-from internet_search.pages.markup import Span
+from internet_search.pages.markdown import Span
 
 MAX_INDEXED_CHARS = 2_500_000
 

@@ -3,7 +3,7 @@
 import re
 
 from internet_search.pages.document import Document, Excerpt
-from internet_search.pages.markup import Span
+from internet_search.pages.markdown import Span
 
 # A window gives up at most this much of its room to end neatly.
 _MAX_SLACK_SHARE = 0.1

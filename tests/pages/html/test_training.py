@@ -37,7 +37,7 @@ def test_training_is_reproducible(example):
 def test_gradients_match_finite_differences(example):
     model, random = fit([example], RECIPE), np.random.default_rng(0)
     inputs, trace = model.encoder.encode(example.layout, example.features), []
-    weights = {name: array.astype(float) for name, array in model.networks[0].items()}
+    weights = {name: array.astype(float) for name, array in model.weights.items()}
     slopes = random.normal(size=len(logits(weights, inputs, trace)))
     gradients = {name: np.zeros_like(array) for name, array in weights.items()}
     add_gradients(gradients, weights, inputs, ReturnPaths(inputs.graph), trace, slopes)

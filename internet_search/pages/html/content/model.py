@@ -1,4 +1,4 @@
-"""The trained model: its vocabularies, its networks, and the file that holds them."""
+"""The trained model: its vocabularies, its weights, and the file that holds them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ MODEL_FILE = Path(__file__).with_name("model.npz")
 
 @dataclass(frozen=True)
 class Encoder:
-    """Turns features into a network's inputs."""
+    """Turns features into the network's inputs."""
 
     measures: Sequence[str]
     means: Array
@@ -53,22 +53,20 @@ def _bag(words: Words, numbers: Array) -> Bag:
 @dataclass(frozen=True)
 class Model:
     encoder: Encoder
-    networks: Sequence[Weights]
+    weights: Weights
 
     def chances(self, layout: Layout, features: Features) -> Array:
         """For each block, the probability that it is main content."""
-        inputs = self.encoder.encode(layout, features)
-        odds = np.array([logits(network, inputs) for network in self.networks])
-        return np.asarray(0.5 + 0.5 * np.tanh(odds / 2).mean(0))
+        odds = logits(self.weights, self.encoder.encode(layout, features))
+        return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
 
     def save(self, path: Path) -> None:
         """Weights are stored as bytes, with a scale for each column."""
         encoder = self.encoder
         arrays = {"measures": np.array(encoder.measures), "means": encoder.means, "spreads": encoder.spreads}
         arrays |= {f"vocabulary/{name}": hashes.astype(np.int32) for name, hashes in encoder.vocabularies.items()}
-        for name in self.networks[0]:
-            weights = np.array([network[name] for network in self.networks])
-            scales = np.abs(weights).max(1, keepdims=True, initial=1e-6) / 127
+        for name, weights in self.weights.items():
+            scales = np.abs(weights).max(0, keepdims=True, initial=1e-6) / 127
             arrays |= {f"weights/{name}": np.round(weights / scales).astype(np.int8), f"scales/{name}": scales}
         np.savez_compressed(path, allow_pickle=False, **arrays)
 
@@ -81,9 +79,8 @@ def load_model(path: Path) -> Model:
         return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
     weights = {name: array * arrays[f"scales/{name}"] for name, array in folder("weights/").items()}
-    networks = [dict(zip(weights, layers, strict=True)) for layers in zip(*weights.values(), strict=True)]
     encoder = Encoder(arrays["measures"].tolist(), arrays["means"], arrays["spreads"], folder("vocabulary/"))
-    return Model(encoder, networks)
+    return Model(encoder, weights)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 
-from internet_search.pages.markup import plain
+from internet_search.pages.markdown import plain
 
 # Stands before a heading until its offset is known. Control characters in a page never get this far.
 HEADING_MARK = "\x01"
