@@ -203,8 +203,9 @@ def test_four_processes_outlive_a_kill_and_a_corrupted_file(site, echo, settings
         wait_for_work(workers)
         workers[0].kill()
         wait_for_work(workers[1:])
-        for name in (FILE_NAME, f"{FILE_NAME}-wal"):
-            with (folder / name).open("r+b") as file:
+        # Both are opened first, since a worker that meets the damage removes them.
+        with (folder / FILE_NAME).open("r+b") as database, (folder / f"{FILE_NAME}-wal").open("r+b") as log:
+            for file in (database, log):
                 file.write(random.Random(1).randbytes(2_000_000))
         wait_for_work(workers[1:])
     finally:
