@@ -17,7 +17,7 @@ _THREADS_FOR_QUICK_CALLS = 8
 class Bridge:
     """Every call that the client admits has a thread to wait in, and a few more serve cache hits and refusals.
 
-    So nothing waits here for the network, where its deadline would not yet be running. Threads start only on demand.
+    So nothing waits here for the network. Threads start only on demand.
     """
 
     def __init__(self, settings: Settings) -> None:

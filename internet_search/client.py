@@ -2,6 +2,7 @@
 
 import math
 import os
+import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -47,6 +48,7 @@ class InternetSearch:
         admission = Admission(self._settings)
         self._searcher = Searcher(self._settings, self._cache, admission, self._metrics)
         self._fetcher = Fetcher(self._settings, self._cache, admission)
+        self._ready_at = time.monotonic()
 
     def search(
         self,
@@ -85,7 +87,7 @@ class InternetSearch:
         )
         timeout = TIMEOUT.read(timeout)
         with self._call(timeout or math.inf) as (whole_call, progress):
-            with whole_call.child(timeout or self._settings.search_timeout) as deadline:
+            with whole_call.child(timeout or self._settings.search_timeout, since=whole_call.began_at) as deadline:
                 try:
                     answer = self._searcher.search(request, deadline)
                 except ValidationError:
@@ -174,7 +176,8 @@ class InternetSearch:
     def _call(self, seconds: float) -> Iterator[tuple[Deadline, Progress]]:
         self._refuse_if_closed()
         call = current_call.get() or Call()
-        with self._lifetime.child(seconds) as deadline:
+        # The wait for a thread counts against the deadline, but not a server's making of its client.
+        with self._lifetime.child(seconds, since=max(call.began_at, self._ready_at)) as deadline:
             call.switch.on_stop(deadline.stop)
             yield deadline, call.progress
 

@@ -14,9 +14,10 @@ from internet_search.errors import CancelledError, DeadlineError
 class Deadline:
     """No timer runs: whoever waits for the work leaves the `with` block at the deadline, and that stops the work."""
 
-    def __init__(self, seconds: float, parent: "Deadline | None" = None) -> None:
+    def __init__(self, seconds: float, parent: "Deadline | None" = None, *, since: float | None = None) -> None:
         self.seconds = seconds
-        self._ends_at: float = time.monotonic() + seconds
+        self.began_at = time.monotonic() if since is None else since
+        self._ends_at: float = self.began_at + seconds
         self._lock = threading.Lock()
         self._stopped = threading.Event()
         self._callbacks: list[Callable[[], None]] = []
@@ -32,9 +33,9 @@ class Deadline:
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
         self.stop()
 
-    def child(self, seconds: float = float("inf")) -> "Deadline":
-        """A deadline that can be stopped on its own, and stops with this one."""
-        return Deadline(seconds, self)
+    def child(self, seconds: float = float("inf"), *, since: float | None = None) -> "Deadline":
+        """A deadline that can be stopped on its own, and stops with this one. `since` is a monotonic time."""
+        return Deadline(seconds, self, since=since)
 
     @property
     def remaining(self) -> float:

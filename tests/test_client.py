@@ -10,6 +10,9 @@ import pytest
 
 import internet_search
 from internet_search import AsyncInternetSearch, InternetSearchError, ValidationError
+from internet_search.bridge import Bridge
+from internet_search.calls import Call
+from internet_search.settings import Settings
 from tests.standins import markup
 from tests.standins.processes import environment
 from tests.standins.web import HANG, Answer, eventually, plain
@@ -116,3 +119,15 @@ async def test_the_async_face_has_the_same_methods_and_cancelling_stops_the_work
         (seen,) = await asyncio.to_thread(eventually, lambda: site.requests_for("/hang"))
         call.cancel()
         assert await asyncio.to_thread(seen.hung_up.wait, 5)
+
+
+@pytest.mark.anyio
+async def test_the_wait_for_a_thread_counts_against_the_deadline_but_making_the_client_does_not(site, make_client):
+    url, bridge, web = site.serve("/", plain("words")), Bridge(Settings()), make_client()
+    fetch, search = Call(), Call()
+    await asyncio.sleep(0.5)
+    assert (await bridge.run(lambda: web.fetch_page(url, timeout=0.5), fetch)).error_type == "timeout"
+    assert (await bridge.run(lambda: web.search("tea", timeout=0.5), search)).error_type == "timeout"
+    assert not site.seen
+    assert (await bridge.run(lambda: make_client().fetch_page(url), Call(began_at=fetch.began_at - 60))).text == "words"
+    bridge.close()

@@ -145,7 +145,7 @@ def fetch(urls: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
 @click.option("--allow-unauthenticated", is_flag=True, help="Listen beyond loopback without a token.")
 def serve(transport: str, host: str, port: int, allow_unauthenticated: bool) -> None:
     """Run the MCP server."""
-    from internet_search.cli.process import running_service
+    from internet_search.cli.process import running_service, warm_up
 
     with _running("info") as (settings, command_settings), running_service(settings, command_settings) as service:
         if transport == "stdio":
@@ -155,7 +155,7 @@ def serve(transport: str, host: str, port: int, allow_unauthenticated: bool) -> 
             return
         from internet_search.server.http import serve_http
 
-        service.client()
+        warm_up(service)
         longest_call = settings.search_timeout + settings.fetch_timeout
         serve_http(
             service,

@@ -43,6 +43,16 @@ def running_service(settings: Settings, command_settings: CommandSettings) -> It
     last_resort.start()
 
 
+def warm_up(service: "Service") -> None:
+    """A shared server may meet a crowd as soon as it listens, and all of it would wait for the readers to load."""
+    from internet_search.pages.document import Source
+    from internet_search.pages.reader import read
+
+    service.client()
+    read(Source("https://example.com/", b"<p>Ready.</p>"), view="main", format="markdown")
+    gc.freeze()
+
+
 def _return_freed_memory() -> None:
     """Left alone, glibc keeps the largest page's worth of memory in each of many per-thread heaps for good."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):

@@ -3,9 +3,9 @@
 import asyncio
 import json
 import logging
+import random
 import threading
 import time
-import uuid
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -86,7 +86,7 @@ class Service:
         finally:
             self.calls_in_flight -= 1
             line = {
-                "request_id": uuid.uuid4().hex[:16],
+                "request_id": random.randbytes(8).hex(),
                 "status": status,
                 "transport": transport,
                 "tool": tool.name,
@@ -109,9 +109,12 @@ class Service:
                 progress = context.session.report_progress(done, total, f"Read {done} of {total} pages")
                 reports.append(asyncio.run_coroutine_threadsafe(progress, loop))
 
+        call = Call(progress=report)
+        # Starting a thread holds up the loop, so the calls that came with this one start their clocks first.
+        await asyncio.sleep(0)
         try:
             values = read_arguments(tool.arguments, given)
-            response = await self._bridge.run(lambda: tool.run(self.client(), values), Call(progress=report))
+            response = await self._bridge.run(lambda: tool.run(self.client(), values), call)
         except Exception as error:  # noqa: BLE001
             return tool.failure(given, error_fields(as_our_error(error)))
         # Progress that arrives after the result is a protocol error.
