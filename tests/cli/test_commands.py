@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from internet_search.cli.clients import CLIENTS
 from internet_search.cli.main import main
+from internet_search.net.cache.sqlite import FILE_NAME
 from tests.standins import markup
 from tests.standins.processes import COMMAND, environment
 from tests.standins.web import HANG, Answer, article, plain
@@ -112,8 +113,10 @@ def test_cache_stats_and_clear(run, site, tmp_path):
     assert "2 entries" in run("cache", "stats").stdout
     assert run("cache", "clear").exit_code == 0
     assert json.loads(run("cache", "stats", "--json").stdout)["entries"] == 0
+    (tmp_path / FILE_NAME).write_bytes(b"not a database" * 999)
+    assert run("cache", "clear", cache_location=tmp_path).exit_code == 0
     (tmp_path / "file").touch()
-    assert run("cache", "stats", cache_location=tmp_path / "file").exit_code == 1
+    assert [run("cache", verb, cache_location=tmp_path / "file").exit_code for verb in ("stats", "clear")] == [1, 1]
 
 
 def test_doctor_names_each_trouble_and_saves_what_it_could_not_read(run, engines, tmp_path, monkeypatch):

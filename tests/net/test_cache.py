@@ -6,10 +6,15 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import product
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from internet_search.net.cache.sqlite import FILE_NAME
+from internet_search.net.cache.memory import MemoryStore
+from internet_search.net.cache.sqlite import FILE_NAME, SQLiteStore
+from internet_search.net.cache.store import Blob, Limits, Shelf
 from tests.standins import markup
 from tests.standins.engines import BRAVE_KEY
 from tests.standins.processes import environment
@@ -84,6 +89,26 @@ def test_the_oldest_entries_go_when_there_are_too_many_bytes(location, echo, mak
     assert 300_000 < web._cache.usage()["bytes"] <= 500_000
     web._cache.clear()
     assert web._cache.usage()["entries"] == 0
+
+
+def test_the_limits_hold_after_another_client_has_cleared_the_file(echo, make_client):
+    web = make_client(cache_max_size=3)
+    web.fetch_page(echo("first"))
+    make_client()._cache.clear()
+    for number in range(5):
+        web.fetch_page(echo(number))
+    assert web._cache.usage()["entries"] == 6
+
+
+@given(st.lists(st.tuples(st.sampled_from([Shelf.REPLIES, Shelf.DOCUMENTS]), st.sampled_from("abcdef"), st.booleans())))
+def test_the_file_and_memory_keep_the_same_entries(tmp_path_factory, steps):
+    limits = Limits(entries_per_shelf=3, total_bytes=10**6)
+    with closing(SQLiteStore(tmp_path_factory.mktemp("cache"), limits)) as file:
+        stores = (file, MemoryStore(limits))
+        for (number, (shelf, key, writes)), store in product(enumerate(steps), stores):
+            store.write(shelf, key, Blob.lasting(60, b"%d" % number)) if writes else store.delete(shelf, key)
+        on_file, in_memory = ([store.read(*place) for place in product(Shelf, "abcdef")] for store in stores)
+        assert (on_file, file.usage()) == (in_memory, stores[1].usage())
 
 
 def test_one_large_entry_pushes_out_many_small_ones_but_no_engines_health(location, engines, echo, make_client):

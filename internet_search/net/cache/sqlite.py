@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from internet_search.net.cache.database import Database, Table
-from internet_search.net.cache.store import Blob, Limits, Shelf, Usage
+from internet_search.net.cache.store import Blob, Limits, Shelf, StoreError, Usage
 
 # The number changes with the layout, so that no release opens another's file.
 FILE_NAME = "cache-1.sqlite"
@@ -76,12 +76,19 @@ class SQLiteStore:
             return {shelf: Usage(*connection.execute(query, (f"{shelf}:*", time.time())).fetchone()) for shelf in Shelf}
 
     def clear(self) -> None:
-        with self._writer.open() as table, table.connection() as connection:
-            connection.executescript("DELETE FROM entries; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+        try:
+            self._empty()
+        except StoreError:
+            # If the trouble was damage, meeting it has removed the file.
+            self._empty()
 
     def close(self) -> None:
         for database in (*self._readers, self._writer):
             database.close()
+
+    def _empty(self) -> None:
+        with self._writer.open() as table, table.connection() as connection:
+            connection.executescript("DELETE FROM entries; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
 
 def _value(table: Table, key: str) -> bytes | None:
