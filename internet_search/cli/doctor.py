@@ -40,7 +40,7 @@ def _show_table(findings: list[Finding]) -> None:
     table = Table(box=None)
     for heading in ("Engine", "Type", "Outcome", "Latency"):
         table.add_column(heading, no_wrap=True)
-    table.add_column("Remedy", overflow="fold")
+    table.add_column("Detail", overflow="fold")
     for each in findings:
         outcome = Text(each.outcome, {"ok": "green", "off": "dim", "empty": "yellow"}.get(each.outcome, "red"))
         latency = "" if each.latency_ms is None else f"{each.latency_ms} ms"
