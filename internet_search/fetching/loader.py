@@ -13,10 +13,11 @@ from internet_search.fetching.turns import Turns
 from internet_search.net.cache.cache import Cache, Entry, key_for
 from internet_search.net.cache.store import Shelf
 from internet_search.net.retry import RetryPolicy
+from internet_search.net.secrecy import text_holds_a_secret
 from internet_search.pages.document import Document, Source
 from internet_search.pages.reader import read
 from internet_search.settings import PREFIX, Settings
-from internet_search.urls import secrets_in, with_credentials_of
+from internet_search.urls import with_credentials_of
 from internet_search.validation import FORMATS, VIEWS, PageRequest
 from internet_search.version import __version__
 
@@ -114,8 +115,8 @@ class Loader:
             downloaded_at=reply.received_at,
             cached=reply.cached,
         )
-        # A reading holds its URL, in its links too. One with a secret in it is made again from the stored reply.
-        is_storable = not secrets_in(reply.url)
+        # A text with a secret in it is made again, from the reply if that can be stored.
+        is_storable = not text_holds_a_secret(trail.replies)
         # Once all its text is stored, a body serves only other views, which is not worth much of the cache.
         if not is_storable or document.resume_at is not None or len(reply.body) <= _KEPT_BODY_BYTES:
             self._downloader.keep(trail)

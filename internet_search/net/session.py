@@ -16,12 +16,12 @@ from internet_search.net.adapter import ABRIDGED_HEADER, BoundedAdapter, Terms
 from internet_search.net.cache.cache import Cache, key_for
 from internet_search.net.cache.replies import CUT_HEADER, ReplyCache
 from internet_search.net.guard import Guard
+from internet_search.net.secrecy import reply_holds_a_secret
 from internet_search.text import one_line
 from internet_search.urls import (
     MAX_URL_CHARS,
     is_web_url,
     redacted,
-    secrets_in,
     with_credentials_of,
     without_credentials,
 )
@@ -67,9 +67,8 @@ class Session:
 
     def keep(self, *chain: Reply) -> None:
         """Store replies that proved good, save the abridged and those that would bring a secret into the cache."""
-        secrets = [secret.encode(errors="replace") for reply in chain for secret in secrets_in(reply.url)]
         for reply in chain:
-            if not (reply.cached or reply.abridged or _holds_a_secret(reply, secrets)):
+            if not (reply.cached or reply.abridged or reply_holds_a_secret(reply, chain)):
                 self._replies.keep(reply)
 
     def close(self) -> None:
@@ -98,12 +97,6 @@ class Session:
     def _key(self, request: requests.PreparedRequest, **_: Any) -> str:
         headers = sorted(item for item in request.headers.lower_items() if item[0] != "cache-control")
         return key_for(self._rules, request.method, (request.url or "").partition("#")[0], headers, request.body)
-
-
-def _holds_a_secret(reply: Reply, secrets: list[bytes]) -> bool:
-    if reply.location:
-        return redacted(reply.location) != reply.location or "set-cookie" in reply.headers
-    return any(secret in reply.body for secret in secrets)
 
 
 def _next_url(reply: Reply) -> str:

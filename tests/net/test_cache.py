@@ -1,12 +1,16 @@
+import os
 import random
+import re
 import sqlite3
 import stat
 import subprocess
 import sys
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -148,6 +152,10 @@ def test_no_secret_challenge_or_failure_is_stored(engines, site, make_client, fo
         assert web.fetch_page(
             site.serve("/echo", Answer("<a href='?key=echo-secret'>me</a>")) + "?key=echo-secret"
         ).text
+        quoting = site.serve("/quoting", Answer("<p>Your key is quoted/-secret."))
+        assert web.fetch_page(site.serve("/hop", redirect(quoting)) + "?key=quoted%2F-secret").text
+        login = site.serve("/login", plain("Log in")) + "?next=%2Fgate%3Ftoken%3Dhanded%252F-secret"
+        assert web.fetch_page(site.serve("/gate", redirect(login)) + "?token=handed%2F-secret").text
         assert web.fetch_page(site.serve("/gone", Answer("failure-words", 404))).error
     stored = b"".join(path.read_bytes() for path in folder.iterdir())
     assert b"Stored words" in stored
@@ -185,10 +193,45 @@ def test_a_locked_file_still_gives_hits_and_memory_takes_the_writes(echo, web, m
         assert make_client().fetch_page(echo(1)).cached
 
 
+def test_a_refresh_outdates_every_view_while_the_file_is_locked(site, web, folder):
+    url = site.serve("/", Answer("<p>old"), Answer("<p>new"))
+    web.fetch_page(url, format="text")
+    with closing(sqlite3.connect(folder / FILE_NAME)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert web.fetch_page(url, refresh=True).text == web.fetch_page(url, format="text").text == "new"
+
+
+def test_memory_lets_go_of_what_has_expired():
+    store, expired = MemoryStore(Limits(9, 10**9)), Blob.lasting(1, bytes(5_000_000))
+    expired.expires_unix = 0
+    tracemalloc.start()
+    store.write(Shelf.REPLIES, "old", expired)
+    store.write(Shelf.ANSWERS, "new", Blob.lasting(60, b"x"))
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 1_000_000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's locks from /proc")
+@pytest.mark.parametrize(("removal", "clients"), [("removed", 1), ("removed", 2), ("replaced", 1)])
+def test_the_user_may_remove_the_file_and_the_process_keeps_its_locks(removal, clients, echo, make_client, folder):
+    """Without its lock on the -shm file, another process would truncate that, and this one die of a bus error."""
+    webs = [make_client() for _ in range(clients)]
+    for web in webs:
+        web.fetch_page(echo(id(web)))
+    (folder / FILE_NAME).unlink()
+    if removal == "replaced":
+        (folder / FILE_NAME).touch()
+    for web in webs:
+        assert [web.fetch_page(echo(id(web))).cached for _ in range(2)] == [False, True]
+    inode = (folder / f"{FILE_NAME}-shm").stat().st_ino
+    assert re.search(rf" {os.getpid()} \S+:{inode} ", Path("/proc/locks").read_text())
+
+
 def test_a_hit_waits_neither_for_a_write_nor_for_another_read(echo, web):
     web.fetch_page(echo(1))
-    store = web._cache._store
-    with store._writer.open(), store._readers[0].open():
+    database = web._cache._store._database
+    with database.writing(), database.reading():
         assert web.fetch_page(echo(1)).cached
 
 

@@ -126,3 +126,11 @@ def test_endless_html_is_downloaded_only_as_far_as_it_is_read(site, web):
     head = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Words</p><!--" + b"x" * (MAX_BYTES + 200_000)
     page = web.fetch_page(site.serve("/", endless(head)))
     assert (page.text, page.warnings) == ("Words", [CUT_WARNING])
+
+
+def test_html_that_was_downloaded_only_in_part_is_not_reused_for_the_raw_view(site, web):
+    source = "<p>Words</p><!--" + "x" * (MAX_BYTES + 200_000)
+    # With a secret in the URL the text is not stored, so the body would be, however large.
+    url = site.serve("/", Answer(source)) + "?token=secret"
+    assert web.fetch_page(url).text == "Words"
+    assert web.fetch_page(url, view="raw").total_chars == len(source)

@@ -62,16 +62,19 @@ class Cache:
     def get(self, shelf: Shelf, key: str, *, grace: float = 0.0) -> Entry | None:
         """The entry, if it is younger than this client's time to live plus `grace`."""
         entry = self._read(shelf, key) if self.ttl else None
-        return entry if entry and -60 < time.time() - entry.saved_at < self.ttl + grace else None
+        return entry if entry and entry.value and -60 < time.time() - entry.saved_at < self.ttl + grace else None
 
     def put(self, shelf: Shelf, key: str, entry: Entry, *, grace: float = 0.0) -> None:
         if self.ttl and len(entry.value) <= self._largest_entry:
             blob = _packed(key, entry, self.ttl + grace)
+            self._spare.delete(shelf, key)
             self._write(shelf, lambda store: store.write(shelf, key, blob))
 
     def delete(self, shelf: Shelf, key: str) -> None:
+        """If the store cannot be written, a newer and empty entry in memory hides the one that stays there."""
         self._spare.delete(shelf, key)
-        self._try_store("write", lambda store: store.delete(shelf, key))
+        if not self._try_store("write", lambda store: store.delete(shelf, key)):
+            self._spare.write(shelf, key, _packed(key, Entry(time.time(), b""), self.ttl))
 
     def state(self, key: str) -> State:
         return _state_in(self._read(Shelf.STATE, key))

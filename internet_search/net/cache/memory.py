@@ -32,6 +32,7 @@ class MemoryStore:
 
     def write(self, shelf: Shelf, key: str, blob: Blob) -> None:
         with self._lock:
+            self._drop_expired()
             self.delete(shelf, key)
             self._shelves[shelf][key] = _Item(next(self._numbers), blob.expires_unix, bytes(blob))
             self._bytes += len(blob)
@@ -65,6 +66,11 @@ class MemoryStore:
 
     def close(self) -> None:
         self.clear()
+
+    def _drop_expired(self) -> None:
+        for shelf, items in self._shelves.items():
+            while shelf is not Shelf.STATE and items and next(iter(items.values())).expires <= time.time():
+                self._drop_oldest_of(shelf)
 
     def _drop_oldest_of(self, *shelves: Shelf) -> None:
         firsts = [

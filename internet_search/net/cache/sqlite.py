@@ -1,7 +1,5 @@
 """The default store: one SQLite table, kept within the limits."""
 
-import random
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -48,31 +46,29 @@ END;
 
 class SQLiteStore:
     def __init__(self, folder: Path, limits: Limits) -> None:
-        path, connecting = folder / FILE_NAME, threading.Lock()
-        self._writer = Database(path, connecting, _WRITER_SETUP.format(state=Shelf.STATE, **limits._asdict()))
-        self._readers = [Database(path, connecting) for _ in range(_READERS)]
+        setup = _WRITER_SETUP.format(state=Shelf.STATE, **limits._asdict())
+        self._database = Database(folder / FILE_NAME, readers=_READERS, writer_setup=setup)
 
     def read(self, shelf: Shelf, key: str) -> bytes | None:
-        reader = next((each for each in self._readers if not each.is_in_use), None) or random.choice(self._readers)
-        with reader.open() as table:
+        with self._database.reading() as table:
             return _value(table, f"{shelf}:{key}")
 
     def write(self, shelf: Shelf, key: str, blob: Blob) -> None:
-        with self._writer.open() as table:
+        with self._database.writing() as table:
             table[f"{shelf}:{key}"] = blob
 
     def delete(self, shelf: Shelf, key: str) -> None:
-        with self._writer.open() as table, suppress(KeyError):
+        with self._database.writing() as table, suppress(KeyError):
             del table[f"{shelf}:{key}"]  # type: ignore[no-untyped-call]
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
-        with self._writer.open() as table, table.connection() as connection, connection:
+        with self._database.writing() as table, table.connection() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             table[f"{Shelf.STATE}:{key}"] = change(_value(table, f"{Shelf.STATE}:{key}"))
 
     def usage(self) -> dict[Shelf, Usage]:
         query = "SELECT count(*), coalesce(sum(length(value)), 0) FROM entries WHERE key GLOB ? AND expires > ?"
-        with self._writer.open() as table, table.connection() as connection:
+        with self._database.writing() as table, table.connection() as connection:
             return {shelf: Usage(*connection.execute(query, (f"{shelf}:*", time.time())).fetchone()) for shelf in Shelf}
 
     def clear(self) -> None:
@@ -83,11 +79,10 @@ class SQLiteStore:
             self._empty()
 
     def close(self) -> None:
-        for database in (*self._readers, self._writer):
-            database.close()
+        self._database.close()
 
     def _empty(self) -> None:
-        with self._writer.open() as table, table.connection() as connection:
+        with self._database.writing() as table, table.connection() as connection:
             connection.executescript("DELETE FROM entries; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
 
