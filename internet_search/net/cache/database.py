@@ -67,6 +67,7 @@ class Database:
         self._path = path
         self._readers = [_Connection(path) for _ in range(readers)]
         self._writer = _Connection(path, writer_setup)
+        self._reopening = threading.Lock()
         self._opened_inode: int | None = None
 
     def reading(self) -> AbstractContextManager[Table]:
@@ -85,7 +86,9 @@ class Database:
     def _using(self, connection: _Connection) -> Iterator[Table]:
         with _translated():
             if not self._is_current():
-                self._reopen()
+                with _held(self._reopening):
+                    if not self._is_current():
+                        self._reopen()
             with _held(connection.lock), self._mending():
                 yield connection.table()
 
@@ -100,8 +103,6 @@ class Database:
         with ExitStack() as locks:
             for connection in connections:
                 locks.enter_context(_held(connection.lock))
-            if self._is_current():
-                return
             for connection in connections:
                 connection.close()
             if Path(f"{self._path}-shm").exists() and not self._path.exists():
