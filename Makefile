@@ -51,7 +51,7 @@ tox: .venv/with-tools  ## Run the tests on Python 3.11, 3.12 and 3.13
 bench: .venv/with-tools  ## Measure everything but the soak, or some of it: make bench ONLY=speed
 	$(BIN)/python -m tools.bench $(ONLY)
 
-soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbehave: make soak CALLS=2000
+soak: .venv/with-tools  ## Put the HTTP server under load while upstreams misbehave: make soak CALLS=2000 CLIENTS=32
 	$(BIN)/python -m tools.bench.soak $(or $(CALLS),20000) $(CLIENTS)
 
 train: .venv/with-tools  ## Retrain the main-content model

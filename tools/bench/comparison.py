@@ -75,6 +75,7 @@ def main() -> None:
     rows = [
         (
             f"`{contender.name}`",
+            f"{min(seconds for seconds, _ in each):.2f} s",
             f"{median(seconds for seconds, _ in each):.2f} s",
             f"{median(megabytes for _, megabytes in each):.1f} MB",
             f"{median(pages):.1f} ms",
@@ -82,7 +83,9 @@ def main() -> None:
         )
         for contender, each, pages in zip(CONTENDERS, starts, times, strict=True)
     ]
-    print_table(("Server", "Start-up", "Idle memory", "New page, median", "New page, mean"), *rows)
+    print_table(
+        ("Server", "Start-up, quickest", "Start-up, median", "Idle memory", "New page, median", "New page, mean"), *rows
+    )
 
 
 if __name__ == "__main__":
