@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,8 @@ from tests.standins.web import Answer, WebServer
 from tools.bench.measures import print_table, real_pages, start_up
 
 ROOT = Path(__file__).parents[2]
-STARTS = 15
+# One server's starts can differ twofold on a shared machine, and the servers differ by a tenth.
+STARTS = 40
 PAGES = 100
 
 
@@ -42,6 +44,15 @@ CONTENDERS = (
     Contender("mcp-server-fetch", "mcp-server-fetch", ["--allow-private-ips", "--ignore-robots-txt"], "fetch"),
     Contender("ddgs", "ddgs[mcp]", ["mcp"], "extract_content"),
 )
+
+
+def start_ups(commands: list[list[str]], env: dict[str, str]) -> list[list[tuple[float, float]]]:
+    """Each round is in a new order, so that no server always follows the same one."""
+    starts: list[list[tuple[float, float]]] = [[] for _ in commands]
+    for number in range(STARTS):
+        for turn in random.Random(number).sample(range(len(commands)), len(commands)):
+            starts[turn].append(start_up(commands[turn], env))
+    return starts
 
 
 async def reading_times(commands: list[list[str]], env: dict[str, str], log: TextIO) -> list[list[float]]:
@@ -70,7 +81,7 @@ def main() -> None:
             "DDG_FETCH_RPM": "100000",
             "PATH": folder,
         }
-        starts = zip(*([start_up(command, env) for command in commands] for _ in range(STARTS)), strict=True)
+        starts = start_ups(commands, env)
         times = asyncio.run(reading_times(commands, env, log))
     rows = [
         (
