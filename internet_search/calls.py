@@ -1,7 +1,6 @@
 """How an async front reaches into the blocking call that it is waiting for."""
 
 import math
-import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -15,7 +14,6 @@ class Call:
 
     progress: Callable[[int, int], None] = lambda done, total: None
     switch: Deadline = field(default_factory=lambda: Deadline(math.inf))
-    began_at: float = field(default_factory=time.monotonic)
 
 
 # A context variable keeps these out of the public methods' arguments.

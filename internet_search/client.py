@@ -177,7 +177,7 @@ class InternetSearch:
         self._refuse_if_closed()
         call = current_call.get() or Call()
         # The wait for a thread counts against the deadline, but not a server's making of its client.
-        with self._lifetime.child(seconds, since=max(call.began_at, self._ready_at)) as deadline:
+        with self._lifetime.child(seconds, since=max(call.switch.began_at, self._ready_at)) as deadline:
             call.switch.on_stop(deadline.stop)
             yield deadline, call.progress
 

@@ -1,7 +1,5 @@
 """Failures, classed by what the caller should do next. They are raised inside and become a response in the client."""
 
-from typing import Self
-
 
 class InternetSearchError(Exception):
     """The root of this package's exceptions. The message says what happened and what to do."""
@@ -22,11 +20,6 @@ class InternetSearchError(Exception):
         self.status_code = status_code
         self.retry_after = retry_after
         self.transient = transient
-
-    def detached(self) -> Self:
-        """For an error that is kept. Its traceback and causes would keep the bodies in their frames alive."""
-        self.__cause__ = self.__context__ = None
-        return self.with_traceback(None)
 
 
 class ValidationError(InternetSearchError, ValueError):

@@ -1,4 +1,4 @@
-"""What becomes of an exception that nobody expected."""
+"""What becomes of an exception that is kept for a response rather than raised."""
 
 import logging
 
@@ -10,8 +10,14 @@ logger = logging.getLogger(__name__)
 def as_our_error(error: Exception) -> InternetSearchError:
     """A foreign exception is a fault of ours. It is logged, and its text, which may hold anything, goes no further."""
     if isinstance(error, InternetSearchError):
-        return error
+        return detached(error)
     logger.error("fault", exc_info=error)
     return InternetSearchError(
         f"A fault in internet-search ({type(error).__name__}) stopped this call. Please report it, with the log."
     )
+
+
+def detached(error: InternetSearchError) -> InternetSearchError:
+    """Its traceback and causes would keep the bodies in their frames alive."""
+    error.__cause__ = error.__context__ = None
+    return error.with_traceback(None)

@@ -12,6 +12,7 @@ import internet_search
 from internet_search import AsyncInternetSearch, InternetSearchError, ValidationError
 from internet_search.bridge import Bridge
 from internet_search.calls import Call
+from internet_search.deadline import Deadline
 from internet_search.settings import Settings
 from tests.standins import markup
 from tests.standins.processes import environment
@@ -129,5 +130,6 @@ async def test_the_wait_for_a_thread_counts_against_the_deadline_but_making_the_
     assert (await bridge.run(lambda: web.fetch_page(url, timeout=0.5), fetch)).error_type == "timeout"
     assert (await bridge.run(lambda: web.search("tea", timeout=0.5), search)).error_type == "timeout"
     assert not site.seen
-    assert (await bridge.run(lambda: make_client().fetch_page(url), Call(began_at=fetch.began_at - 60))).text == "words"
+    long_ago = Call(switch=Deadline(float("inf"), since=fetch.switch.began_at - 60))
+    assert (await bridge.run(lambda: make_client().fetch_page(url), long_ago)).text == "words"
     bridge.close()

@@ -77,7 +77,7 @@ class Fetcher:
             excerpt = None if reading.error else self._excerpter.excerpt(reading.document, request, deadline)
             return reading.response(request, excerpt)
         except Exception as error:  # noqa: BLE001
-            return Reading(error=as_our_error(error).detached()).response(request)
+            return Reading(error=as_our_error(error)).response(request)
 
 
 def _next_ready(pending: dict[int, Reading | Ticket[Reading]], deadline: Deadline) -> int:

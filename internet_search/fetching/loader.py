@@ -6,6 +6,7 @@ from itertools import product
 
 from internet_search.deadline import Deadline
 from internet_search.errors import HTTPError, InternetSearchError, UnsupportedContentError
+from internet_search.faults import detached
 from internet_search.fetching.download import Downloader, Trail
 from internet_search.fetching.reading import Reading, wanted_chars
 from internet_search.fetching.room import Room
@@ -71,7 +72,7 @@ class Loader:
                 final_url=last.url if last else None,
                 status_code=last.status if last else 200 if refused_early else error.status_code,
                 content_type=trail.media_type,
-                error=error.detached(),
+                error=detached(error),
             )
 
     def _follow(self, request: PageRequest, deadline: Deadline, trail: Trail, earlier: Reading | None) -> Reading:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from internet_search.deadline import Deadline
 from internet_search.errors import DeadlineError, InternetSearchError, ParseError, RateLimitedError
-from internet_search.faults import as_our_error
+from internet_search.faults import as_our_error, detached
 from internet_search.metasearch.engine import Engine
 from internet_search.metasearch.harvest import Goal, Harvest, gather
 from internet_search.metrics import Metrics
@@ -84,7 +84,7 @@ class Attempt:
         except Exception as error:  # noqa: BLE001
             if isinstance(error, DeadlineError) and not self._deadline.remaining:
                 return
-            self.error = as_our_error(error).detached()
+            self.error = as_our_error(error)
         self.finished = True
         self._notify()
 
@@ -135,7 +135,7 @@ class Attempt:
         self.asked_at, self.awaits_reply = time.time(), True
 
     def _back_off(self, seconds: float, failure: InternetSearchError) -> None:
-        self.error, self.awaits_reply = failure.detached(), False
+        self.error, self.awaits_reply = detached(failure), False
         if failure.retry_after:
             self.engine.hold(failure.retry_after)
         self.not_before = time.monotonic() + seconds

@@ -18,13 +18,7 @@ from internet_search.net.cache.replies import CUT_HEADER, ReplyCache
 from internet_search.net.guard import Guard
 from internet_search.net.secrecy import reply_holds_a_secret
 from internet_search.text import one_line
-from internet_search.urls import (
-    MAX_URL_CHARS,
-    is_web_url,
-    redacted,
-    with_credentials_of,
-    without_credentials,
-)
+from internet_search.urls import MAX_URL_CHARS, is_web_url, redacted, with_credentials_of, without_credentials
 from internet_search.wire import Reply, Request
 
 _MAX_REDIRECTS = 10
