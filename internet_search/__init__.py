@@ -4,9 +4,9 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from internet_search.core.version import __version__
 from internet_search.errors import InternetSearchError, ValidationError
 from internet_search.models import ImageResult, NewsResult, PageContent, SearchResponse, SearchResult
-from internet_search.version import __version__
 
 if TYPE_CHECKING:
     from internet_search.aio import AsyncInternetSearch

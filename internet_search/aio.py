@@ -4,8 +4,8 @@ from collections.abc import Callable, Coroutine
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from internet_search.bridge import Bridge
 from internet_search.client import InternetSearch
+from internet_search.concurrency.bridge import Bridge
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,22 +8,24 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
-from internet_search.admission import Admission
-from internet_search.calls import Call, current_call
-from internet_search.deadline import Deadline
+from internet_search.cache.cache import Cache
+from internet_search.concurrency.calls import Call, current_call
+from internet_search.concurrency.deadline import Deadline
+from internet_search.concurrency.limiter import CallLimiter
+from internet_search.config.page_arguments import PageRequest, page_request, page_requests
+from internet_search.config.search_arguments import search_request
+from internet_search.config.settings import Settings
+from internet_search.config.validation import TIMEOUT
 from internet_search.errors import ValidationError
-from internet_search.faults import as_our_error
-from internet_search.fetching.fetcher import Fetcher
-from internet_search.metasearch.answer import Answer
-from internet_search.metasearch.response import search_response, with_content
-from internet_search.metasearch.searcher import Searcher
-from internet_search.metasearch.sites import without_site_operators
-from internet_search.metrics import Metrics
+from internet_search.fetch.fetcher import Fetcher
 from internet_search.models import PageContent, SearchResponse
-from internet_search.net.cache.cache import Cache
 from internet_search.net.retry import RetryPolicy
-from internet_search.settings import Settings
-from internet_search.validation import TIMEOUT, PageRequest, page_request, page_requests, search_request
+from internet_search.search.answer import Answer
+from internet_search.search.response import search_response, with_content
+from internet_search.search.searcher import Searcher
+from internet_search.search.sites import without_site_operators
+from internet_search.telemetry.faults import as_our_error
+from internet_search.telemetry.metrics import Metrics
 
 _PAGES_READ_WITH_A_SEARCH = 5
 # A search should not wait out a back-off for one of its pages.
@@ -45,7 +47,7 @@ class InternetSearch:
         self._metrics = Metrics()
         self._cache = Cache(self._settings)
         self._retries = RetryPolicy(self._settings.max_retries, self._settings.backoff_base)
-        admission = Admission(self._settings)
+        admission = CallLimiter(self._settings)
         self._searcher = Searcher(self._settings, self._cache, admission, self._metrics)
         self._fetcher = Fetcher(self._settings, self._cache, admission)
         self._ready_at = time.monotonic()
@@ -177,8 +179,8 @@ class InternetSearch:
         self._refuse_if_closed()
         call = current_call.get() or Call()
         # The wait for a thread counts against the deadline, but not a server's making of its client.
-        with self._lifetime.child(seconds, since=max(call.switch.began_at, self._ready_at)) as deadline:
-            call.switch.on_stop(deadline.stop)
+        with self._lifetime.child(seconds, since=max(call.cancellation.began_at, self._ready_at)) as deadline:
+            call.cancellation.on_stop(deadline.stop)
             yield deadline, call.progress
 
 

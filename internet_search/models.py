@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Self
 
+from internet_search.core.text import encodable
 from internet_search.errors import InternetSearchError
-from internet_search.text import encodable
 
 
 @dataclass(frozen=True, kw_only=True)

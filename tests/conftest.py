@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from internet_search import InternetSearch
-from internet_search.settings import CommandSettings, Settings
+from internet_search.config.settings import CommandSettings, Settings
 from tests.standins.engines import Engines
 from tests.standins.offline.sitecustomize import needs_no_lookup, trespasses
 from tests.standins.processes import Redis

@@ -10,10 +10,10 @@ import pytest
 
 import internet_search
 from internet_search import AsyncInternetSearch, InternetSearchError, ValidationError
-from internet_search.bridge import Bridge
-from internet_search.calls import Call
-from internet_search.deadline import Deadline
-from internet_search.settings import Settings
+from internet_search.concurrency.bridge import Bridge
+from internet_search.concurrency.calls import Call
+from internet_search.concurrency.deadline import Deadline
+from internet_search.config.settings import Settings
 from tests.standins import markup
 from tests.standins.processes import environment
 from tests.standins.web import HANG, Answer, eventually, plain
@@ -65,12 +65,10 @@ def test_stats(engines, site, web):
     assert 0 < figures["searxng"]["p50_ms"] <= figures["searxng"]["p95_ms"]
 
 
-@pytest.mark.parametrize(
-    "part", ["metasearch.race.Race.run", "backends.bing.Bing.pages", "fetching.loader.Loader.load"]
-)
+@pytest.mark.parametrize("part", ["search.race.Race.run", "engines.bing.Bing.pages", "fetch.loader.Loader.load"])
 def test_a_fault_of_ours_is_logged_and_comes_back_as_unknown(part, site, web, monkeypatch, caplog):
     monkeypatch.setattr(f"internet_search.{part}", lambda *_: {}["private detail"])
-    response = web.fetch_page(site.url) if "fetching" in part else web.search("tea", engines="bing")
+    response = web.fetch_page(site.url) if "fetch" in part else web.search("tea", engines="bing")
     assert (response.error_type, "private detail" in response.error) == ("unknown", False)
     assert "KeyError" in caplog.text
 
@@ -130,6 +128,6 @@ async def test_the_wait_for_a_thread_counts_against_the_deadline_but_making_the_
     assert (await bridge.run(lambda: web.fetch_page(url, timeout=0.5), fetch)).error_type == "timeout"
     assert (await bridge.run(lambda: web.search("tea", timeout=0.5), search)).error_type == "timeout"
     assert not site.seen
-    long_ago = Call(switch=Deadline(float("inf"), since=fetch.switch.began_at - 60))
+    long_ago = Call(cancellation=Deadline(float("inf"), since=fetch.cancellation.began_at - 60))
     assert (await bridge.run(lambda: make_client().fetch_page(url), long_ago)).text == "words"
     bridge.close()

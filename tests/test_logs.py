@@ -3,8 +3,8 @@ import logging
 
 import pytest
 
-from internet_search.logs import start_logging
-from internet_search.settings import CommandSettings
+from internet_search.config.settings import CommandSettings
+from internet_search.telemetry.logs import start_logging
 
 
 @pytest.fixture

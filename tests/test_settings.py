@@ -1,7 +1,7 @@
 import pytest
 
 from internet_search import InternetSearch, ValidationError
-from internet_search.settings import Settings
+from internet_search.config.settings import Settings
 
 
 def test_a_keyword_wins_over_the_prefixed_name_and_that_over_the_bare_one():

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.provisional import urls
 
-from internet_search.urls import (
+from internet_search.core.urls import (
     identity,
     is_web_url,
     redacted,

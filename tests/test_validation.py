@@ -5,15 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from internet_search import InternetSearch, ValidationError
-from internet_search.regions import CODES, locale_of
-from internet_search.validation import (
-    PAGE_ARGUMENTS,
-    PAGES_ARGUMENTS,
-    SEARCH_ARGUMENTS,
-    page_request,
-    page_requests,
-    search_request,
-)
+from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, page_request, page_requests
+from internet_search.config.search_arguments import SEARCH_ARGUMENTS, search_request
+from internet_search.core.regions import CODES, locale_of
 
 ALL_ARGUMENTS = [*SEARCH_ARGUMENTS, *PAGE_ARGUMENTS, *PAGES_ARGUMENTS]
 

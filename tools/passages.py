@@ -22,7 +22,7 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from internet_search import InternetSearch
-from internet_search.pages.excerpts.passages import MAX_KEPT_BYTES
+from internet_search.excerpts.passages import MAX_KEPT_BYTES
 from tools.corpus import CORPUS_DIR
 
 SIZES = (2000, 1000, 500)

@@ -5,10 +5,10 @@ from contextlib import closing, contextmanager
 
 import click
 
+from internet_search.cache.cache import Cache
+from internet_search.cache.store import StoreError
 from internet_search.cli.output import show_json
-from internet_search.net.cache.cache import Cache
-from internet_search.net.cache.store import StoreError
-from internet_search.settings import Settings
+from internet_search.config.settings import Settings
 
 
 def show_cache(settings: Settings, *, as_json: bool) -> None:

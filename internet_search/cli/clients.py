@@ -7,8 +7,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from internet_search.core.text import one_line
 from internet_search.errors import ValidationError
-from internet_search.text import one_line
 
 _NAME = "internet-search"
 # Each client, and where its configuration lives.

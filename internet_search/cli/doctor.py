@@ -8,13 +8,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from internet_search.cache.cache import Cache
+from internet_search.cache.store import StoreError
 from internet_search.cli.output import show_json, spinner
-from internet_search.metasearch.checkup import Checkup, Finding
-from internet_search.net.cache.cache import Cache
-from internet_search.net.cache.store import StoreError
+from internet_search.config.settings import PREFIX, Settings
+from internet_search.core.urls import service_address
 from internet_search.net.proxies import Proxies
-from internet_search.settings import PREFIX, Settings
-from internet_search.urls import service_address
+from internet_search.search.checkup import Checkup, Finding
 
 _COLUMNS = ("engine", "search_type", "outcome", "latency_ms", "detail")
 

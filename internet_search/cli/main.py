@@ -12,12 +12,14 @@ from typing import Any
 import click
 
 from internet_search.cli.clients import CLIENTS, configuration
+from internet_search.config.page_arguments import PAGE_ARGUMENTS
+from internet_search.config.search_arguments import SEARCH_ARGUMENTS
+from internet_search.config.settings import CommandSettings, Settings
+from internet_search.config.validation import TIMEOUT, Argument
+from internet_search.config.values import Flag, ListOf
+from internet_search.core.version import __version__
 from internet_search.errors import ValidationError
-from internet_search.logs import start_logging
-from internet_search.settings import CommandSettings, Settings
-from internet_search.validation import PAGE_ARGUMENTS, SEARCH_ARGUMENTS, TIMEOUT, Argument
-from internet_search.values import Flag, ListOf
-from internet_search.version import __version__
+from internet_search.telemetry.logs import start_logging
 
 _HELP = {
     "region": "A code such as us-en, or a locale such as pt-BR.",

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from internet_search.core.text import printable
 from internet_search.models import PageContent, SearchResponse
-from internet_search.text import printable
 
 
 def spinner(activity: str) -> AbstractContextManager[object]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from internet_search.settings import CommandSettings, Settings
+from internet_search.config.settings import CommandSettings, Settings
 
 if TYPE_CHECKING:
     from internet_search.server.service import Service
@@ -45,8 +45,8 @@ def running_service(settings: Settings, command_settings: CommandSettings) -> It
 
 def warm_up(service: "Service") -> None:
     """A shared server may meet a crowd as soon as it listens, and all of it would wait for the readers to load."""
-    from internet_search.pages.document import Source
-    from internet_search.pages.reader import read
+    from internet_search.core.document import Source
+    from internet_search.readers.reader import read
 
     service.client()
     read(Source("https://example.com/", b"<p>Ready.</p>"), view="main", format="markdown")

@@ -9,15 +9,15 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from internet_search.deadline import Deadline
+from internet_search.concurrency.deadline import Deadline
+from internet_search.core.urls import host_of
+from internet_search.core.wire import media_type_of
 from internet_search.errors import InternetSearchError
-from internet_search.net.cache.replies import CUT_HEADER
-from internet_search.net.connections import Exchange, current_exchange, pool_classes
+from internet_search.net.connections import SocketWatch, current_watch, pool_classes
 from internet_search.net.failures import release_frames, translated, unusable_proxy
 from internet_search.net.guard import Guard
 from internet_search.net.proxies import Proxies, trusted_certificates
-from internet_search.urls import host_of
-from internet_search.wire import media_type_of
+from internet_search.net.replies import CUT_HEADER
 
 ABRIDGED_HEADER = "x-internet-search-abridged"
 
@@ -64,8 +64,8 @@ class BoundedAdapter(HTTPAdapter):
             self._guard.check_for_proxy(urllib3.util.parse_url(url).host.strip("[]"))  # type: ignore[union-attr]
         terms.before_sending()
         terms.deadline.check()
-        exchange = Exchange(terms.deadline, None if proxy else self._guard)
-        token = current_exchange.set(exchange)
+        exchange = SocketWatch(terms.deadline, None if proxy else self._guard)
+        token = current_watch.set(exchange)
         try:
             response = super().send(
                 request,
@@ -87,7 +87,7 @@ class BoundedAdapter(HTTPAdapter):
             raise translated(error, host_of(url)) from None
         finally:
             exchange.release()
-            current_exchange.reset(token)
+            current_watch.reset(token)
         # A socket that was shut down looks like the end of the body.
         terms.deadline.check()
         return response

@@ -16,11 +16,11 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.contrib.socks import SOCKSConnection
 from urllib3.exceptions import ConnectTimeoutError, NameResolutionError, NewConnectionError, ProxyError
 
-from internet_search.deadline import Deadline
+from internet_search.concurrency.deadline import Deadline
 from internet_search.net.guard import Guard
 
 
-class Exchange:
+class SocketWatch:
     """One request's hold on its socket. `guard` is `None` where the operator chose the address to connect to."""
 
     def __init__(self, deadline: Deadline, guard: Guard | None) -> None:
@@ -50,18 +50,18 @@ class Exchange:
 
 
 # urllib3 gives no way to pass a value from a request down to its connection.
-current_exchange: ContextVar[Exchange] = ContextVar("current_exchange")
+current_watch: ContextVar[SocketWatch] = ContextVar("current_watch")
 
 
 class _Watched(HTTPConnection):
     def request(self, *args: Any, **kwargs: Any) -> None:
         if self.sock is not None:
-            current_exchange.get().watch(self.sock)
+            current_watch.get().watch(self.sock)
         super().request(*args, **kwargs)
 
     def _new_conn(self) -> Any:
         """Resolve once, check every answer, and connect to an address that was checked."""
-        exchange = current_exchange.get()
+        exchange = current_watch.get()
         host, port = self._first_hop()
         try:
             answers = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
@@ -82,7 +82,7 @@ class _Watched(HTTPConnection):
         raise self._failure(failure) from failure
 
     def _connect_to(self, family: socket.AddressFamily, address: Any, seconds: float) -> socket.socket:
-        exchange = current_exchange.get()
+        exchange = current_watch.get()
         connection, destination = self._socket_for(family, address)
         try:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -134,7 +134,7 @@ class _Pool(HTTPConnectionPool):
 
     def _put_conn(self, conn: Any) -> None:
         """Another request may take the connection from here on, so this one's deadline must let go of it."""
-        if exchange := current_exchange.get(None):
+        if exchange := current_watch.get(None):
             exchange.release()
         super()._put_conn(conn)
 

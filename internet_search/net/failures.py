@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import requests
 import urllib3
 
+from internet_search.core.text import one_line
 from internet_search.errors import DeadlineError, InternetSearchError, NetworkError, ParseError
-from internet_search.text import one_line
 
 _PROXY_SETTINGS = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY"
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_network
 
+from internet_search.config.settings import PREFIX
+from internet_search.core.urls import is_within
 from internet_search.errors import InvalidURLError
-from internet_search.settings import PREFIX
-from internet_search.urls import is_within
 
 Address = IPv4Address | IPv6Address
 

@@ -10,9 +10,9 @@ from urllib.request import getproxies
 
 import requests.utils
 
+from internet_search.core.urls import host_of
 from internet_search.errors import NetworkError
 from internet_search.net.failures import unusable_proxy
-from internet_search.urls import host_of
 
 
 class Proxies:

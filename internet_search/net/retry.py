@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tenacity import RetryCallState, Retrying, retry_if_exception
 
-from internet_search.deadline import Deadline
+from internet_search.concurrency.deadline import Deadline
 from internet_search.errors import InternetSearchError
 
 T = TypeVar("T")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
-from internet_search.urls import redacted, secrets_in
-from internet_search.wire import Reply
+from internet_search.core.urls import redacted, secrets_in
+from internet_search.core.wire import Reply
 
 
 def reply_holds_a_secret(reply: Reply, chain: Sequence[Reply]) -> bool:

@@ -11,15 +11,15 @@ from requests.cookies import RequestsCookieJar
 from requests.utils import DEFAULT_ACCEPT_ENCODING
 from requests_cache import CachedSession
 
+from internet_search.cache.cache import Cache, key_for
+from internet_search.core.text import one_line
+from internet_search.core.urls import MAX_URL_CHARS, is_web_url, redacted, with_credentials_of, without_credentials
+from internet_search.core.wire import Reply, Request
 from internet_search.errors import HTTPError, InvalidURLError
 from internet_search.net.adapter import ABRIDGED_HEADER, BoundedAdapter, Terms
-from internet_search.net.cache.cache import Cache, key_for
-from internet_search.net.cache.replies import CUT_HEADER, ReplyCache
 from internet_search.net.guard import Guard
+from internet_search.net.replies import CUT_HEADER, ReplyCache
 from internet_search.net.secrecy import reply_holds_a_secret
-from internet_search.text import one_line
-from internet_search.urls import MAX_URL_CHARS, is_web_url, redacted, with_credentials_of, without_credentials
-from internet_search.wire import Reply, Request
 
 _MAX_REDIRECTS = 10
 

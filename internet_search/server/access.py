@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from internet_search.settings import PREFIX
+from internet_search.config.settings import PREFIX
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 # Load balancers probe by address and without a token. The reply tells nothing.

@@ -14,11 +14,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from internet_search.config.settings import PREFIX, CommandSettings
 from internet_search.errors import ValidationError
 from internet_search.server.access import AccessControl, security_settings
 from internet_search.server.prometheus import registry_for
 from internet_search.server.service import Service
-from internet_search.settings import PREFIX, CommandSettings
 
 logger = logging.getLogger(__name__)
 

@@ -13,17 +13,17 @@ import mcp_types
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
-from internet_search.bridge import Bridge
-from internet_search.calls import Call
-from internet_search.faults import as_our_error
+from internet_search.concurrency.bridge import Bridge
+from internet_search.concurrency.calls import Call
+from internet_search.config.settings import CommandSettings, Settings
+from internet_search.config.validation import read_arguments
+from internet_search.core.text import one_line
+from internet_search.core.urls import redacted, without_credentials
+from internet_search.core.version import __version__
 from internet_search.models import error_fields
 from internet_search.server.schemas import listing
 from internet_search.server.tools import TOOLS, Json, Tool
-from internet_search.settings import CommandSettings, Settings
-from internet_search.text import one_line
-from internet_search.urls import redacted, without_credentials
-from internet_search.validation import read_arguments
-from internet_search.version import __version__
+from internet_search.telemetry.faults import as_our_error
 
 if TYPE_CHECKING:
     from internet_search.client import InternetSearch

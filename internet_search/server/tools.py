@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, URL
+from internet_search.config.search_arguments import ENGINES, QUERY, SEARCH_ARGUMENTS
+from internet_search.config.validation import Argument
+from internet_search.config.values import Integer
+from internet_search.core.text import one_line
+from internet_search.core.urls import without_credentials
 from internet_search.models import PageContent, SearchResponse
-from internet_search.text import one_line
-from internet_search.urls import without_credentials
-from internet_search.validation import ENGINES, PAGE_ARGUMENTS, PAGES_ARGUMENTS, QUERY, SEARCH_ARGUMENTS, URL, Argument
-from internet_search.values import Integer
 
 if TYPE_CHECKING:
     from internet_search.client import InternetSearch

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from internet_search.cache.sqlite import FILE_NAME
 from internet_search.cli.clients import CLIENTS
 from internet_search.cli.main import main
-from internet_search.net.cache.sqlite import FILE_NAME
 from tests.standins import markup
 from tests.standins.processes import COMMAND, environment
 from tests.standins.web import HANG, Answer, article, plain

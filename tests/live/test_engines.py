@@ -3,7 +3,7 @@
 import pytest
 
 from internet_search import InternetSearch, ValidationError
-from internet_search.validation import ENGINE_NAMES
+from internet_search.config.search_arguments import ENGINE_NAMES
 
 pytestmark = pytest.mark.live
 

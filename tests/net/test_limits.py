@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from internet_search.pages.html.limits import CUT_WARNING, MAX_BYTES
+from internet_search.readers.html.limits import CUT_WARNING, MAX_BYTES
 from tests.standins.processes import free_port
 from tests.standins.web import HANG, RESET, Answer, endless, plain, redirect
 

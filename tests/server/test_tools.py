@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 from mcp import Client, MCPError
 
+from internet_search.config.settings import TOOL_NAMES, CommandSettings, Settings
 from internet_search.server.service import Service
-from internet_search.settings import TOOL_NAMES, CommandSettings, Settings
 from tests.standins import markup
 from tests.standins.web import Answer, plain
 

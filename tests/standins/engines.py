@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from internet_search.validation import ENGINE_NAMES
+from internet_search.config.search_arguments import ENGINE_NAMES
 from tests.standins import markup
 from tests.standins.web import Answer, WebServer, next_in, redirect
 

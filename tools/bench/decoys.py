@@ -6,12 +6,12 @@ The rewordings and the other queries were written by a language model, and the p
 import csv
 from collections.abc import Iterator
 
-from internet_search.backends.base import Query
-from internet_search.backends.hits import Hit
-from internet_search.backends.registry import backends_for
-from internet_search.metasearch.relevance import answers_query
-from internet_search.settings import Settings
-from internet_search.wire import Reply
+from internet_search.config.settings import Settings
+from internet_search.core.wire import Reply
+from internet_search.engines.base import Query
+from internet_search.engines.hits import Hit
+from internet_search.engines.registry import backends_for
+from internet_search.search.relevance import answers_query
 from tools.bench.measures import print_table
 from tools.corpus import CORPUS_DIR
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 from unittest.mock import patch
 
 from internet_search import InternetSearch
-from internet_search.backends.base import Query
-from internet_search.deadline import Deadline
+from internet_search.concurrency.deadline import Deadline
+from internet_search.engines.base import Query
 from internet_search.errors import InternetSearchError
 from internet_search.net.adapter import Terms
 from tests.standins import markup

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from internet_search.validation import ENGINE_NAMES
+from internet_search.config.search_arguments import ENGINE_NAMES
 from tests.standins.engines import Engines
 from tests.standins.processes import http_server
 from tests.standins.web import HANG, RESET, Answer, Seen, WebServer, article, endless

@@ -7,10 +7,10 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
+from internet_search.core.document import Source
 from internet_search.errors import InternetSearchError
-from internet_search.pages.document import Source
-from internet_search.pages.html.content.model import Model
-from internet_search.pages.html.reader import read_html
+from internet_search.readers.html.content.model import Model
+from internet_search.readers.html.reader import read_html
 from tools.corpus import CORPUS_DIR
 from tools.reading.extremes import PAGES
 from tools.reading.listings import expected_listings, intact_listings

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from internet_search.pages.html.content.blocks import blocks_of
-from internet_search.pages.html.content.features import Features, describe
-from internet_search.pages.html.content.layout import Array, Layout
-from internet_search.pages.html.page import open_page
+from internet_search.readers.html.content.blocks import blocks_of
+from internet_search.readers.html.content.features import Features, describe
+from internet_search.readers.html.content.layout import Array, Layout
+from internet_search.readers.html.page import open_page
 from tools.reading.labels import marks_of_phrases, shares_in_truth
 from tools.reading.samples import Sample
 

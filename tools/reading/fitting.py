@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from internet_search.pages.html.content.layout import Array
-from internet_search.pages.html.content.model import Encoder, Model
-from internet_search.pages.html.content.network import ROUNDS, Inputs, Weights, logits
+from internet_search.readers.html.content.layout import Array
+from internet_search.readers.html.content.model import Encoder, Model
+from internet_search.readers.html.content.network import ROUNDS, Inputs, Weights, logits
 from tools.reading.examples import Example
 from tools.reading.gradients import ReturnPaths, add_gradients
 from tools.reading.loss import Targets

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from internet_search.pages.html.content.graph import Graph
-from internet_search.pages.html.content.layout import Array
-from internet_search.pages.html.content.network import ROUNDS, Inputs, Weights
+from internet_search.readers.html.content.graph import Graph
+from internet_search.readers.html.content.layout import Array
+from internet_search.readers.html.content.network import ROUNDS, Inputs, Weights
 
 
 class ReturnPaths:

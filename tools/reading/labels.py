@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from internet_search.pages.html.content.layout import Array
+from internet_search.readers.html.content.layout import Array
 from tools.reading.samples import Sample
 from tools.reading.scores import words
 

@@ -6,8 +6,8 @@ from textwrap import dedent
 import turbohtml
 from turbohtml import Text
 
-from internet_search.pages.decoding import parse_html
-from internet_search.pages.markdown import Span, fenced_blocks
+from internet_search.core.markdown import Span, fenced_blocks
+from internet_search.readers.decoding import parse_html
 from tools.reading.samples import Sample
 from tools.reading.scores import shingles, words
 

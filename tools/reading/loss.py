@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from internet_search.pages.html.content.layout import Array
+from internet_search.readers.html.content.layout import Array
 from tools.reading.examples import Example
 
 _PHRASE_WEIGHT = 0.1

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from internet_search.pages.document import Source
+from internet_search.core.document import Source
 
 SETS = ("wcxb", "zyte", "snippets")
 FOLDS = 5

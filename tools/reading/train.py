@@ -1,6 +1,6 @@
 """Retrain the main-content model and write it into the package: `python -m tools.reading.train`."""
 
-from internet_search.pages.html.content.model import MODEL_FILE
+from internet_search.readers.html.content.model import MODEL_FILE
 from tools.corpus import CORPUS_DIR
 from tools.reading.examples import make_examples
 from tools.reading.fitting import Recipe, fit

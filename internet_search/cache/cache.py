@@ -1,0 +1,175 @@
+"""Checked, dated entries over a store that may fail. Calls that serve a search or a page never raise."""
+
+import hashlib
+import json
+import logging
+import struct
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from internet_search.cache.memory import MemoryStore
+from internet_search.cache.sqlite import SQLiteStore
+from internet_search.cache.store import Blob, EntryKind, Limits, Store, StoreError
+from internet_search.config.settings import PREFIX, Settings
+from internet_search.core.urls import service_address
+from internet_search.errors import ValidationError
+
+logger = logging.getLogger(__name__)
+
+_PAUSE_AFTER_FAILURE = 1.0
+_MEMORY_BYTES = 64_000_000
+_STATE_LIFETIME = 2 * 24 * 3600
+_HEADER = struct.Struct("!Id")
+
+State = dict[str, Any]
+
+
+class Entry(NamedTuple):
+    saved_at: float
+    value: bytes
+
+
+def key_for(*parts: object) -> str:
+    """A digest, so that no URL, query or secret is in a key, and no foreign text in an SQL statement."""
+    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
+
+
+class Cache:
+    def __init__(self, settings: Settings) -> None:
+        self.ttl = settings.cache_ttl if settings.cache_max_size else 0.0
+        limits = Limits(settings.cache_max_size, settings.cache_max_bytes)
+        memory_limits = limits._replace(total_bytes=min(limits.total_bytes, _MEMORY_BYTES))
+        self._largest_entry = limits.total_bytes // 2
+        self._paused_until = {"read": 0.0, "write": 0.0}
+        self._failing = False
+        # While the store fails, memory stands in for it. Replicas go uncached instead, so that they do not drift apart.
+        self._spare = MemoryStore(memory_limits)
+        self._spare_shelves = set(EntryKind)
+        self._store: Store
+        location = settings.cache_location
+        if location == "memory":
+            self.location, self._store = location, MemoryStore(memory_limits)
+        elif location and "://" in location:
+            self.location, self._store = service_address(location), _redis_store(location, limits)
+            self._spare_shelves = {EntryKind.STATE}
+        else:
+            folder = _folder(location)
+            self.location, self._store = str(folder), SQLiteStore(folder, limits)
+
+    def get(self, shelf: EntryKind, key: str, *, grace: float = 0.0) -> Entry | None:
+        """The entry, if it is younger than this client's time to live plus `grace`."""
+        entry = self._read(shelf, key) if self.ttl else None
+        return entry if entry and entry.value and -60 < time.time() - entry.saved_at < self.ttl + grace else None
+
+    def put(self, shelf: EntryKind, key: str, entry: Entry, *, grace: float = 0.0) -> None:
+        if self.ttl and len(entry.value) <= self._largest_entry:
+            blob = _packed(key, entry, self.ttl + grace)
+            self._spare.delete(shelf, key)
+            self._write(shelf, lambda store: store.write(shelf, key, blob))
+
+    def delete(self, shelf: EntryKind, key: str) -> None:
+        """If the store cannot be written, a newer and empty entry in memory hides the one that stays there."""
+        self._spare.delete(shelf, key)
+        if not self._try_store("write", lambda store: store.delete(shelf, key)):
+            self._spare.write(shelf, key, _packed(key, Entry(time.time(), b""), self.ttl))
+
+    def state(self, key: str) -> State:
+        return _state_in(self._read(EntryKind.STATE, key))
+
+    def update_state(self, key: str, change: Callable[[State], State]) -> None:
+        """`change` may run more than once, and its last run is the one that counts."""
+
+        def change_blob(blob: bytes | None) -> Blob:
+            state = change(_state_in(_unpacked(key, blob)))
+            return _packed(key, Entry(time.time(), json.dumps(state).encode()), _STATE_LIFETIME)
+
+        self._write(EntryKind.STATE, lambda store: store.update(key, change_blob))
+
+    def usage(self) -> dict[str, Any]:
+        """Raises `StoreError`, as do `clear` and `check`: whoever asks about the cache wants to hear of its trouble."""
+        usage = self._store.usage()
+        return {
+            "location": self.location,
+            "entries": sum(each.entries for shelf, each in usage.items() if shelf is not EntryKind.STATE),
+            "bytes": sum(each.bytes for each in usage.values()),
+            "shelves": {shelf.value: each._asdict() for shelf, each in usage.items()},
+        }
+
+    def clear(self) -> None:
+        self._store.clear()
+
+    def check(self) -> None:
+        self._store.update(key_for("check"), lambda _: Blob.lasting(1))
+
+    def close(self) -> None:
+        self._store.close()
+        self._spare.close()
+
+    def _read(self, shelf: EntryKind, key: str) -> Entry | None:
+        blobs = [self._spare.read(shelf, key)]
+        self._try_store("read", lambda store: blobs.append(store.read(shelf, key)))
+        return max(filter(None, (_unpacked(key, blob) for blob in blobs)), default=None)
+
+    def _write(self, shelf: EntryKind, write: Callable[[Store], None]) -> None:
+        if not self._try_store("write", write) and shelf in self._spare_shelves:
+            write(self._spare)
+
+    def _try_store(self, access: str, use: Callable[[Store], None]) -> bool:
+        """Reads and writes pause apart, since a locked file can still be read."""
+        if time.monotonic() < self._paused_until[access]:
+            return False
+        try:
+            use(self._store)
+        except StoreError as error:
+            self._paused_until[access] = time.monotonic() + _PAUSE_AFTER_FAILURE
+            if not self._failing:
+                logger.warning("cache_unavailable", extra={"location": self.location, "cause": str(error)})
+            self._failing = True
+            return False
+        self._failing &= access == "read"
+        return True
+
+
+def _folder(location: str | None) -> Path:
+    import platformdirs
+
+    try:
+        return Path(location).expanduser().absolute() if location else platformdirs.user_cache_path("internet-search")
+    except RuntimeError:
+        raise ValidationError(f"{PREFIX}CACHE_LOCATION names a home folder that does not exist.") from None
+
+
+def _redis_store(url: str, limits: Limits) -> Store:
+    try:
+        from internet_search.cache.redis import RedisStore
+
+        return RedisStore(url, limits)
+    except ImportError:
+        raise ValidationError(f"{PREFIX}CACHE_LOCATION names Redis: install internet-search[redis].") from None
+    except (ValueError, TypeError):
+        raise ValidationError(f"{PREFIX}CACHE_LOCATION must be a URL such as redis://host:6379/0.") from None
+
+
+def _checksum(key: str, entry: Entry) -> int:
+    """SQLite notices neither damage inside a value nor an index that leads to the wrong one."""
+    return zlib.crc32(entry.value, zlib.crc32(f"{key}{entry.saved_at}".encode()))
+
+
+def _packed(key: str, entry: Entry, lifetime: float) -> Blob:
+    return Blob.lasting(lifetime, _HEADER.pack(_checksum(key, entry), entry.saved_at), entry.value)
+
+
+def _unpacked(key: str, blob: bytes | None) -> Entry | None:
+    if blob is None or len(blob) < _HEADER.size:
+        return None
+    checksum, saved_at = _HEADER.unpack_from(blob)
+    entry = Entry(saved_at, blob[_HEADER.size :])
+    return entry if _checksum(key, entry) == checksum else None
+
+
+def _state_in(entry: Entry | None) -> State:
+    state: State = json.loads(entry.value) if entry and entry.value else {}
+    return state

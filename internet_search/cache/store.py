@@ -1,0 +1,64 @@
+"""What the cache asks of the place where it keeps its bytes."""
+
+import math
+import time
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple, Protocol, Self
+
+
+class EntryKind(StrEnum):
+    REPLIES = "replies"
+    ANSWERS = "answers"
+    DOCUMENTS = "documents"
+    # Engine health and pacing: a few small records, which the limits on size never push out.
+    STATE = "state"
+
+
+class Limits(NamedTuple):
+    entries_per_kind: int
+    total_bytes: int
+
+
+class Usage(NamedTuple):
+    entries: int
+    bytes: int
+
+
+class Blob(bytearray):
+    """Bytes with a lifetime, under the attribute names that requests-cache's SQLite and Redis storages look for."""
+
+    expires_delta: int
+    expires_unix: int
+
+    @classmethod
+    def lasting(cls, seconds: float, *parts: bytes) -> Self:
+        blob = cls()
+        for part in parts:
+            blob.extend(part)
+        blob.expires_delta = max(1, math.ceil(seconds))
+        blob.expires_unix = math.ceil(time.time()) + blob.expires_delta
+        return blob
+
+
+class StoreError(Exception):
+    """The store cannot be used just now. The message holds no secret."""
+
+
+class Store(Protocol):
+    """Keys are hex digests. Every method but `close` may raise `StoreError`."""
+
+    def read(self, shelf: EntryKind, key: str) -> bytes | None: ...
+
+    def write(self, shelf: EntryKind, key: str, blob: Blob) -> None: ...
+
+    def delete(self, shelf: EntryKind, key: str) -> None: ...
+
+    def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
+        """Replace a state record in one step that no other thread or process can come between."""
+
+    def usage(self) -> dict[EntryKind, Usage]: ...
+
+    def clear(self) -> None: ...
+
+    def close(self) -> None: ...

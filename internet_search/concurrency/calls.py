@@ -1,0 +1,20 @@
+"""How an async front reaches into the blocking call that it is waiting for."""
+
+import math
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from internet_search.concurrency.deadline import Deadline
+
+
+@dataclass(frozen=True)
+class Call:
+    """`progress` is told how many pages have been read, and of how many. Stopping `cancellation` cancels the call."""
+
+    progress: Callable[[int, int], None] = lambda done, total: None
+    cancellation: Deadline = field(default_factory=lambda: Deadline(math.inf))
+
+
+# A context variable keeps these out of the public methods' arguments.
+current_call: ContextVar[Call | None] = ContextVar("current_call", default=None)

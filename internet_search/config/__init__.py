@@ -1,0 +1,1 @@
+"""Settings and arguments: their names, defaults and validation."""

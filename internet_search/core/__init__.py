@@ -1,0 +1,1 @@
+"""Plain values and text functions that every other package uses."""

@@ -1,0 +1,60 @@
+"""What goes into a reader and what comes out."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Source:
+    """A downloaded body. `media_type` is lower case, without parameters, and empty if the server named none."""
+
+    url: str
+    body: bytes
+    media_type: str = "text/html"
+    charset: str | None = None
+    cut: bool = False
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+    start: int
+
+
+class Anchor(NamedTuple):
+    """A URL fragment, without its "#" and not percent-encoded, and the stretch of the text that it names."""
+
+    name: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Document:
+    """The whole text of a page in one view and format. It is cached as JSON, so its fields are plain values."""
+
+    text: str
+    title: str = ""
+    author: str | None = None
+    published: str | None = None
+    language: str | None = None
+    headings: tuple[Heading, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    warnings: tuple[str, ...] = ()
+    # Whether the full view has text that this one lacks.
+    omits_text: bool = False
+    # Where a page that is only a meta refresh leads.
+    redirect: str | None = None
+    # For a PDF that has not been read to its end, the index of the first unread page.
+    resume_at: int | None = None
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The part of a document that one call returns."""
+
+    text: str
+    truncated: bool
+    next_start_index: int | None = None
+    matches: int | None = None
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,182 @@
+"""Bing, through its pages for browsers.
+
+Its web and image searches often answer 200 with well-formed results for some other query, and nothing but their
+content gives that away. Past the end, and often to programs, it repeats a page; whoever walks the pages stops there.
+"""
+
+import base64
+import re
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import count
+
+from bs4 import BeautifulSoup, Tag
+
+from internet_search.core.regions import Locale
+from internet_search.core.urls import host_of, is_within
+from internet_search.core.wire import Reply, Request
+from internet_search.engines.base import Ask, Page, Query, Reach, ScrapedBackend
+from internet_search.engines.hits import Hit, make_hit, size_in, unreadable, usable
+from internet_search.engines.replies import (
+    attribute_of,
+    check_not_blocked,
+    dig,
+    json_of,
+    parameter_of,
+    soup_of,
+    text_of,
+)
+
+_WEB_AGES = {"d": "ez1", "w": "ez2", "m": "ez3"}
+# By the labels in Bing's own menu. It has no year.
+_NEWS_AGES = {"d": 7, "w": 8, "m": 9}
+_IMAGE_AGE_MINUTES = {"d": 1440, "w": 10080, "m": 43200, "y": 525600}
+# Naming one of these countries from an address outside it draws decoys.
+_COUNTRIES_NOT_SENT = ("US", "CN", "RU")
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+class Bing(ScrapedBackend):
+    name = "bing"
+    requests_per_second = 2.0
+    reach = Reach(text=100, news=100, images=350)
+
+    def ignored_arguments(self, query: Query) -> list[str]:
+        ignored = {"time_filter": query.time_filter == "y", "safesearch": query.safesearch == "strict"}
+        return [name for name, applies in ignored.items() if applies and query.search_type == "news"]
+
+    def may_follow(self, url: str) -> bool:
+        """From China, www.bing.com leads to cn.bing.com."""
+        return url.startswith(f"{self.base_url}/") if self.base_url else is_within(host_of(url), "bing.com")
+
+    def pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+        walks = {"text": self._web_pages, "news": self._news_pages, "images": self._image_pages}
+        return walks[query.search_type](query, ask)
+
+    def _web_pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+        params = {"q": query.with_operators(), "adlt": query.safesearch}
+        if locale := query.locale:
+            params["setlang"] = _language(locale)
+            params |= {} if locale.country in _COUNTRIES_NOT_SENT else {"cc": locale.country.lower()}
+        if query.time_filter:
+            today = int(time.time() // 86400)
+            params["filters"] = f'ex1:"{_WEB_AGES.get(query.time_filter, f"ez5_{today - 365}_{today}")}"'
+        for first in count(1, 10):
+            paging = {"first": str(first), "FORM": "PORE"} if first > 1 else {}
+            page = _checked_page(ask(self._request(query, "/search", params | paging)))
+            hits = [hit for item in page.select("#b_results > li.b_algo") if (hit := _web_hit(item))]
+            if not hits and not page.select_one("li.b_no"):
+                raise unreadable()
+            yield Page(hits, may_be_decoy=True)
+
+    def _news_pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+        params = {"q": query.with_operators(), "InfiniteScroll": "1", "form": "PTFTNR"}
+        if locale := query.locale:
+            # There is no news for mainland China's market.
+            params["mkt"] = "en-HK" if locale.country == "CN" else locale.tag
+        if query.time_filter in _NEWS_AGES:
+            params["qft"] = f'interval="{_NEWS_AGES[query.time_filter]}"'
+        for number in count():
+            paging = {"first": str(10 * number + 1), "SFX": str(number)}
+            reply = ask(self._request(query, "/news/infinitescrollajax", params | paging))
+            yield Page(usable(_news_hit(item, locale, reply.received_at) for item in _items(reply, ".newsitem")))
+
+    def _image_pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+        # Operators draw unrelated, even explicit, pictures.
+        params = {"q": query.words or query.text, "async": "1", "count": "35", "adlt": query.safesearch}
+        params |= {"mkt": query.locale.tag} if query.locale else {}
+        params |= {"qft": f"filterui:age-lt{_IMAGE_AGE_MINUTES[query.time_filter]}"} if query.time_filter else {}
+        for first in count(1, 35):
+            reply = ask(self._request(query, "/images/async", params | {"first": str(first)}))
+            yield Page(usable(map(_image_hit, _items(reply, "a.iusc")), "images"), may_be_decoy=True)
+
+    def _request(self, query: Query, path: str, params: dict[str, str]) -> Request:
+        return Request(self._url("www.bing.com", path), params, self._headers(query))
+
+
+def _language(locale: Locale) -> str:
+    """Chinese is the one language that Bing will not take without its script."""
+    if locale.language != "zh":
+        return locale.language
+    return "zh-hans" if locale.country == "CN" else "zh-hant"
+
+
+def _checked_page(reply: Reply) -> BeautifulSoup:
+    page = soup_of(reply)
+    has_challenge = page.select_one("div.captcha, #turnstile-widget") and not page.select_one("li.b_algo")
+    check_not_blocked(reply, has_challenge=bool(has_challenge))
+    return page
+
+
+def _items(reply: Reply, selector: str) -> list[Tag]:
+    """News and images come as fragments with no sign for "nothing found": one that shows nothing is taken as that."""
+    page = _checked_page(reply)
+    items = page.select(selector)
+    if not items and (page.get_text().strip() or page.select_one("a, img")) and not page.select_one(".b_no"):
+        raise unreadable()
+    return list(items)
+
+
+def _web_hit(item: Tag) -> Hit | None:
+    for decoration in item.select("span.algoSlug_icon"):
+        decoration.decompose()
+    link = attribute_of(item, "h2 a", "href")
+    if re.match(r"(https?://(\w+\.)?bing\.com)?/ck/a\?", link):
+        try:
+            link = base64.urlsafe_b64decode((parameter_of(link, "u") or "")[2:] + "==").decode()
+        except ValueError:
+            return None
+    if re.match(r"https?://(\w+\.)?bing\.com/acli?c?k", link):
+        return None
+    return make_hit(text_of(item, "h2 a"), link, text_of(item, ".b_caption p") or text_of(item, "p"))
+
+
+def _news_hit(item: Tag, locale: Locale | None, now: float) -> Hit | None:
+    picture = attribute_of(item, "a.imagelink img", "data-src-hq") or attribute_of(item, "a.imagelink img", "src")
+    age = ".source span[aria-label]"
+    return make_hit(
+        item.get("data-title") or text_of(item, "a.title"),
+        item.get("url") or item.get("data-url"),
+        text_of(item, ".snippet"),
+        date=_calendar_date(attribute_of(item, age, "aria-label"), locale) or _time_ago(text_of(item, age), now),
+        source=item.get("data-author"),
+        thumbnail=f"https://www.bing.com{picture}" if picture.startswith("/th") else picture,
+    )
+
+
+def _calendar_date(label: str, locale: Locale | None) -> str | None:
+    """The order of day and month follows the market, unless only the other order is a date."""
+    if not (match := re.fullmatch(r"(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{1,4})\.?", label.strip())):
+        return None
+    first, second, third = int(match[1]), int(match[3]), int(match[4])
+    readings = [(third, second, first), (third, first, second)]
+    if match[2] == "/" and (locale is None or locale.country in ("US", "PH")):
+        readings.reverse()
+    for year, month, day in [(first, second, third)] if first > 31 else readings:
+        try:
+            return datetime(year, month, day, tzinfo=UTC).isoformat() if year > 1900 else None
+        except ValueError:
+            continue
+    return None
+
+
+def _time_ago(age: str, now: float) -> float | None:
+    match = re.fullmatch(r"(\d{1,3}) ?(s|m|h|d)(in)?\.?", age.strip())
+    return now - int(match[1]) * _UNIT_SECONDS[match[2]] if match else None
+
+
+def _image_hit(link: Tag) -> Hit | None:
+    details = json_of(str(link.get("m")))
+    href = str(link.get("href"))
+    tile = link.find_parent("li") or link
+    size = (parameter_of(href, "expw"), parameter_of(href, "exph"))
+    return make_hit(
+        dig(details, "t"),
+        dig(details, "purl"),
+        dig(details, "desc"),
+        source=text_of(tile, ".lnkw a"),
+        thumbnail=dig(details, "turl"),
+        picture=dig(details, "murl"),
+        size=size if all(size) else size_in(text_of(tile, ".img_info span.nowrap")),
+    )

@@ -1,0 +1,97 @@
+"""An inverted index in one sorted array, and BM25 over what it finds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from internet_search.core.folding import fold
+from internet_search.excerpts.query import Query
+from internet_search.excerpts.terms import HASH_BITS, terms_of
+
+Numbers = NDArray[np.intp]
+Scores = NDArray[np.float64]
+
+_OWNER_BITS = np.uint64(64 - HASH_BITS)
+_OWNER_MASK = np.uint64(2 ** (64 - HASH_BITS) - 1)
+# Texts are indexed a batch at a time, because the working arrays are many times the size of the result.
+_BATCH_CHARS = 100_000
+# On a huge page the commonest terms of a query are left out. They cost the most and say the least.
+_MAX_HITS = 1_000_000
+_MAX_IDENTIFIER_HITS = 50_000
+
+# An identifier found whole counts as much as the runs of a word.
+_IDENTIFIER_WEIGHT = 6.0
+_SATURATION = 0.6
+_LENGTH_PENALTY = 0.7
+
+
+class Hits(NamedTuple):
+    """For each occurrence of a query's term, the term's number and the text's, sorted; and each term's weight."""
+
+    terms: Numbers
+    texts: Numbers
+    weights: Scores
+
+
+class Index:
+    """Where each term occurs in a list of texts, which may not be empty."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        folded = [fold(text) for text in texts]
+        self._text = "\n".join(folded)
+        self._starts = np.cumsum([0, *(len(text) + 1 for text in folded)])
+        batches, lengths = [], []
+        for first, last in _batches(folded):
+            hashes, owners = terms_of(folded[first:last])
+            batches.append(hashes << _OWNER_BITS | (owners + first).astype(np.uint64))
+            lengths.append(np.bincount(owners, minlength=last - first))
+        self.lengths: Numbers = np.concatenate(lengths)
+        self._postings = np.concatenate(batches)
+        self._postings.sort()
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes held."""
+        return self._postings.nbytes + self._text.__sizeof__()
+
+    def look_up(self, query: Query) -> Hits:
+        firsts = np.searchsorted(self._postings, query.hashes << _OWNER_BITS)
+        counts = np.searchsorted(self._postings, query.hashes << _OWNER_BITS | _OWNER_MASK, side="right") - firsts
+        rarest = np.argsort(counts)
+        counts[rarest[np.cumsum(counts[rarest]) - counts[rarest] > _MAX_HITS]] = 0
+        places = np.repeat(firsts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+        whole = [self._texts_with(identifier) for identifier in query.identifiers]
+        weights = np.repeat([1.0, _IDENTIFIER_WEIGHT], [len(counts), len(whole)])
+        terms = np.repeat(np.arange(len(weights)), [*counts, *map(len, whole)])
+        return Hits(terms, np.concatenate([(self._postings[places] & _OWNER_MASK).astype(np.intp), *whole]), weights)
+
+    def _texts_with(self, identifier: re.Pattern[str]) -> Numbers:
+        places = [match.start() for match in islice(identifier.finditer(self._text), _MAX_IDENTIFIER_HITS)]
+        return np.searchsorted(self._starts, places, side="right") - 1
+
+    def bm25(self, hits: Hits, groups: Numbers | None = None) -> Scores:
+        """The score of each text, or of its group. `groups` numbers runs of texts that count as one: 0, 0, 1, 2, 2."""
+        groups = np.arange(len(self.lengths)) if groups is None else groups
+        sizes = np.bincount(groups, self.lengths)
+        owners = groups[hits.texts]
+        firsts = np.flatnonzero(np.diff(hits.terms * len(sizes) + owners, prepend=-1))
+        terms, owners, counts = hits.terms[firsts], owners[firsts], np.diff(firsts, append=len(owners))
+        spread = np.bincount(terms, minlength=len(hits.weights))
+        rarity = hits.weights * np.log(1 + (len(sizes) - spread + 0.5) / (spread + 0.5))
+        usual_size = sizes[sizes > 0].mean() if sizes.any() else 1
+        damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * sizes / usual_size)
+        scores = np.bincount(owners, rarity[terms] * counts / (counts + damping[owners]), minlength=len(sizes))
+        return scores[groups].astype(np.float64)
+
+
+def _batches(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
+    first = size = 0
+    for last, text in enumerate(texts, 1):
+        size += len(text)
+        if size >= _BATCH_CHARS or last == len(texts):
+            yield first, last
+            first, size = last, 0

@@ -1,0 +1,74 @@
+"""A query, taken apart into what is looked for."""
+
+import re
+from difflib import get_close_matches
+from string import punctuation
+
+import numpy as np
+
+from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
+from internet_search.excerpts.terms import terms_of, words_of
+
+_MAX_IDENTIFIERS = 8
+_MAX_STEMS = 32
+# Runs of letters cannot tell `-v` from `-w`, `C++` from `C#` or `os.path` from "OS path", so these are sought whole.
+_IDENTIFIER = re.compile(
+    r"""(?<![\w.])(?:
+        (?:--?|[$@%.\\]|__?)[a-z]\w*(?:[-.]\w+)*    # --no-cache, $HOME, __init__
+        | \w+(?:(?:[._/]|::|->)\w+)+                # asyncio.TaskGroup, max_retries, 3.11
+        | [a-z]+(?:\+\+|\#|\d\w*)                   # C++, E0502
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}}))")
+# How alike two spellings must be to pass for forms of one word.
+_LIKENESS = 0.7
+_STEM_LETTERS = 4
+
+
+class Query:
+    def __init__(self, text: str) -> None:
+        folded = fold(text).strip()
+        self.hashes = np.array(sorted(set(terms_of([folded]).hashes.tolist())), dtype=np.uint64)
+        # A lone letter, an operator or an emoji has no terms, and can only be sought whole.
+        identifiers = _IDENTIFIER.findall(folded) if len(self.hashes) else folded.split()
+        self.identifiers = [_whole(name) for name in list(dict.fromkeys(identifiers))[:_MAX_IDENTIFIERS]]
+        self._words = words_of(folded)
+        self._folded = folded
+
+    @property
+    def stems(self) -> list[str]:
+        """Literal texts that a passage which answers is likely to hold: words, and their beginnings."""
+        words = [word.strip(punctuation) or word for word in self._folded.split()]
+        stems = (stem for word in words for stem in _UNSPACED_WORD.findall(word) or (word, word[: _STEM_LETTERS + 1]))
+        return list(dict.fromkeys(stems))[:_MAX_STEMS]
+
+    def is_echoed_in(self, folded: str) -> bool:
+        """Whether a text has some form of one of the query's words, and not just a few of its letters by chance."""
+        words = words_of(folded)
+        spelt, vocabulary = " ".join(words), set(words)
+        return (
+            any(identifier.search(folded) for identifier in self.identifiers)
+            or not vocabulary.isdisjoint(self._words)
+            or any(part in spelt for word in self._words for part in _parts(word))
+            or any(_has_a_form_in(word, vocabulary) for word in self._words)
+        )
+
+
+def _has_a_form_in(word: str, vocabulary: set[str]) -> bool:
+    alike = get_close_matches(word, vocabulary, cutoff=_LIKENESS)
+    # In the Latin alphabet, unrelated words are often a letter apart, so a stem must be shared too.
+    stems = [word[start : start + _STEM_LETTERS] for start in range(len(word) - _STEM_LETTERS + 1)]
+    return any(not word.isascii() or any(stem in other for stem in stems) for other in alike)
+
+
+def _parts(word: str) -> list[str]:
+    """What may stand for the word inside a longer one: in a compound, or in text without spaces."""
+    return _UNSPACED_WORD.findall(word) or ([word] if len(word) > 3 or not word.isascii() else [])
+
+
+def _whole(name: str) -> re.Pattern[str]:
+    literal = re.escape(name)
+    # Looking behind only after the literal lets the regex engine skip ahead to it.
+    before = rf"(?<![\w-]{literal})" if name[0].isalnum() or name[0] == "-" else ""
+    return re.compile(literal + before + (r"(?!\w)" if name[-1].isalnum() else ""), re.ASCII)

@@ -1,0 +1,62 @@
+"""Filling a reply of limited size with the best pieces, joined into passages."""
+
+from bisect import bisect_left, bisect_right
+from functools import cache, partial
+from operator import attrgetter
+
+from internet_search.core.markdown import Span
+from internet_search.excerpts.pieces import Piece
+from internet_search.excerpts.sections import SEPARATOR, Sections
+
+_START = attrgetter("start")
+
+
+class Selection:
+    """Passages in page order. Each is an exact slice of the text, so reading on from its position repeats it."""
+
+    def __init__(self, sections: Sections, max_chars: int) -> None:
+        self.passages: list[Span] = []
+        self._label = cache(partial(sections.label, max_chars=max_chars))
+        # Every passage is charged for a separator, and the first needs none.
+        self._capacity = self._room = max_chars + len(SEPARATOR)
+
+    def room_at(self, start: int) -> int:
+        """The most characters that a new passage from `start` could have."""
+        return self._room - self._cost(Span(start, start))
+
+    def add(self, piece: Piece) -> bool:
+        """Take the piece if there is room, with what it needs beside it unless that can never fit.
+
+        That is its whole code block, its table's header, or what it introduces.
+        """
+        block, alone = piece.block, Span(piece.start, piece.end)
+        spans = [block.span if block.is_code else Span(piece.start, piece.introduces_to or piece.end)]
+        spans = [block.header, *spans] if block.header else spans
+        if sum(map(self._cost, spans)) > self._capacity:
+            spans = [alone]
+        passages, room = self.passages.copy(), self._room
+        for span in spans:
+            room -= self._insert(span, passages)
+        if room >= 0:
+            self.passages, self._room = passages, room
+        return room >= 0
+
+    def render(self, text: str) -> str:
+        return SEPARATOR.join(self._label(start) + text[start:end] for start, end in self.passages)
+
+    def _insert(self, span: Span, passages: list[Span]) -> int:
+        """Put `span` among `passages` and return the extra cost. Neighbours join it where that saves room."""
+        first = max(bisect_left(passages, span.start, key=_START) - 1, 0)
+        last = bisect_right(passages, span.end, key=_START) + 1
+        before = passages[first:last]
+        after: list[Span] = []
+        for following in sorted([*before, span]):
+            if after and following.end - after[-1].end <= self._cost(following):
+                after[-1] = Span(after[-1].start, max(after[-1].end, following.end))
+            else:
+                after.append(following)
+        passages[first:last] = after
+        return sum(map(self._cost, after)) - sum(map(self._cost, before))
+
+    def _cost(self, span: Span) -> int:
+        return len(SEPARATOR) + len(self._label(span.start)) + span.end - span.start

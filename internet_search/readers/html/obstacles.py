@@ -1,0 +1,123 @@
+"""Pages that stand in the way of the content: bot walls, empty JavaScript shells and paywalls."""
+
+import re
+
+from internet_search.core.document import Source
+from internet_search.errors import HTTPError, UnsupportedContentError
+from internet_search.readers.html.content.chrome import LANDMARKS
+from internet_search.readers.html.limits import within_limits
+from internet_search.readers.html.metadata import objects_in
+from internet_search.readers.html.page import Page, open_page
+
+PAYWALL_WARNING = "The page is behind a paywall or a login, so this may be only its opening."
+
+# A wall has little to say. An article about walls says more, or at least does not address the reader as they do.
+_WALL_CHARS = 1200
+_TERSE_WALL_CHARS = 400
+_WALL_TITLE = re.compile(
+    r"(?:^|[|–—] |- )(?:just a moment|attention required|access denied|access to this page has been denied"
+    r"|are you (?:a )?(?:robot|human)|robot (?:check|or human)|pardon our interruption|human verification"
+    r"|(?:please )?verify(?:ing)? (?:that )?you are (?:a )?human|checking your browser|ddos-guard|client challenge"
+    r"|(?:vercel )?security (?:check|checkpoint|verification)|making sure you.re not a bot|bot verification"
+    r"|one more step|request rejected|you have been blocked|captcha|nur einen moment|un instant|un momento|请稍候"
+    r"|安全验证|人机验证)[ .…!?]*(?:$|[|–—-] )",
+    re.IGNORECASE,
+)
+_WALL_DEMAND = re.compile(
+    r"(?:^|[.!?,] )(?:please )?(?:checking (?:your browser before|if the site connection is secure)"
+    r"|(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|.re) (?:a |not a )?(?:human|robot)"
+    r"|enable (?:javascript|js) and (?:cookies|disable)"
+    r"|(?:our systems have|we.ve|we have) detected unusual (?:traffic|activity) from|press (?:&|and) hold to confirm"
+    r"|(?:complete|solve) the (?:following )?(?:security check|captcha|challenge) (?:below|to (?:con|access))"
+    r"|(?:sorry, )?you(?: have|.ve) been blocked|we just need to make sure you.re not a robot"
+    r"|request unsuccessful\. incapsula)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_WALL_MACHINERY = re.compile(
+    rb"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|_Incapsula_Resource\?(?!SWJ)"
+    rb"|anubis_challenge|gokuProps|sec-if-cpt-container|/errors/validateCaptcha",
+    re.IGNORECASE,
+)
+_WALL_FURNITURE = re.compile(r"captcha|turnstile|challenge|reference\s*#|ray id|permission to access", re.IGNORECASE)
+
+_SHELL_CHARS = 2000
+_SHELL_LETTERS = 40
+_MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [data-reactroot], [ng-app]"
+_PLACEHOLDER = re.compile(
+    r"^\W*(?:loading|please wait|lädt|wird geladen|chargement|cargando|carregando|загрузка|加载中|読み込み中)\b.{0,30}$"
+    r"|^(?=.*(?:javascript|\bjs\b)).*(?:enable|disabled|requires? java|is required|turn on|aktivier|activ[ea]|启用).*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+_TEASER_CHARS = 5000
+# Sites declare a paywall on articles that they serve whole, so the declaration alone counts only on a short one.
+_DECLARED_TEASER_CHARS = 2500
+# Each demand is listed under words that it must contain, which are much quicker to look for.
+_PAYWALL_DEMANDS = {
+    " reading": r"(?:subscribe|(?:sign|log) ?(?:in|up)|register|account|member|subscriber)(?: now| today)? to "
+    r"(?:continue|keep) reading(?! and get)|to (?:continue|keep) reading,? (?:please )?(?:subscribe|sign|log|register)",
+    "subscribe to": r"subscribe to (?:read|unlock) (?:the (?:full|rest)|this (?:article|story|post))",
+    "subscribers": r"(?:article|story|post|content) is (?:\w+ ){0,2}(?:for|to) (?:paid |paying |our )?subscribers",
+    "members": r"(?:article|story|post|content) is (?:\w+ ){0,2}(?:for|to) (?:paid |paying |our )?members",
+    "reached your": r"reached your (?:\w+ ){0,3}(?:article limit|free articles)",
+    "abonn": r"réservée? aux abonnés|exklusiv für abonnenten",
+    "weiterlesen mit": r"weiterlesen mit \w+ ?(?:\+|plus)",
+    "exclusivo para": r"exclusivo para (?:suscr|assin)",
+}
+
+
+def refuse_bot_wall(source: Source) -> None:
+    source = within_limits(source)
+    refuse_walled_page(open_page(source), source)
+
+
+def refuse_walled_page(page: Page, source: Source) -> None:
+    lines = _short_text(page, _WALL_CHARS)
+    if lines is None:
+        return
+    titled, demands = bool(_WALL_TITLE.search(page.metadata.title)), bool(_WALL_DEMAND.search(lines))
+    is_terse = len(lines) < _TERSE_WALL_CHARS and not page.body.select_one("article, pre")
+    signs = titled + demands + bool(_WALL_MACHINERY.search(source.body) and not page.body.select_one("pre, code"))
+    if signs > 1 or (signs and is_terse) or (demands and _has_challenge(page)):
+        raise HTTPError(
+            "The site answered with a bot wall (a CAPTCHA or a browser check) instead of the page. Try another source."
+        )
+
+
+def _has_challenge(page: Page) -> bool:
+    return not page.body.select_one("article") and bool(_WALL_FURNITURE.search(page.body.html))
+
+
+def refuse_empty_shell(page: Page) -> None:
+    if not page.has_scripts or _short_text(page, _SHELL_CHARS) is None:
+        return
+    frame = {line for part in page.body.select(f"{LANDMARKS}, header") for line in part.stripped_strings}
+    own = "\n".join(" ".join(line.split()) for line in page.body.stripped_strings if line not in frame)
+    rest, placeholders = _PLACEHOLDER.subn("", own)
+    letters = sum(map(str.isalnum, rest))
+    awaits_scripts = placeholders or any(not mount.text.strip() for mount in page.body.select(_MOUNTS))
+    if not page.text.strip() or (letters < _SHELL_LETTERS and awaits_scripts):
+        raise UnsupportedContentError(
+            "The page is an empty shell that needs JavaScript to show its content. Try another source."
+        )
+
+
+def is_paywalled(page: Page, text: str) -> bool:
+    """Whether `text`, the page's content, looks like the part that a paywall lets through."""
+    if len(text) > _TEASER_CHARS or page.is_huge:
+        return False
+    for entity in page.metadata.entities if len(text) < _DECLARED_TEASER_CHARS else ():
+        for part in (entity, *objects_in(entity.get("hasPart"))):
+            if str(part.get("isAccessibleForFree")).lower() == "false":
+                return True
+    shown = " ".join(page.text.lower().split())
+    return any(clue in shown and re.search(demand, shown) for clue, demand in _PAYWALL_DEMANDS.items())
+
+
+def _short_text(page: Page, limit: int) -> str | None:
+    """The visible text with a line for each block, or None if there is more of it than `limit`."""
+    opening = page.text[: 8 * limit]
+    if page.is_huge or any(len(text) - sum(map(text.count, " \n\t")) > 2 * limit for text in (opening, page.text)):
+        return None
+    lines = "\n".join(filter(None, (" ".join(line.split()) for line in page.body.to_text().splitlines())))
+    return lines if len(lines) <= limit else None

@@ -1,0 +1,65 @@
+"""A parsed page, reduced to what a visitor would see. Reading and training both start here."""
+
+import re
+from dataclasses import dataclass
+
+import turbohtml
+from turbohtml import Element
+
+from internet_search.core.document import Source
+from internet_search.readers.decoding import parse_html
+from internet_search.readers.html.markup.code import rewrite_code
+from internet_search.readers.html.markup.formulas import write_formulas
+from internet_search.readers.html.metadata import Metadata, read_metadata
+from internet_search.readers.html.visibility import keep_visible
+
+# Past either size a page is a manual or a data dump, nearly all content, and not worth the model's time and memory.
+HUGE_ELEMENTS = 30_000
+HUGE_CHARS = 1_000_000
+_HAS_BLOCKS = re.compile(r"<(?:p|div|article|main)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    base_url: str
+    body: Element
+    # The visible text, with white space as in the source.
+    text: str
+    metadata: Metadata
+    # The delay and the target of a meta refresh.
+    refresh: tuple[float, str] | None
+    has_scripts: bool
+    is_huge: bool
+
+
+def open_page(source: Source) -> Page:
+    tree = parse_html(source)
+    metadata = read_metadata(tree, source.url)
+    base_url, refresh = _addresses(tree, source.url)
+    has_scripts = bool(tree.select_one('script:not([type*="json" i])'))
+    body = tree.select_one("body") or _list_of_frames(tree)
+    if head := tree.select_one("head"):
+        # In a page that has no <body> tag, even a <noscript> full of content lands in the head.
+        body.extend([noscript for noscript in head.iter_elements("noscript") if _HAS_BLOCKS.search(noscript.text)])
+    write_formulas(body)
+    keep_visible(body)
+    rewrite_code(body)
+    text = body.text
+    is_huge = len(text) > HUGE_CHARS or body.xpath(f"count(descendant::*) > {HUGE_ELEMENTS}") is True
+    return Page(source.url, base_url, body, text, metadata, refresh, has_scripts, is_huge)
+
+
+def _addresses(tree: turbohtml.Document, url: str) -> tuple[str, tuple[float, str] | None]:
+    try:
+        base_url = tree.base_url(url)
+        return base_url if base_url.lower().startswith(("http://", "https://")) else url, tree.meta_refresh(url)
+    except ValueError:
+        return url, None
+
+
+def _list_of_frames(tree: turbohtml.Document) -> Element:
+    """A frameset has no body. Links to its frames let the reader go on."""
+    addresses = filter(None, (frame.attr("src") for frame in tree.iter_elements("frame")))
+    links = (Element("a", {"href": address}, [turbohtml.Text(address)]) for address in addresses)
+    return Element("body", children=[Element("p", children=[link]) for link in links])

@@ -1,0 +1,89 @@
+"""HTML to a document: open the page, name what blocks it, choose its content and write that out."""
+
+from dataclasses import replace
+
+from internet_search.core.document import Document, Source
+from internet_search.readers.html.content.choice import choose
+from internet_search.readers.html.content.model import Model, shipped_model
+from internet_search.readers.html.limits import CUT_WARNING, within_limits
+from internet_search.readers.html.obstacles import PAYWALL_WARNING, is_paywalled, refuse_empty_shell, refuse_walled_page
+from internet_search.readers.html.page import Page, open_page
+from internet_search.readers.html.structured import page_from_description, page_from_json_ld
+from internet_search.readers.html.writing.output import write
+
+WIDENED_WARNING = "No clear main content was found, so more of the page is given."
+JSON_LD_WARNING = "The page shows little text without JavaScript, so this comes from its structured data."
+DESCRIPTION_WARNING = "The page shows almost no text, so this is the description that it gives of itself."
+NO_TEXT_WARNING = "The page has no text."
+
+# A body with less text than this may be a stand-in for what its JSON-LD holds, or for the page that it refreshes to.
+_THIN_CHARS = 600
+_PROMPT_REFRESH_SECONDS = 1
+
+
+def read_html(source: Source, *, view: str, format: str, model: Model | None = None) -> Document:
+    """Read the "main" content or the "full" page. Cross-validation passes a `model` in place of the shipped one."""
+    bounded = within_limits(source)
+    page = open_page(bounded)
+    refuse_walled_page(page, bounded)
+    redirect = _redirect(page)
+    document = _content(page, view, format, model)
+    if len(document.text) < _THIN_CHARS and (structured := _from_json_ld(page, format, document)):
+        document = structured
+    elif not redirect:
+        refuse_empty_shell(page)
+        document = _or_description(page, format, document)
+    warnings = {
+        NO_TEXT_WARNING: not document.text and not redirect,
+        PAYWALL_WARNING: is_paywalled(page, document.text),
+        CUT_WARNING: bounded is not source,
+    }
+    metadata = page.metadata
+    return replace(
+        document,
+        title=metadata.title or next((heading.title for heading in document.headings), ""),
+        author=metadata.author,
+        published=metadata.published,
+        language=metadata.language,
+        warnings=(*document.warnings, *filter(warnings.get, warnings)),
+        redirect=redirect,
+    )
+
+
+def _content(page: Page, view: str, format: str, model: Model | None) -> Document:
+    if view == "main" and page.text.strip():
+        choice = choose(page, model or shipped_model())
+        text, headings = write(page, format, choice.left_out)
+        if text:
+            return Document(text, headings=headings, warnings=(WIDENED_WARNING,) if choice.widened else ())
+    text, headings = write(page, format)
+    return Document(text, headings=headings, warnings=(WIDENED_WARNING,) if text and view == "main" else ())
+
+
+def _from_json_ld(page: Page, format: str, shown: Document) -> Document | None:
+    rebuilt = page_from_json_ld(page)
+    if rebuilt is None:
+        return None
+    text, headings = write(rebuilt, format)
+    return Document(text, headings=headings, warnings=(JSON_LD_WARNING,)) if len(text) > 2 * len(shown.text) else None
+
+
+def _or_description(page: Page, format: str, shown: Document) -> Document:
+    """Only for a page whose body has nothing but links."""
+    if len(shown.text) >= _THIN_CHARS or not page.metadata.description:
+        return shown
+    linked = sum(len(link.text.split()) for link in page.body.iter_elements("a"))
+    if len(page.text.split()) > linked or shown.headings:
+        return shown
+    text, _ = write(page_from_description(page), format)
+    return Document("\n\n".join(filter(None, (text, shown.text))), warnings=(DESCRIPTION_WARNING,))
+
+
+def _redirect(page: Page) -> str | None:
+    """A slow refresh on a page with content is a session's time-out or a reload, and is not followed."""
+    if page.refresh is None:
+        return None
+    delay, target = page.refresh
+    if target.partition("#")[0] in ("", page.url.partition("#")[0]):
+        return None
+    return target if delay <= _PROMPT_REFRESH_SECONDS or len(" ".join(page.text.split())) < _THIN_CHARS else None

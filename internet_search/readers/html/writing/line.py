@@ -1,0 +1,45 @@
+"""The paragraph that is being written."""
+
+import re
+from collections.abc import Callable
+
+from internet_search.readers.html.markup.spacing import collapse
+
+# Line breaks that the page asked for, as opposed to white space in its source.
+BREAK = "\x02"
+# The place between two elements that touch. Style sheets often set them apart, as with a label and its value.
+SEAM = "\x03"
+
+_GAP = re.compile(rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥*-]{SEAM})(?=[*\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[))")
+_SAME_STRESS = re.compile(rf"(?<![*\\])(\*{{1,3}}){SEAM}\1(?!\*)")
+# Site builders put a zero-width joiner in a paragraph to keep it from collapsing. Within a word it has a meaning.
+_JOINER = "\u200d"
+_LONE_JOINER = re.compile(rf"(?<![^\s{BREAK}]){_JOINER}++")
+_EDGES = f" \t\r\n\f\xa0{BREAK}{SEAM}"
+
+
+class Line:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+
+    def wrap(self, start: int, mark: Callable[[str], str]) -> bool:
+        """Mark what was written since `start`, leaving white space outside. False if nothing was."""
+        text = "".join(self.parts[start:])
+        core = text.strip(_EDGES)
+        if not core or core.isspace():
+            return False
+        before, _, after = text.partition(core)
+        self.parts[start:] = (before + mark(core) + after,)
+        return True
+
+    def finish(self) -> str:
+        """The text, with white space collapsed. It is empty or has no empty line."""
+        text = "".join(self.parts)
+        self.parts.clear()
+        if SEAM in text:
+            text = _GAP.sub(" ", _SAME_STRESS.sub("", text) if f"*{SEAM}*" in text else text).replace(SEAM, "")
+        if _JOINER in text:
+            text = _LONE_JOINER.sub("", text)
+        if BREAK not in text:
+            return collapse(text)
+        return "\n".join(filter(None, map(collapse, text.split(BREAK))))

@@ -1,0 +1,49 @@
+"""A PDF's bookmarks, as headings placed in the text of their pages."""
+
+import re
+from collections import defaultdict
+from itertools import islice
+
+import pypdfium2
+
+from internet_search.core.document import Heading
+from internet_search.core.text import one_line
+from internet_search.readers.headings import MAX_HEADINGS, MAX_TITLE_CHARS
+
+_MAX_LEVEL = 6
+_MAX_SOUGHT_ON_A_PAGE = 50
+_WORDS_COMPARED = 8
+# The printed title may have a number, or a word such as "Chapter", that its bookmark lacks.
+_NUMBERING = r"(?:(?:\w{1,12} )?[\dA-Z][\d.]{0,12}\W{1,3})?"
+
+
+def bookmarks_by_page(pdf: pypdfium2.PdfDocument) -> dict[int, list[Heading]]:
+    """The bookmarks that lead to each page, by its index. Their positions are not known yet."""
+    pages = defaultdict(list)
+    for bookmark in islice(pdf.get_toc(), MAX_HEADINGS):
+        destination = bookmark.get_dest()
+        index = destination.get_index() if destination else None
+        try:
+            title = one_line(bookmark.get_title(), MAX_TITLE_CHARS)
+        except UnicodeDecodeError:
+            continue
+        if index is not None and title:
+            pages[index].append(Heading(min(bookmark.level + 1, _MAX_LEVEL), title, 0))
+    return dict(pages)
+
+
+def placed(bookmarks: list[Heading], text: str, offset: int) -> list[Heading]:
+    """Each bookmark of a page at the line that prints its title, or else where the one before it is."""
+    headings, position = [], 0
+    for number, bookmark in enumerate(bookmarks):
+        if number < _MAX_SOUGHT_ON_A_PAGE and (words := re.findall(r"\w+", bookmark.title)):
+            title = r"\W{0,5}".join(words[:_WORDS_COMPARED])
+            ending = r"\W{0,3}$" if len(words) <= _WORDS_COMPARED else ""
+            # A title that is a line of its own is likelier to be the heading than one that begins a line.
+            patterns = (re.compile(rf"(?im)^{_NUMBERING}\W?{title}{end}") for end in (ending, ""))
+            found = next(filter(None, (pattern.search(text, position + 1) for pattern in patterns)), None)
+            position = found.start() if found else position
+        # A section that opens the page takes the page's mark with it.
+        opens_page = "\n" not in text[:position].strip()
+        headings.append(bookmark._replace(start=offset + (0 if opens_page else position)))
+    return headings

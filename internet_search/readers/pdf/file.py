@@ -1,0 +1,96 @@
+"""An open PDF file. Every call into PDFium starts here, under one lock."""
+
+import ctypes
+import re
+import threading
+from contextlib import closing, suppress
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from internet_search.core.document import Document, Source
+from internet_search.core.text import one_line
+from internet_search.errors import UnsupportedContentError
+from internet_search.readers.headings import MAX_TITLE_CHARS
+from internet_search.readers.pdf.bookmarks import bookmarks_by_page
+from internet_search.readers.pdf.lines import Line, lines_of
+
+# PDFium crashes if two threads are in it at once, even for different files, so the lock is the process's. It is
+# held a page at a time, so that a long file keeps no other waiting. Everything is closed by hand for the same
+# reason: the garbage collector would do it outside the lock.
+_LOCK = threading.Lock()
+
+_DATE = re.compile(r"(?:D:)?(\d{8})")
+# What a font with no table of its characters comes out as.
+_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_MAX_UNMAPPED_SHARE = 0.5
+_MAX_RULES = 20
+_ENCRYPTED = "This PDF is encrypted and needs a password. Try another source."
+_DAMAGED = "This PDF is damaged and cannot be opened. Try another source."
+_CUT = "This PDF is too large, and its first part cannot be read alone. Raise INTERNET_SEARCH_FETCH_MAX_BYTES."
+
+
+class Page(NamedTuple):
+    """`is_unreadable` tells a scanned or damaged page from a blank one."""
+
+    lines: list[Line]
+    is_unreadable: bool = False
+
+
+class PdfFile:
+    def __init__(self, source: Source) -> None:
+        with _LOCK:
+            try:
+                self._pdf = pypdfium2.PdfDocument(source.body[max(source.body.find(b"%PDF-"), 0) :])
+            except pypdfium2.PdfiumError as error:
+                encrypted = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+                raise UnsupportedContentError(_ENCRYPTED if encrypted else _CUT if source.cut else _DAMAGED) from error
+            self.page_count = len(self._pdf)
+            self.bookmarks = bookmarks_by_page(self._pdf)
+
+    def close(self) -> None:
+        with _LOCK:
+            self._pdf.close()
+
+    def cover(self) -> Document:
+        """A document with the file's metadata and no text yet."""
+        with _LOCK:
+            title, author, created = map(self._metadata, ("Title", "Author", "CreationDate"))
+            buffer = (ctypes.c_ushort * 40)()
+            pdfium.FPDFCatalog_GetLanguage(self._pdf.raw, buffer, ctypes.sizeof(buffer))
+        language = one_line(bytes(buffer).decode("utf-16-le", "replace"))
+        return Document("", title=title, author=author or None, published=_day(created), language=language or None)
+
+    def page(self, index: int) -> Page:
+        with _LOCK:
+            try:
+                with closing(self._pdf[index]) as page, closing(page.get_textpage()) as text:
+                    printed = text.get_text_range(errors="replace")
+                    if len(_UNMAPPED.findall(printed)) > len(printed) * _MAX_UNMAPPED_SHARE:
+                        return Page([], is_unreadable=True)
+                    lines = lines_of(text)
+                    return Page(lines, is_unreadable=not lines and _has_pictures(page))
+            except pypdfium2.PdfiumError:
+                return Page([], is_unreadable=True)
+
+    def _metadata(self, key: str) -> str:
+        try:
+            return one_line(self._pdf.get_metadata_value(key), MAX_TITLE_CHARS)
+        except UnicodeDecodeError:
+            return ""
+
+
+def _has_pictures(page: pypdfium2.PdfPage) -> bool:
+    """Whether a page has more on it than a few rules."""
+    kinds = [item.type for item in islice(page.get_objects(), _MAX_RULES + 1)]
+    return len(kinds) > _MAX_RULES or pdfium.FPDF_PAGEOBJ_IMAGE in kinds
+
+
+def _day(stamp: str) -> str | None:
+    if digits := _DATE.match(stamp):
+        with suppress(ValueError):
+            return date.fromisoformat(digits[1]).isoformat()
+    return None

@@ -1,0 +1,37 @@
+"""Text that is given as it is: JSON, CSV, XML, source code, Markdown and any page's raw view."""
+
+import re
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from internet_search.core.document import Document, Source
+from internet_search.core.text import encodable
+from internet_search.errors import UnsupportedContentError
+from internet_search.readers.decoding import decode_text
+from internet_search.readers.headings import markdown_headings
+from internet_search.readers.media import is_binary
+
+# A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{1,80}encoding\s*=\s*["'](?!utf-16)([\w-]{1,40})""", re.IGNORECASE)
+_MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
+_MARKDOWN_NAMES = (".md", ".markdown", ".mdx", "/llms.txt", "/llms-full.txt")
+
+
+def read_text(source: Source) -> Document:
+    text = encodable(decode_text(_with_xml_charset(source)))
+    if is_binary(text):
+        raise UnsupportedContentError("This is binary data, or UTF-16 that is not marked as such. Try another source.")
+    headings = markdown_headings(text) if _is_markdown(source) else ()
+    title = next((heading.title for heading in headings if heading.level == 1), "")
+    return Document(text, title=title, headings=headings)
+
+
+def _with_xml_charset(source: Source) -> Source:
+    declared = None if source.charset else _XML_ENCODING.match(source.body)
+    return replace(source, charset=declared[1].decode()) if declared else source
+
+
+def _is_markdown(source: Source) -> bool:
+    # Code hosts serve every file as text/plain, so the name has to tell.
+    named = urlsplit(source.url).path.lower().endswith(_MARKDOWN_NAMES) and "html" not in source.media_type
+    return named or source.media_type in _MARKDOWN_TYPES

@@ -1,0 +1,71 @@
+"""Domain filters, from arguments and from `site:` operators. Engines are told of them, but never trusted with them."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+from urllib.parse import unquote, urlsplit
+
+from internet_search.config.search_arguments import SearchRequest
+from internet_search.core.urls import host_name, host_of, is_within
+from internet_search.engines.base import Query
+
+# After a space only a name with a dot is a host, so that "World Heritage Site: Petra" stays prose.
+_OPERATOR = re.compile(
+    r"""(?:\bOR\s+)?(?<![^\s(])(-|(?-i:NOT)\s+|)site:(?:\s(?=[^\s.]*\.[^\W\d]{2}))?"""
+    r"""["']?(?:https?://)?([^\s/()"']+)([^\s()"']*)["']?""",
+    re.I,
+)
+
+
+class Site(NamedTuple):
+    host: str
+    path: str = ""
+
+    def covers(self, url: str) -> bool:
+        return is_within(host_of(url), self.host) and f"{unquote(urlsplit(url).path)}/".lower().startswith(self.path)
+
+
+@dataclass(frozen=True)
+class SiteFilter:
+    # A result must be on one site of each group: that of the argument, and that of the operators.
+    required: tuple[tuple[Site, ...], ...] = ()
+    excluded: tuple[Site, ...] = ()
+
+    @classmethod
+    def of(cls, request: SearchRequest) -> Self:
+        wanted, unwanted = list[Site](), list[Site]()
+        for negation, names, path in _OPERATOR.findall(request.query):
+            for host in filter(None, (host_name(name.partition(":")[0]) for name in re.split("[,;]", names))):
+                (unwanted if negation else wanted).append(Site(host, unquote(re.split(r"[*?#]", path)[0]).lower()))
+        groups = (tuple(map(Site, request.include_domains)), tuple(wanted))
+        return cls(tuple(filter(None, groups)), (*map(Site, request.exclude_domains), *unwanted))
+
+    def __bool__(self) -> bool:
+        return bool(self.required or self.excluded)
+
+    def allows(self, url: str) -> bool:
+        is_excluded = any(site.covers(url) for site in self.excluded)
+        return not is_excluded and all(any(site.covers(url) for site in group) for group in self.required)
+
+
+def without_site_operators(query: str) -> str:
+    return " ".join(re.sub(r"\(\s+\)", " ", _OPERATOR.sub(" ", query)).split())
+
+
+def query_for(request: SearchRequest, sites: SiteFilter) -> Query:
+    included = " OR ".join(f"site:{host}" for host in request.include_domains)
+    operators = [f"({included})" if len(request.include_domains) > 1 else included]
+    operators += [f"-site:{host}" for host in request.exclude_domains]
+    return Query(
+        text=request.query,
+        words=without_site_operators(request.query),
+        operators=" ".join(operators).strip(),
+        include_domains=tuple(site.host for site in sites.required[0]) if sites.required else (),
+        exclude_domains=tuple(site.host for site in sites.excluded if not site.path.strip("/")),
+        search_type=request.search_type,
+        region=request.region,
+        time_filter=request.time_filter,
+        safesearch=request.safesearch,
+        # Filtering and fusing renumber the results, so both start from the top.
+        skip=0 if sites or request.merge else request.offset,
+    )

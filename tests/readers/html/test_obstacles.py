@@ -1,0 +1,92 @@
+import pytest
+
+from internet_search.core.document import Source
+from internet_search.errors import HTTPError, UnsupportedContentError
+from internet_search.readers.html.obstacles import PAYWALL_WARNING, refuse_bot_wall
+from internet_search.readers.html.reader import NO_TEXT_WARNING
+from tests.readers.html.pages import ARTICLE, STORY, URL, in_site, links, read
+
+WALLS = [
+    "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript>",
+    "<TITLE>\n ATTENTION  REQUIRED! | Cloudflare</TITLE><h1>Sorry, you have been blocked</h1>" + f"<p>{STORY[1]}" * 3,
+    "<title>Access Denied</title>You don't have permission to access this server. Reference #18.2f",
+    '<title>shop.example</title><script src="https://ct.captcha-delivery.com/c.js"></script>',
+    '<title>Shop</title><div id="px-captcha"></div>',
+    "<title>News</title><h1>Please verify you are a human</h1>",
+    f'<p>Our systems have detected unusual traffic from your network.<div class="g-recaptcha"></div>{STORY[1] * 3}',
+    "<title>Making sure you're not a bot!</title><p>Calculating...",
+]
+
+
+@pytest.mark.parametrize("markup", WALLS)
+def test_a_bot_wall_is_named(markup):
+    with pytest.raises(HTTPError, match="bot wall"):
+        read(markup)
+    with pytest.raises(HTTPError, match="bot wall"):
+        refuse_bot_wall(Source(URL, markup.encode()))
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("How CAPTCHAs work", 'Sites say "verify you are human" or "checking your browser" to keep robots out.'),
+        ("Access denied for user root", "Grant the user rights on the database."),
+        ("Just a moment", " ".join(STORY * 2)),
+        ("CAPTCHA - Encyclopedia", " ".join(STORY)),
+        ("Contact", 'Write to us.</p><div class="g-recaptcha"></div><p>'),
+    ],
+)
+def test_a_page_about_walls_is_read(title, body):
+    assert body.partition("<")[0] in read(f"<title>{title}</title><p>{body}</p>").text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<div id="root"></div>',
+        '<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div>',
+        "<div>Loading…</div>",
+        f'<nav>{links("Home", "Pricing", "About")}</nav><div id="app"></div><footer>© Example</footer>',
+    ],
+)
+def test_an_empty_shell_is_named(body):
+    with pytest.raises(UnsupportedContentError, match="JavaScript"):
+        read(f"<title>App</title><meta name=description content='An app'>{body}<script src=app.js></script>")
+
+
+@pytest.mark.parametrize("text", ["OK", "Loading a van takes two people about an hour, or more in the rain."])
+def test_a_tiny_page_with_a_script_is_no_shell(text):
+    assert read(f"<p>{text}</p><script src=stats.js></script>").text == text
+
+
+def test_an_empty_page_says_so():
+    document = read("")
+    assert (document.text, document.warnings) == ("", (NO_TEXT_WARNING,))
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        '<div class="gate">SUBSCRIBE to\n continue reading.</div>',
+        "<p>This post is for paid subscribers</p>",
+        '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": "False"}</script>',
+    ],
+)
+def test_a_paywall_gives_the_opening_and_a_warning(sign):
+    document = read(in_site(ARTICLE + sign))
+    assert STORY[0] in document.text
+    assert document.warnings == (PAYWALL_WARNING,)
+
+
+@pytest.mark.parametrize(
+    ("content", "body", "target"),
+    [
+        ("0; URL='/new'", "", "https://harbour.example/new"),
+        ("10;url=https://o.example/", "Moved.<script></script>", "https://o.example/"),
+        ("900; url=/logout", ARTICLE, None),
+        ("30", "Live scores", None),
+        (f"0; url={URL}#top", "Same page", None),
+    ],
+)
+def test_meta_refresh(content, body, target):
+    assert read(f'<meta http-equiv="Refresh" content="{content}">{body}').redirect == target

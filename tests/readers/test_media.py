@@ -1,0 +1,47 @@
+import gzip
+import random
+
+import pytest
+
+from internet_search.errors import UnsupportedContentError
+from internet_search.readers.media import HEAD_BYTES, Kind, kind_of
+
+
+@pytest.mark.parametrize(
+    ("media_type", "head", "named"),
+    [
+        ("text/html", b"\x89PNG\r\n\x1a\n", "an image"),
+        ("application/octet-stream", b"PK\x03\x04", "a zip archive"),
+        ("", gzip.compress(b"text"), "a compressed archive"),
+        ("", b"\0\0\0\x20ftypisom", "audio or video"),
+        ("font/woff2", b"", "font/woff2"),
+        ("text/plain", random.Random(1).randbytes(HEAD_BYTES), "binary data"),
+    ],
+    ids=["png", "zip", "gzip", "mp4", "font", "noise"],
+)
+def test_a_binary_is_refused_briefly_by_its_first_bytes(media_type, head, named):
+    with pytest.raises(UnsupportedContentError, match=named) as refusal:
+        kind_of(media_type, head)
+    assert len(str(refusal.value)) < 150
+
+
+@pytest.mark.parametrize(
+    ("media_type", "head", "kind"),
+    [
+        ("", b"<!-- note -->\n<!DOCTYPE HTML><p>x", Kind.HTML),
+        ("application/octet-stream", b"<div>x</div>", Kind.HTML),
+        ("image/png", b"<html><body>Not found", Kind.HTML),
+        ("application/xml", b'<?xml version="1.0"?><html xmlns="x">', Kind.HTML),
+        ("text/html", "<p>x</p>".encode("utf-16"), Kind.HTML),
+        ("text/plain", b"<html>shown as source", Kind.TEXT),
+        ("text/plain", b"A PDF begins with %PDF-1.7", Kind.TEXT),
+        ("text/plain", b"\x1b[31mred\x1b[0m \x1b[1mlog\x1b[0m", Kind.TEXT),
+        ("text/html", b'{"a": "<b>x</b>"}', Kind.TEXT),
+        ("image/svg+xml", b"<svg/>", Kind.TEXT),
+        ("video/mp2t", b"export const a = 1;", Kind.TEXT),
+        ("text/xml", b"<?xml-stylesheet href='a'?><rss>", Kind.FEED),
+        ("image/jpeg", b"%PDF-1.7", Kind.PDF),
+    ],
+)
+def test_the_bytes_count_for_more_than_the_label(media_type, head, kind):
+    assert kind_of(media_type, head) is kind
