@@ -15,6 +15,11 @@ def useful_bytes(media_type: str, head: bytes, view: str) -> int | None:
     return MAX_BYTES + 1 if kind_of(media_type, head) is Kind.HTML and view != "raw" else None
 
 
+def needs_worker(media_type: str, head: bytes) -> bool:
+    """Whether reading the body can take far more time or memory than its size suggests, as with a PDF."""
+    return kind_of(media_type, head) is Kind.PDF
+
+
 def read(
     source: Source,
     *,
