@@ -22,7 +22,7 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from internet_search import InternetSearch
-from internet_search.excerpts.passages import MAX_KEPT_BYTES
+from internet_search.excerpts.passages import MAX_CACHED_BYTES
 from tools.corpus import CORPUS_DIR
 
 SIZES = (2000, 1000, 500)
@@ -182,7 +182,7 @@ def _report_memory(web: InternetSearch, urls: list[str], query: str) -> None:
         fetch(web, url, query=query)
         held.append(f"{tracemalloc.get_traced_memory()[0] / 1e6:.0f}")
     tracemalloc.stop()
-    print(f"\nMB held after each further long page: {', '.join(held)} (indexes may keep {MAX_KEPT_BYTES / 1e6:.0f})")
+    print(f"\nMB held after each further long page: {', '.join(held)} (indexes may keep {MAX_CACHED_BYTES / 1e6:.0f})")
 
 
 def main() -> None:

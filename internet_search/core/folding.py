@@ -1,4 +1,4 @@
-"""Making texts that read alike compare equal."""
+"""Normalises text for comparison, so that texts which read the same compare equal."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ import unicodedata
 IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\U00020000-\U000323af"
 UNSPACED_LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 
-_UNWRITTEN = re.compile(
+_IGNORED = re.compile(
     "["
     "\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff"  # Soft hyphens, joiners, direction marks and variation selectors.
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u0652\u0670"  # Hebrew and Arabic vowels, which most writers omit.
@@ -29,4 +29,4 @@ def fold(text: str) -> str:
         return text.lower()
     # One Arabic ligature would grow eighteenfold, so its customary abbreviation stands in for it.
     caseless = unicodedata.normalize("NFKC", text.replace("\ufdfa", "\ufdf5")).casefold()
-    return _TYPESET.sub(lambda match: _KEYBOARD_FORMS[match[0]], _UNWRITTEN.sub("", caseless))
+    return _TYPESET.sub(lambda match: _KEYBOARD_FORMS[match[0]], _IGNORED.sub("", caseless))

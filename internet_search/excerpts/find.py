@@ -1,12 +1,12 @@
 """Every place where a literal text occurs, with its surroundings."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from internet_search.core.document import Document, Excerpt
 from internet_search.core.markdown import Span
-from internet_search.excerpts.literal import FoldedText, occurrences
+from internet_search.excerpts.folded_text import FoldedText
+from internet_search.excerpts.literal import LiteralSearch
 from internet_search.excerpts.sections import SEPARATOR, Sections
 from internet_search.excerpts.window import past_the_end, whole_words
 
@@ -19,18 +19,19 @@ _NOT_FOUND = "This text is not on the page. Try fewer words, query, or view=full
 def find(document: Document, needle: str, *, start_index: int, max_chars: int) -> Excerpt:
     """The places from `start_index` on. `matches` counts those in the whole text."""
     text = FoldedText(document.text)
+    search = LiteralSearch(needle, text.text)
     # A link often repeats its own words in its target, which would count each of them twice.
-    in_link_targets = bool(_ADDRESS.search(needle)) or not any(occurrences(needle, text, in_link_targets=False))
+    in_link_targets = bool(_ADDRESS.search(needle)) or not any(search.matches(in_link_targets=False))
     first = text.from_original(start_index)
     total = 0
     places: list[Span] = []
-    for place in occurrences(needle, text, in_link_targets=in_link_targets):
+    for place in search.matches(in_link_targets=in_link_targets):
         total += 1
         if place.start >= first and len(places) <= max_chars:
             places.append(place)
     if start_index and start_index >= len(document.text):
         return replace(past_the_end(document, start_index), matches=total)
-    shown, following = _show(document, map(text.to_original, places), max_chars)
+    shown, following = _show(document, text, places, max_chars)
     if following is None and document.resume_at is not None:
         following = len(document.text)
     warning = f"Every match lies before start_index={start_index}." if total else _NOT_FOUND
@@ -38,14 +39,15 @@ def find(document: Document, needle: str, *, start_index: int, max_chars: int) -
     return Excerpt(shown, following is not None, next_start_index=following, matches=total, warnings=warnings)
 
 
-def _show(document: Document, places: Iterator[Span], max_chars: int) -> tuple[str, int | None]:
+def _show(document: Document, folded: FoldedText, places: list[Span], max_chars: int) -> tuple[str, int | None]:
     """The entries that fit, and the position of the first place left out. Places near each other share an entry."""
     text, sections = document.text, Sections(document.headings)
     parts: list[str] = []
-    used, shown_to = 0, -1
-    for place in places:
-        if place.end <= shown_to:
+    used, shown_to, folded_shown_to = 0, -1, -1
+    for folded_place in places:
+        if folded_place.end <= folded_shown_to:
             continue
+        place = folded.to_original(folded_place)
         room = max_chars - len(sections.label(place.start, max_chars))
         start, end = _surroundings(text, place, sections.start_of(place.start), room)
         if start <= shown_to:
@@ -57,6 +59,7 @@ def _show(document: Document, places: Iterator[Span], max_chars: int) -> tuple[s
             return "".join(parts), place.start
         parts.append(part)
         shown_to = max(shown_to, end)
+        folded_shown_to = folded.from_original(shown_to)
     return "".join(parts), None
 
 

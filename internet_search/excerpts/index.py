@@ -1,4 +1,4 @@
-"""An inverted index in one sorted array, and BM25 over what it finds."""
+"""An inverted index in one sorted array, with BM25 scoring."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,24 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from internet_search.core.folding import fold
-from internet_search.excerpts.query import Query
+from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.terms import HASH_BITS, terms_of
 
 Numbers = NDArray[np.intp]
 Scores = NDArray[np.float64]
 
-_OWNER_BITS = np.uint64(64 - HASH_BITS)
-_OWNER_MASK = np.uint64(2 ** (64 - HASH_BITS) - 1)
+_TEXT_NUMBER_BITS = np.uint64(64 - HASH_BITS)
+_TEXT_NUMBER_MASK = np.uint64(2 ** (64 - HASH_BITS) - 1)
 # Texts are indexed a batch at a time, because the working arrays are many times the size of the result.
 _BATCH_CHARS = 100_000
-# On a huge page the commonest terms of a query are left out. They cost the most and say the least.
+# On a huge page the commonest terms of a query are left out. They take the longest and hardly affect the ranking.
 _MAX_HITS = 1_000_000
 _MAX_IDENTIFIER_HITS = 50_000
 
-# An identifier found whole counts as much as the runs of a word.
+# An identifier found whole counts as much as all the n-grams of a word.
 _IDENTIFIER_WEIGHT = 6.0
-_SATURATION = 0.6
-_LENGTH_PENALTY = 0.7
+_BM25_K1 = 0.6
+_BM25_B = 0.7
 
 
 class Hits(NamedTuple):
@@ -38,7 +38,7 @@ class Hits(NamedTuple):
 
 
 class Index:
-    """Where each term occurs in a list of texts, which may not be empty."""
+    """Where each term occurs in a list of one or more texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         folded = [fold(text) for text in texts]
@@ -46,9 +46,9 @@ class Index:
         self._starts = np.cumsum([0, *(len(text) + 1 for text in folded)])
         batches, lengths = [], []
         for first, last in _batches(folded):
-            hashes, owners = terms_of(folded[first:last])
-            batches.append(hashes << _OWNER_BITS | (owners + first).astype(np.uint64))
-            lengths.append(np.bincount(owners, minlength=last - first))
+            hashes, text_numbers = terms_of(folded[first:last])
+            batches.append(hashes << _TEXT_NUMBER_BITS | (text_numbers + first).astype(np.uint64))
+            lengths.append(np.bincount(text_numbers, minlength=last - first))
         self.lengths: Numbers = np.concatenate(lengths)
         self._postings = np.concatenate(batches)
         self._postings.sort()
@@ -58,16 +58,21 @@ class Index:
         """Roughly the bytes held."""
         return self._postings.nbytes + self._text.__sizeof__()
 
-    def look_up(self, query: Query) -> Hits:
-        firsts = np.searchsorted(self._postings, query.hashes << _OWNER_BITS)
-        counts = np.searchsorted(self._postings, query.hashes << _OWNER_BITS | _OWNER_MASK, side="right") - firsts
+    def look_up(self, query: PassageQuery) -> Hits:
+        firsts = np.searchsorted(self._postings, query.hashes << _TEXT_NUMBER_BITS)
+        counts = (
+            np.searchsorted(self._postings, query.hashes << _TEXT_NUMBER_BITS | _TEXT_NUMBER_MASK, side="right")
+            - firsts
+        )
         rarest = np.argsort(counts)
         counts[rarest[np.cumsum(counts[rarest]) - counts[rarest] > _MAX_HITS]] = 0
         places = np.repeat(firsts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
         whole = [self._texts_with(identifier) for identifier in query.identifiers]
         weights = np.repeat([1.0, _IDENTIFIER_WEIGHT], [len(counts), len(whole)])
         terms = np.repeat(np.arange(len(weights)), [*counts, *map(len, whole)])
-        return Hits(terms, np.concatenate([(self._postings[places] & _OWNER_MASK).astype(np.intp), *whole]), weights)
+        return Hits(
+            terms, np.concatenate([(self._postings[places] & _TEXT_NUMBER_MASK).astype(np.intp), *whole]), weights
+        )
 
     def _texts_with(self, identifier: re.Pattern[str]) -> Numbers:
         places = [match.start() for match in islice(identifier.finditer(self._text), _MAX_IDENTIFIER_HITS)]
@@ -77,14 +82,18 @@ class Index:
         """The score of each text, or of its group. `groups` numbers runs of texts that count as one: 0, 0, 1, 2, 2."""
         groups = np.arange(len(self.lengths)) if groups is None else groups
         sizes = np.bincount(groups, self.lengths)
-        owners = groups[hits.texts]
-        firsts = np.flatnonzero(np.diff(hits.terms * len(sizes) + owners, prepend=-1))
-        terms, owners, counts = hits.terms[firsts], owners[firsts], np.diff(firsts, append=len(owners))
-        spread = np.bincount(terms, minlength=len(hits.weights))
-        rarity = hits.weights * np.log(1 + (len(sizes) - spread + 0.5) / (spread + 0.5))
-        usual_size = sizes[sizes > 0].mean() if sizes.any() else 1
-        damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * sizes / usual_size)
-        scores = np.bincount(owners, rarity[terms] * counts / (counts + damping[owners]), minlength=len(sizes))
+        text_numbers = groups[hits.texts]
+        firsts = np.flatnonzero(np.diff(hits.terms * len(sizes) + text_numbers, prepend=-1))
+        terms, text_numbers, counts = (
+            hits.terms[firsts],
+            text_numbers[firsts],
+            np.diff(firsts, append=len(text_numbers)),
+        )
+        frequencies = np.bincount(terms, minlength=len(hits.weights))
+        idf = hits.weights * np.log(1 + (len(sizes) - frequencies + 0.5) / (frequencies + 0.5))
+        mean_size = sizes[sizes > 0].mean() if sizes.any() else 1
+        damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * sizes / mean_size)
+        scores = np.bincount(text_numbers, idf[terms] * counts / (counts + damping[text_numbers]), minlength=len(sizes))
         return scores[groups].astype(np.float64)
 
 

@@ -1,4 +1,4 @@
-"""Cutting a document into pieces, the smallest parts worth quoting: sentences, list items, rows and lines of code."""
+"""Splits a document into pieces, the smallest parts worth quoting: sentences, list items, rows and lines of code."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from internet_search.core.markdown import LINK_TARGET, Span, fenced_blocks, with
 
 MAX_PIECE_CHARS = 600
 _MIN_PIECE_CHARS = 25
-_SUBJECT_REACH = 300
+_DEFINED_TERM_REACH = 300
 # A page of very short lines gets longer pieces, so that their number, and the cost of a query, stays bounded.
 _MAX_PIECES = 200_000
 
@@ -23,7 +23,7 @@ _ROWS_COMPARED = 8
 _LEAD_IN = re.compile(
     r"""
     (?![ \t]*+[-*+|][ ])
-    (?![^\n]*+(?<=[.!,;:]))  # Most paragraphs fail here, and are spared the backtracking below.
+    (?![^\n]*+(?<=[.!,;:]))  # Most paragraphs fail here, which avoids the backtracking below.
     (?: [^\n。！।]{1,120} | (?=[^\n(]{0,100}\w\()[^\n。！।]{1,400} )  # Only a signature may be long.
     (?<![.!,;:\s]) (?<![.!]["'”)*]) [ \t\r]*+
     """,
@@ -64,9 +64,9 @@ class Piece(NamedTuple):
     introduces_to: int | None = None
 
 
-def cut(document: Document, stretches: Sequence[Span]) -> list[Piece]:
+def split_into_pieces(document: Document, stretches: Sequence[Span]) -> list[Piece]:
     """The stretches' pieces in page order. Only white space lies between them, and none crosses a section's start."""
-    # Masked, a link target offers no place to cut.
+    # Link targets are masked, so that no piece ends inside one.
     text = LINK_TARGET.sub(lambda target: ")" * len(target[0]), with_line_feeds(document.text))
     shortest = max(_MIN_PIECE_CHARS, sum(end - start for start, end in stretches) // _MAX_PIECES)
     pieces = [
@@ -87,11 +87,11 @@ def cut(document: Document, stretches: Sequence[Span]) -> list[Piece]:
     return pieces
 
 
-def subject(text: str, piece: Piece) -> str:
+def defined_term(text: str, piece: Piece) -> str:
     """The term that a piece defines or describes, if its layout shows one."""
     lead_in = piece.block.lead_in
     # A heading already counts for its whole section.
-    if lead_in and text[lead_in.start] != "#" and piece.start - lead_in.end < _SUBJECT_REACH:
+    if lead_in and text[lead_in.start] != "#" and piece.start - lead_in.end < _DEFINED_TERM_REACH:
         return text[lead_in.start : lead_in.end]
     term = None if piece.block.is_code else _OPENING_TERM.match(text, piece.start, piece.end)
     return term[0] if term else ""
@@ -165,7 +165,7 @@ def _pieces(text: str, block: Block, part: Span, shortest: int) -> Iterator[Piec
 
 
 def _last_gap(text: str, start: int, limit: int) -> int:
-    """The least bad place to cut a stretch that has no sentence end."""
+    """The best place to cut a stretch that has no sentence end."""
     for gap in ("\n", "; ", ", ", "，", " ", ","):
         if (found := text.rfind(gap, (start + limit) // 2, limit)) >= 0:
             return found + len(gap)

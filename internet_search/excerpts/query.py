@@ -1,4 +1,4 @@
-"""A query, taken apart into what is looked for."""
+"""A query for passages, split into n-grams, words and identifiers."""
 
 import re
 from difflib import get_close_matches
@@ -11,7 +11,7 @@ from internet_search.excerpts.terms import terms_of, words_of
 
 _MAX_IDENTIFIERS = 8
 _MAX_STEMS = 32
-# Runs of letters cannot tell `-v` from `-w`, `C++` from `C#` or `os.path` from "OS path", so these are sought whole.
+# N-grams cannot tell `-v` from `-w`, `C++` from `C#` or `os.path` from "OS path", so these are matched whole.
 _IDENTIFIER = re.compile(
     r"""(?<![\w.])(?:
         (?:--?|[$@%.\\]|__?)[a-z]\w*(?:[-.]\w+)*    # --no-cache, $HOME, __init__
@@ -21,16 +21,16 @@ _IDENTIFIER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}}))")
-# How alike two spellings must be to pass for forms of one word.
-_LIKENESS = 0.7
+# How similar two spellings must be to count as forms of one word.
+_MIN_SIMILARITY = 0.7
 _STEM_LETTERS = 4
 
 
-class Query:
+class PassageQuery:
     def __init__(self, text: str) -> None:
         folded = fold(text).strip()
         self.hashes = np.array(sorted(set(terms_of([folded]).hashes.tolist())), dtype=np.uint64)
-        # A lone letter, an operator or an emoji has no terms, and can only be sought whole.
+        # A lone letter, an operator or an emoji has no terms, and can only be matched whole.
         identifiers = _IDENTIFIER.findall(folded) if len(self.hashes) else folded.split()
         self.identifiers = [_whole(name) for name in list(dict.fromkeys(identifiers))[:_MAX_IDENTIFIERS]]
         self._words = words_of(folded)
@@ -43,7 +43,7 @@ class Query:
         stems = (stem for word in words for stem in _UNSPACED_WORD.findall(word) or (word, word[: _STEM_LETTERS + 1]))
         return list(dict.fromkeys(stems))[:_MAX_STEMS]
 
-    def is_echoed_in(self, folded: str) -> bool:
+    def has_a_word_in(self, folded: str) -> bool:
         """Whether a text has some form of one of the query's words, and not just a few of its letters by chance."""
         words = words_of(folded)
         spelt, vocabulary = " ".join(words), set(words)
@@ -56,14 +56,14 @@ class Query:
 
 
 def _has_a_form_in(word: str, vocabulary: set[str]) -> bool:
-    alike = get_close_matches(word, vocabulary, cutoff=_LIKENESS)
+    alike = get_close_matches(word, vocabulary, cutoff=_MIN_SIMILARITY)
     # In the Latin alphabet, unrelated words are often a letter apart, so a stem must be shared too.
     stems = [word[start : start + _STEM_LETTERS] for start in range(len(word) - _STEM_LETTERS + 1)]
     return any(not word.isascii() or any(stem in other for stem in stems) for other in alike)
 
 
 def _parts(word: str) -> list[str]:
-    """What may stand for the word inside a longer one: in a compound, or in text without spaces."""
+    """The parts of a word that count as a match inside a compound or in text without spaces."""
     return _UNSPACED_WORD.findall(word) or ([word] if len(word) > 3 or not word.isascii() else [])
 
 

@@ -1,4 +1,4 @@
-"""How well each piece of a document answers a query, judged by its own words and by those around it."""
+"""Scores each piece of a document for a query, by its own words and by those around it."""
 
 import numpy as np
 
@@ -6,25 +6,25 @@ from internet_search.core.document import Document
 from internet_search.core.folding import fold
 from internet_search.core.markdown import visible
 from internet_search.excerpts.index import Index, Numbers, Scores
-from internet_search.excerpts.pieces import Piece, subject
-from internet_search.excerpts.query import Query
+from internet_search.excerpts.pieces import Piece, defined_term
+from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.sections import Sections
 
 _PARAGRAPH_WEIGHT = 1.0
 _SECTION_WEIGHT = 0.7
 _HEADING_WEIGHT = 0.5
-_SUBJECT_WEIGHT = 0.4
+_DEFINED_TERM_WEIGHT = 0.4
 # The share of a heading's score that it passes to its subsections.
 _INHERITANCE = 0.6
 _HEADING_LEVELS = 6
 # A long list, table or code block is scored in parts of about this size.
 _PARAGRAPH_CHARS = 1500
 
-# An answer tends to follow the words that ask for it: a reply its question, an example its introduction.
-_PULL_FORWARD = 0.4
-_PULL_BACK = 0.2
-_PULL_CHARS = 400
-_PULL_PIECES = 8
+# The answer often follows the matching words, as an example follows its introduction, so what comes next gains more.
+_NEIGHBOUR_FORWARD = 0.4
+_NEIGHBOUR_BACK = 0.2
+_NEIGHBOUR_CHARS = 400
+_NEIGHBOUR_PIECES = 8
 # Menus and tables of contents repeat the page's words, and are mostly link targets.
 _LINK_PENALTY = 0.3
 
@@ -35,7 +35,7 @@ _BYTES_PER_PIECE = 400
 
 
 class Ranker:
-    """Pieces of a document, of which there is at least one, indexed. It never changes, so threads can share it."""
+    """An index of one or more pieces of a document. It never changes, so threads can share it."""
 
     def __init__(self, document: Document, pieces: list[Piece]) -> None:
         self.sections = Sections(document.headings)
@@ -44,65 +44,65 @@ class Ranker:
         texts = [self._visible(piece) for piece in self._pieces]
         self._index = Index(texts)
         self._titles = Index(self.sections.titles)
-        self._subjects = Index([visible(subject(self._text, piece)) for piece in self._pieces])
+        self._defined_terms = Index([visible(defined_term(self._text, piece)) for piece in self._pieces])
         self._starts = np.array([piece.start for piece in self._pieces])
         self._ends = np.array([piece.end for piece in self._pieces])
         blocks = np.array([piece.block.span.start for piece in self._pieces])
         self._paragraphs = _numbered(blocks + (self._starts - blocks) // _PARAGRAPH_CHARS)
         self._section_of = np.searchsorted(self.sections.starts, self._starts, side="right") - 1
         self._parents = np.array(self.sections.parents)
-        self._worth = (np.array([len(text) for text in texts]) / (self._ends - self._starts)) ** _LINK_PENALTY
+        self._link_discount = (np.array([len(text) for text in texts]) / (self._ends - self._starts)) ** _LINK_PENALTY
 
     @property
     def size(self) -> int:
         """Roughly the bytes held."""
-        indexes = self._index.size + self._titles.size + self._subjects.size
+        indexes = self._index.size + self._titles.size + self._defined_terms.size
         return self._text.__sizeof__() + indexes + _BYTES_PER_PIECE * len(self._pieces)
 
-    def rank(self, query: Query, limit: int) -> list[Piece]:
+    def rank(self, query: PassageQuery, limit: int) -> list[Piece]:
         """The pieces worth showing, best first; none if no word of the query is on the page."""
         hits = self._index.look_up(query)
         own = self._index.bm25(hits)
         heading = self._heading_scores(query)
         if not self._is_on_page(query, own, heading):
             return []
-        own += _SUBJECT_WEIGHT * self._subjects.bm25(self._subjects.look_up(query))
-        own *= self._worth
+        own += _DEFINED_TERM_WEIGHT * self._defined_terms.bm25(self._defined_terms.look_up(query))
+        own *= self._link_discount
         scores = (
             own
-            + self._pull(own)
-            + _PARAGRAPH_WEIGHT * self._worth * self._index.bm25(hits, self._paragraphs)
+            + self._neighbour_scores(own)
+            + _PARAGRAPH_WEIGHT * self._link_discount * self._index.bm25(hits, self._paragraphs)
             + _SECTION_WEIGHT * self._index.bm25(hits, _numbered(self._section_of))
             + _HEADING_WEIGHT * heading[self._section_of]
         )
         best = _best(scores, limit)
         return [self._pieces[number] for number in best if scores[number] >= _MIN_SCORE_SHARE * scores[best[0]]]
 
-    def _is_on_page(self, query: Query, own: Scores, heading: Scores) -> bool:
+    def _is_on_page(self, query: PassageQuery, own: Scores, heading: Scores) -> bool:
         texts = [self._visible(self._pieces[number]) for number in _best(own, _PIECES_CHECKED_FOR_A_WORD)]
         titles = [self.sections.titles[number] for number in _best(heading, 1)]
-        return query.is_echoed_in(fold("\n".join(texts + titles)))
+        return query.has_a_word_in(fold("\n".join(texts + titles)))
 
     def _visible(self, piece: Piece) -> str:
         text = self._text[piece.start : piece.end]
         return text if piece.block.is_code else visible(text)
 
-    def _heading_scores(self, query: Query) -> Scores:
+    def _heading_scores(self, query: PassageQuery) -> Scores:
         """For each section, the score of its title and a share of those above it."""
         own = total = self._titles.bm25(self._titles.look_up(query))
         for _ in range(_HEADING_LEVELS - 1):
             total = own + _INHERITANCE * total[self._parents]
         return total
 
-    def _pull(self, scores: Scores) -> Scores:
+    def _neighbour_scores(self, scores: Scores) -> Scores:
         """What each piece gains from the best match near it in the same section."""
-        pull = np.zeros_like(scores)
-        for step in range(1, _PULL_PIECES + 1):
+        gains = np.zeros_like(scores)
+        for step in range(1, _NEIGHBOUR_PIECES + 1):
             gap = self._starts[step:] - self._ends[:-step]
-            nearness = np.exp(-gap / _PULL_CHARS) * (self._section_of[step:] == self._section_of[:-step])
-            pull[step:] = np.maximum(pull[step:], _PULL_FORWARD * nearness * scores[:-step])
-            pull[:-step] = np.maximum(pull[:-step], _PULL_BACK * nearness * scores[step:])
-        return pull
+            nearness = np.exp(-gap / _NEIGHBOUR_CHARS) * (self._section_of[step:] == self._section_of[:-step])
+            gains[step:] = np.maximum(gains[step:], _NEIGHBOUR_FORWARD * nearness * scores[:-step])
+            gains[:-step] = np.maximum(gains[:-step], _NEIGHBOUR_BACK * nearness * scores[step:])
+        return gains
 
 
 def _best(scores: Scores, limit: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""Filling a reply of limited size with the best pieces, joined into passages."""
+"""Fills a reply of limited size with the best pieces, joined into passages."""
 
 from bisect import bisect_left, bisect_right
 from functools import cache, partial
@@ -25,9 +25,10 @@ class Selection:
         return self._room - self._cost(Span(start, start))
 
     def add(self, piece: Piece) -> bool:
-        """Take the piece if there is room, with what it needs beside it unless that can never fit.
+        """Add the piece and its context if there is room for both, and say whether there was.
 
-        That is its whole code block, its table's header, or what it introduces.
+        The context is its whole code block, its table's header, or what it introduces. Context that is too long even
+        for an empty reply is left out.
         """
         block, alone = piece.block, Span(piece.start, piece.end)
         spans = [block.span if block.is_code else Span(piece.start, piece.introduces_to or piece.end)]

@@ -1,10 +1,10 @@
-"""For a page too long to index whole: the stretches of it that are worth indexing for one query."""
+"""Chooses which stretches to index for one query, when a page is too long to index whole."""
 
 import numpy as np
 
 from internet_search.core.folding import fold
 from internet_search.core.markdown import Span
-from internet_search.excerpts.query import Query
+from internet_search.excerpts.query import PassageQuery
 
 MAX_INDEXED_CHARS = 2_500_000
 
@@ -14,7 +14,7 @@ _OVERLAP_CHARS = 500
 _STRETCHES_KEPT = 20
 
 
-def shortlist(text: str, query: Query) -> list[Span]:
+def shortlist(text: str, query: PassageQuery) -> list[Span]:
     """The stretches that hold most of the query's rarer words, in page order and not overlapping."""
     starts = range(0, len(text), _STRETCH_CHARS)
     stems = query.stems

@@ -1,7 +1,7 @@
-"""What a query and a page are compared by: short runs of characters, which need no dictionary or stemmer.
+"""Splits texts into search terms. The terms are character n-grams, which need no dictionary or stemmer.
 
-Runs cross the spaces between words, so a phrase counts for more than its words apart. All texts given here have been
-through `fold`.
+N-grams cross the spaces between words, so a phrase scores more than its separate words. All texts given here have
+been through `fold`.
 """
 
 import re
@@ -16,19 +16,19 @@ from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS
 
 HASH_BITS = 40
 
-_LETTER_RUN = 4
+_LETTER_NGRAM = 4
 # Hebrew and Arabic leave out vowels, so a stem among its prefixes and endings is often only three letters.
-_ABJAD_RUN = 3
+_ABJAD_NGRAM = 3
 _ABJAD_CODES = range(0x0590, 0x0780)
-_IDEOGRAPH_RUNS = (1, 2)
+_IDEOGRAPH_NGRAMS = (1, 2)
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
-# Chinese, Korean and Thai are written right up against a foreign name or a number.
-_CLOSE_SET = re.compile(f"[{IDEOGRAPHS}\uac00-\ud7a3{UNSPACED_LETTERS}]+")
+# Chinese, Korean and Thai put no space before or after a foreign name or a number.
+_SCRIPTS_WITHOUT_SPACES = re.compile(f"[{IDEOGRAPHS}\uac00-\ud7a3{UNSPACED_LETTERS}]+")
 _ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655\u093c]")
 # Letters that people type for one another, and that Unicode does not decompose.
 _PLAIN_LETTERS = {"ة": "ه", "ى": "ي", "ی": "ي", "ک": "ك", "ँ": "ं", "ł": "l", "ø": "o", "đ": "d"}
 _SPACE, _BREAK = ord(" "), ord("\n")
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 _Characters = NDArray[np.uint32]
 
@@ -37,7 +37,7 @@ class Terms(NamedTuple):
     """One entry for each occurrence of a term: its hash, and which of the texts it is in."""
 
     hashes: NDArray[np.uint64]
-    owners: NDArray[np.intp]
+    text_numbers: NDArray[np.intp]
 
 
 def terms_of(texts: Sequence[str]) -> Terms:
@@ -45,23 +45,25 @@ def terms_of(texts: Sequence[str]) -> Terms:
     is_ideograph = _mapped(characters, lambda character: bool(_IDEOGRAPH.match(character))) > 0
     is_break = characters == _BREAK
     is_abjad = (characters >= _ABJAD_CODES.start) & (characters < _ABJAD_CODES.stop)
-    owners = np.cumsum(is_break)
-    runs = [
-        *(_runs(characters, owners, is_ideograph, length) for length in _IDEOGRAPH_RUNS),
-        _runs(characters, owners, ~is_ideograph & ~is_break, _LETTER_RUN),
-        _runs(characters, owners, is_abjad, _ABJAD_RUN),
+    text_numbers = np.cumsum(is_break)
+    ngrams = [
+        *(_ngrams(characters, text_numbers, is_ideograph, length) for length in _IDEOGRAPH_NGRAMS),
+        _ngrams(characters, text_numbers, ~is_ideograph & ~is_break, _LETTER_NGRAM),
+        _ngrams(characters, text_numbers, is_abjad, _ABJAD_NGRAM),
     ]
-    return Terms(np.concatenate([run.hashes for run in runs]), np.concatenate([run.owners for run in runs]))
+    return Terms(
+        np.concatenate([each.hashes for each in ngrams]), np.concatenate([each.text_numbers for each in ngrams])
+    )
 
 
 def words_of(text: str) -> list[str]:
-    """The words of `text`, spelt as terms are. A stretch of an unspaced script is one word."""
+    """The words of `text`, normalised in the same way as terms. A stretch of an unspaced script is one word."""
     return _characters([text]).tobytes().decode("utf-32").split()
 
 
 def _characters(texts: Sequence[str]) -> _Characters:
     """The code points of the texts, a line for each, simplified, with one space on either side of every word."""
-    lines = _CLOSE_SET.sub(r" \g<0> ", "".join(f" {text} ".replace("\n", " ") + "\n" for text in texts))
+    lines = _SCRIPTS_WITHOUT_SPACES.sub(r" \g<0> ", "".join(f" {text} ".replace("\n", " ") + "\n" for text in texts))
     # Decomposing also spells Korean syllables out in letters, so that a stem matches whatever is attached to it.
     decomposed = _ACCENT.sub("", unicodedata.normalize("NFD", lines))
     codes = np.frombuffer(decomposed.encode("utf-32", "replace"), dtype=np.uint32)[1:]
@@ -86,11 +88,11 @@ def _mapped(characters: _Characters, function: Callable[[str], int]) -> _Charact
     return table[characters]
 
 
-def _runs(characters: _Characters, owners: NDArray[np.intp], usable: NDArray[np.bool_], length: int) -> Terms:
+def _ngrams(characters: _Characters, text_numbers: NDArray[np.intp], usable: NDArray[np.bool_], length: int) -> Terms:
     """Every run of `length` usable characters."""
     count = max(len(characters) - length + 1, 0)
     starts = np.flatnonzero(np.logical_and.reduce([usable[shift : shift + count] for shift in range(length)]))
     hashes = np.zeros(len(starts), dtype=np.uint64)
     for shift in range(length):
-        hashes = (hashes ^ characters[starts + shift]) * _MIXER
-    return Terms(hashes >> np.uint64(64 - HASH_BITS), owners[starts])
+        hashes = (hashes ^ characters[starts + shift]) * _HASH_MULTIPLIER
+    return Terms(hashes >> np.uint64(64 - HASH_BITS), text_numbers[starts])

@@ -5,7 +5,7 @@ import re
 from internet_search.core.document import Document, Excerpt
 from internet_search.core.markdown import Span
 
-# A window gives up at most this much of its room to end neatly.
+# A window gives up at most this much of its room to end at a paragraph, line or word.
 _MAX_SLACK_SHARE = 0.1
 _MAX_SLACK_CHARS = 200
 _MAX_WORD_CHARS = 20
@@ -17,7 +17,7 @@ def window(document: Document, *, start_index: int, max_chars: int) -> Excerpt:
     text, unfinished = document.text, document.resume_at is not None
     if start_index and start_index >= len(text):
         return past_the_end(document, start_index)
-    end = len(text) if start_index + max_chars >= len(text) else _neat_end(text, start_index, max_chars)
+    end = len(text) if start_index + max_chars >= len(text) else _end_at_a_break(text, start_index, max_chars)
     more = unfinished or end < len(text)
     return Excerpt(text[start_index:end], truncated=more, next_start_index=end if more else None)
 
@@ -42,7 +42,7 @@ def whole_words(text: str, span: Span, keep: Span | None = None) -> Span:
     return Span(start, end)
 
 
-def _neat_end(text: str, start: int, room: int) -> int:
+def _end_at_a_break(text: str, start: int, room: int) -> int:
     limit = start + room
     earliest = limit - min(int(room * _MAX_SLACK_SHARE), _MAX_SLACK_CHARS)
     for boundary in ("\n\n", "\n", " "):

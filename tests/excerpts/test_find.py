@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given
 
+from internet_search.core.document import Document
 from internet_search.excerpts.find import find
 from tests.excerpts.documents import FILLER, buried, document, documents, entries, sizes, sought
 
@@ -91,3 +92,19 @@ def test_matches_fit_and_their_positions_are_true(page, needle, max_chars):
     assert bool(excerpt.text) == bool(excerpt.matches)
     assert excerpt.next_start_index != 0
     assert all(page.text.startswith(text, start) for start, text in entries(excerpt))
+
+
+@pytest.mark.parametrize(
+    ("unit", "needle"),
+    [("0,", "0," * 249 + "1"), ("0" * 499 + " ", "0" * 500), ("[a](/b) ", "a " * 249 + "c"), ("*", "*" * 499 + "x")],
+    ids=["zeros", "broken number", "links", "marks"],
+)
+def test_a_long_needle_that_nearly_matches_everywhere_is_found_once(unit, needle):
+    """A search that compares the needle afresh at each position needs minutes for these."""
+    page = Document(unit * (1_000_000 // len(unit)) + f"\n. {needle} .")
+    assert find_in(page, needle).matches == 1
+
+
+@pytest.mark.parametrize(("spaces", "matches"), [(200, 1), (201, 0)])
+def test_words_far_apart_are_not_a_phrase(spaces, matches):
+    assert find_in(buried(f"rate{' ' * spaces}limit"), "rate limit").matches == matches

@@ -113,7 +113,7 @@ def test_a_sentence_longer_than_the_reply_is_cut_around_the_words_sought():
 
 
 def test_kept_indexes_stay_within_their_limit():
-    finder = PassageFinder(max_kept_bytes=400_000)
+    finder = PassageFinder(max_cached_bytes=400_000)
     tracemalloc.start()
     try:
         for number in range(20):
@@ -125,7 +125,7 @@ def test_kept_indexes_stay_within_their_limit():
 
 
 def test_threads_share_a_finder():
-    finder, pages = PassageFinder(max_kept_bytes=400_000), [buried(f"Otter {number}.") for number in range(5)] * 8
+    finder, pages = PassageFinder(max_cached_bytes=400_000), [buried(f"Otter {number}.") for number in range(5)] * 8
     with ThreadPoolExecutor(8) as pool:
         found = list(pool.map(lambda page: finder.best(page, "otter", max_chars=400), pages))
     assert found == [best(page, "otter") for page in pages[:5]] * 8
