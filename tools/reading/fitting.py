@@ -10,7 +10,7 @@ from internet_search.readers.html.content.layout import Array
 from internet_search.readers.html.content.model import Encoder, Model
 from internet_search.readers.html.content.network import ROUNDS, Inputs, Weights, logits
 from tools.reading.examples import Example
-from tools.reading.gradients import ReturnPaths, add_gradients
+from tools.reading.gradients import TransposedGraph, add_gradients
 from tools.reading.loss import Targets
 
 
@@ -36,10 +36,10 @@ class Recipe:
 def fit(examples: Sequence[Example], recipe: Recipe) -> Model:
     encoder = _make_encoder(examples, recipe)
     inputs = [encoder.encode(example.layout, example.features) for example in examples]
-    lessons = [
-        (each, ReturnPaths(each.graph), Targets(example)) for each, example in zip(inputs, examples, strict=True)
+    prepared = [
+        (each, TransposedGraph(each.graph), Targets(example)) for each, example in zip(inputs, examples, strict=True)
     ]
-    return Model(encoder, _fit_network(lessons, encoder, recipe))
+    return Model(encoder, _fit_network(prepared, encoder, recipe))
 
 
 def _make_encoder(examples: Sequence[Example], recipe: Recipe) -> Encoder:
@@ -77,13 +77,13 @@ def first_weights(inputs: Inputs, encoder: Encoder, recipe: Recipe, random: np.r
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
-def _fit_network(lessons: list[tuple[Inputs, ReturnPaths, Targets]], encoder: Encoder, recipe: Recipe) -> Weights:
+def _fit_network(prepared: list[tuple[Inputs, TransposedGraph, Targets]], encoder: Encoder, recipe: Recipe) -> Weights:
     random = np.random.default_rng(recipe.seed)
-    optimiser = _Adam(first_weights(lessons[0][0], encoder, recipe, random), recipe.decay)
-    order = np.concatenate([random.permutation(len(lessons)) for _ in range(recipe.epochs)])
+    optimiser = _Adam(first_weights(prepared[0][0], encoder, recipe, random), recipe.decay)
+    order = np.concatenate([random.permutation(len(prepared)) for _ in range(recipe.epochs)])
     batches = np.array_split(order, len(order) // recipe.batch)
     for number, batch in enumerate(batches):
-        for whole, paths, targets in (lessons[index] for index in batch):
+        for whole, paths, targets in (prepared[index] for index in batch):
             inputs, trace = _with_dropout(whole, recipe, random), []
             slopes = targets.slopes(logits(optimiser.weights, inputs, trace))
             add_gradients(optimiser.gradients, optimiser.weights, inputs, paths, trace, slopes)

@@ -1,4 +1,4 @@
-"""The network's forward pass, run backwards: how each weight should move to lower the loss."""
+"""Backpropagation through the network: the gradient of the loss for each weight."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,8 +8,8 @@ from internet_search.readers.html.content.layout import Array
 from internet_search.readers.html.content.network import ROUNDS, Inputs, Weights
 
 
-class ReturnPaths:
-    """The transpose of `Graph.deliver`."""
+class TransposedGraph:
+    """The transpose of `Graph.gather`."""
 
     def __init__(self, graph: Graph) -> None:
         boxes, members = len(graph.neighbours), len(graph.members)
@@ -30,7 +30,12 @@ def _scatter(targets: Array, weights: Array, size: int) -> csr_array:
 
 
 def add_gradients(
-    totals: dict[str, Array], weights: Weights, inputs: Inputs, paths: ReturnPaths, trace: list[Array], slopes: Array
+    totals: dict[str, Array],
+    weights: Weights,
+    inputs: Inputs,
+    paths: TransposedGraph,
+    trace: list[Array],
+    slopes: Array,
 ) -> None:
     """`slopes` is the loss's derivative by each block's logit, and `trace` comes from the same forward pass."""
     count, width = len(slopes), len(weights["vote"])
@@ -40,16 +45,16 @@ def add_gradients(
     totals["vote"] += trace.pop().T @ votes
     state = votes @ weights["vote"].T
     for step in reversed(range(ROUNDS)):
-        thought, heard = trace.pop(), trace.pop()
-        totals[f"update {step}"] += thought.T @ state
-        hearing = state @ weights[f"update {step}"].T * (thought > 0)
-        totals[f"hear {step}"] += heard.T @ hearing
-        totals[f"hear bias {step}"] += hearing.sum(0)
-        sources = hearing @ weights[f"hear {step}"].T
-        said = paths.collect(sources[:, width:], weights[f"say {step}"].shape[1])
-        totals[f"say {step}"] += heard[:, :width].T @ said
-        state += sources[:, :width] + said @ weights[f"say {step}"].T
-    state *= heard[:, :width] > 0
+        hidden, received = trace.pop(), trace.pop()
+        totals[f"update {step}"] += hidden.T @ state
+        by_hidden = state @ weights[f"update {step}"].T * (hidden > 0)
+        totals[f"hear {step}"] += received.T @ by_hidden
+        totals[f"hear bias {step}"] += by_hidden.sum(0)
+        sources = by_hidden @ weights[f"hear {step}"].T
+        by_message = paths.collect(sources[:, width:], weights[f"say {step}"].shape[1])
+        totals[f"say {step}"] += received[:, :width].T @ by_message
+        state += sources[:, :width] + by_message @ weights[f"say {step}"].T
+    state *= received[:, :width] > 0
     totals["describe"] += trace.pop().T @ state
     totals["describe bias"] += state.sum(0)
     embedded = state @ weights["describe"][inputs.measures.shape[1] :].T

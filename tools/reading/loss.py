@@ -1,4 +1,4 @@
-"""What training asks of the network on one page."""
+"""The training loss on one page."""
 
 import numpy as np
 
@@ -36,10 +36,10 @@ class Targets:
 
     def slopes(self, logits: Array) -> Array:
         """The loss's derivative by each block's logit."""
-        chances = 0.5 + 0.5 * np.tanh(logits / 2)
-        slopes = self._weights * (chances - self._labels)
+        probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
+        slopes = self._weights * (probabilities - self._labels)
         if self._is_whole:
-            both = self._lengths @ chances + self._truth
-            f1 = 2 * (self._lengths * chances) @ self._labels / both
-            slopes += self._lengths * (f1 - 2 * self._labels) / both * chances * (1 - chances)
+            both = self._lengths @ probabilities + self._truth
+            f1 = 2 * (self._lengths * probabilities) @ self._labels / both
+            slopes += self._lengths * (f1 - 2 * self._labels) / both * probabilities * (1 - probabilities)
         return slopes

@@ -1,4 +1,4 @@
-"""A parsed page, reduced to what a visitor would see. Reading and training both start here."""
+"""Parses a page and removes what a visitor would not see. Reading and training both start here."""
 
 import re
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ from internet_search.readers.html.markup.formulas import write_formulas
 from internet_search.readers.html.metadata import Metadata, read_metadata
 from internet_search.readers.html.visibility import keep_visible
 
-# Past either size a page is a manual or a data dump, nearly all content, and not worth the model's time and memory.
+# Past either size a page is a manual or a data dump, nearly all content, so the model is not run on it.
 HUGE_ELEMENTS = 30_000
 HUGE_CHARS = 1_000_000
 _HAS_BLOCKS = re.compile(r"<(?:p|div|article|main)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Page:
+class HtmlPage:
     url: str
     base_url: str
     body: Element
@@ -33,7 +33,10 @@ class Page:
     is_huge: bool
 
 
-def open_page(source: Source) -> Page:
+Page = HtmlPage
+
+
+def open_page(source: Source) -> HtmlPage:
     tree = parse_html(source)
     metadata = read_metadata(tree, source.url)
     base_url, refresh = _addresses(tree, source.url)
@@ -47,7 +50,7 @@ def open_page(source: Source) -> Page:
     rewrite_code(body)
     text = body.text
     is_huge = len(text) > HUGE_CHARS or body.xpath(f"count(descendant::*) > {HUGE_ELEMENTS}") is True
-    return Page(source.url, base_url, body, text, metadata, refresh, has_scripts, is_huge)
+    return HtmlPage(source.url, base_url, body, text, metadata, refresh, has_scripts, is_huge)
 
 
 def _addresses(tree: turbohtml.Document, url: str) -> tuple[str, tuple[float, str] | None]:

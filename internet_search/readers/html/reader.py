@@ -1,4 +1,4 @@
-"""HTML to a document: open the page, name what blocks it, choose its content and write that out."""
+"""Turns HTML into a document: parses the page, refuses bot walls, chooses the main content and writes it out."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from internet_search.readers.html.content.choice import choose
 from internet_search.readers.html.content.model import Model, shipped_model
 from internet_search.readers.html.limits import CUT_WARNING, within_limits
 from internet_search.readers.html.obstacles import PAYWALL_WARNING, is_paywalled, refuse_empty_shell, refuse_walled_page
-from internet_search.readers.html.page import Page, open_page
+from internet_search.readers.html.page import HtmlPage, open_page
 from internet_search.readers.html.structured import page_from_description, page_from_json_ld
 from internet_search.readers.html.writing.output import write
 
@@ -50,7 +50,7 @@ def read_html(source: Source, *, view: str, format: str, model: Model | None = N
     )
 
 
-def _content(page: Page, view: str, format: str, model: Model | None) -> Document:
+def _content(page: HtmlPage, view: str, format: str, model: Model | None) -> Document:
     if view == "main" and page.text.strip():
         choice = choose(page, model or shipped_model())
         text, headings = write(page, format, choice.left_out)
@@ -60,7 +60,7 @@ def _content(page: Page, view: str, format: str, model: Model | None) -> Documen
     return Document(text, headings=headings, warnings=(WIDENED_WARNING,) if text and view == "main" else ())
 
 
-def _from_json_ld(page: Page, format: str, shown: Document) -> Document | None:
+def _from_json_ld(page: HtmlPage, format: str, shown: Document) -> Document | None:
     rebuilt = page_from_json_ld(page)
     if rebuilt is None:
         return None
@@ -68,8 +68,8 @@ def _from_json_ld(page: Page, format: str, shown: Document) -> Document | None:
     return Document(text, headings=headings, warnings=(JSON_LD_WARNING,)) if len(text) > 2 * len(shown.text) else None
 
 
-def _or_description(page: Page, format: str, shown: Document) -> Document:
-    """Only for a page whose body has nothing but links."""
+def _or_description(page: HtmlPage, format: str, shown: Document) -> Document:
+    """Puts the page's own description first if its body has nothing but links."""
     if len(shown.text) >= _THIN_CHARS or not page.metadata.description:
         return shown
     linked = sum(len(link.text.split()) for link in page.body.iter_elements("a"))
@@ -79,7 +79,7 @@ def _or_description(page: Page, format: str, shown: Document) -> Document:
     return Document("\n\n".join(filter(None, (text, shown.text))), warnings=(DESCRIPTION_WARNING,))
 
 
-def _redirect(page: Page) -> str | None:
+def _redirect(page: HtmlPage) -> str | None:
     """A slow refresh on a page with content is a session's time-out or a reload, and is not followed."""
     if page.refresh is None:
         return None

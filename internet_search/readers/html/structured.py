@@ -1,4 +1,4 @@
-"""An article, a product or a recipe rebuilt from the JSON-LD that a page offers to search engines."""
+"""Rebuilds an article, a product or a recipe from the JSON-LD that a page offers to search engines."""
 
 import re
 from collections.abc import Iterator
@@ -7,22 +7,22 @@ from html import escape
 
 from internet_search.core.document import Source
 from internet_search.readers.html.metadata import Entity, objects_in, text_of, type_of
-from internet_search.readers.html.page import Page, open_page
+from internet_search.readers.html.page import HtmlPage, open_page
 
 _DESCRIBED_TYPES = re.compile("Product|Recipe|JobPosting|Event|HowTo|Course|SoftwareApplication")
 _MARKUP = re.compile(r"</?(?:p|br|div|li|h\d|b|strong|em|a)\b[^<>]*>", re.IGNORECASE)
 
 
-def page_from_json_ld(page: Page) -> Page | None:
+def page_from_json_ld(page: HtmlPage) -> HtmlPage | None:
     markup = max(("".join(_sections(entity)) for entity in page.metadata.entities), key=len, default="")
     return _rebuilt(page, markup) if markup else None
 
 
-def page_from_description(page: Page) -> Page:
+def page_from_description(page: HtmlPage) -> HtmlPage:
     return _rebuilt(page, f"<p>{escape(page.metadata.description)}</p>")
 
 
-def _rebuilt(page: Page, markup: str) -> Page:
+def _rebuilt(page: HtmlPage, markup: str) -> HtmlPage:
     rebuilt = open_page(Source(page.url, markup.encode("utf-8", "replace"), charset="utf-8"))
     return replace(rebuilt, base_url=page.base_url, metadata=page.metadata)
 

@@ -94,26 +94,26 @@ def test_a_thread_keeps_every_post_and_its_speaker():
     assert text.split("\n\n")[1:] == [line for post in posts for line in post]
 
 
-class Doubter(Model):
+class KeepsOneBlock(Model):
     """Believes in nothing but the blocks that start with "Tide"."""
 
-    def chances(self, layout, features):
+    def probabilities(self, layout, features):
         return np.array([float(text.startswith("Tide")) for text in layout.texts])
 
 
 @pytest.mark.parametrize("content", [ARTICLE, ARTICLE.replace("Tide", "The")], ids=["thin", "nothing"])
 def test_a_thin_choice_is_widened_with_a_warning(content):
-    model = Doubter(shipped_model().encoder, [])
+    model = KeepsOneBlock(shipped_model().encoder, [])
     document = read_html(Source(URL, in_site(content).encode()), view="main", format="text", model=model)
     assert all(paragraph in document.text for paragraph in STORY)
     assert "Classifieds" not in document.text
     assert document.warnings == (WIDENED_WARNING,)
 
 
-class Believer(Model):
+class KeepsTheStory(Model):
     """Believes in the story and in one heading, and half doubts the links to other chapters."""
 
-    def chances(self, layout, features):
+    def probabilities(self, layout, features):
         believed = [*STORY, "Tide mill turns again", "Your views"]
         return np.array([(text in believed) + 0.1 * ("Prev" in text) for text in layout.texts])
 
@@ -126,7 +126,7 @@ class Believer(Model):
 def test_what_trails_the_content_is_left_out(ending):
     source = Source(URL, in_site(ARTICLE + ending).encode())
     assert (
-        read_html(source, view="main", format="markdown", model=Believer(shipped_model().encoder, [])).text
+        read_html(source, view="main", format="markdown", model=KeepsTheStory(shipped_model().encoder, [])).text
         == WHOLE_STORY
     )
 

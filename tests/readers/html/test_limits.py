@@ -7,7 +7,7 @@ import pytest
 from internet_search.core.document import Source
 from internet_search.core.text import printable
 from internet_search.errors import InternetSearchError
-from internet_search.readers.html.limits import CUT_WARNING, MAX_BYTES, MAX_ELEMENTS
+from internet_search.readers.html.limits import CUT_WARNING, MAX_BYTES, MAX_ELEMENTS, within_limits
 from internet_search.readers.html.reader import read_html
 from tests.readers.html.pages import ARTICLE, URL, in_site, read
 from tools.reading.extremes import PAGES
@@ -64,6 +64,19 @@ def test_past_a_limit_the_page_is_cut_with_a_warning(unit, count):
     document = read_html(Source(URL, f"<p>Starts{unit * count}End".encode()), view="main", format="text")
     assert document.text.strip("é") == "Starts"
     assert document.warnings == (CUT_WARNING,)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("unit", ["a</p>", "a</P >", "a</br>", "a</3>"])
+def test_end_tags_that_make_nodes_count_as_elements(unit, encoding):
+    source = Source(URL, (unit * (MAX_ELEMENTS + 5000)).encode(encoding))
+    assert within_limits(source).body.count(b"a") == MAX_ELEMENTS + 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_end_tags_that_close_an_element_are_not_counted(encoding):
+    source = Source(URL, ("<p><b>a</b></p>" * (MAX_ELEMENTS // 2)).encode(encoding))
+    assert within_limits(source) is source
 
 
 def mangled(chance):

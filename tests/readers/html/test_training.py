@@ -10,7 +10,7 @@ from internet_search.readers.html.content.network import logits
 from tests.readers.html.pages import ARTICLE, STORY, URL, in_site
 from tools.reading.examples import make_examples
 from tools.reading.fitting import Recipe, fit
-from tools.reading.gradients import ReturnPaths, add_gradients
+from tools.reading.gradients import TransposedGraph, add_gradients
 from tools.reading.samples import Sample
 
 RECIPE = Recipe(sites_for_text=1, sites_for_names=1, epochs=80, batch=1)
@@ -25,12 +25,12 @@ def example(tmp_path_factory):
 
 def test_a_saved_model_has_learned_its_example(example, tmp_path):
     fit([example], RECIPE).save(tmp_path / "model.npz")
-    chances = load_model(tmp_path / "model.npz").chances(example.layout, example.features)
-    assert [text for text, chance in zip(example.layout.texts, chances, strict=True) if chance > 0.5] == STORY
+    probabilities = load_model(tmp_path / "model.npz").probabilities(example.layout, example.features)
+    assert [text for text, chance in zip(example.layout.texts, probabilities, strict=True) if chance > 0.5] == STORY
 
 
 def test_training_is_reproducible(example):
-    first, second = (fit([example], RECIPE).chances(example.layout, example.features) for _ in range(2))
+    first, second = (fit([example], RECIPE).probabilities(example.layout, example.features) for _ in range(2))
     assert first.tolist() == second.tolist()
 
 
@@ -40,7 +40,7 @@ def test_gradients_match_finite_differences(example):
     weights = {name: array.astype(float) for name, array in model.weights.items()}
     slopes = random.normal(size=len(logits(weights, inputs, trace)))
     gradients = {name: np.zeros_like(array) for name, array in weights.items()}
-    add_gradients(gradients, weights, inputs, ReturnPaths(inputs.graph), trace, slopes)
+    add_gradients(gradients, weights, inputs, TransposedGraph(inputs.graph), trace, slopes)
     for name, array in weights.items():
         nudge = random.normal(0, 1e-8, array.shape)
         change = slopes @ (logits(weights | {name: array + nudge}, inputs) - logits(weights, inputs))

@@ -1,1 +1,1 @@
-"""Choosing the main content: the page is cut into blocks of text, and a small model judges each."""
+"""Chooses a page's main content: a small model scores each block of text, and rules keep the content whole."""

@@ -1,4 +1,4 @@
-"""Cutting a page into blocks: runs of text that a browser sets apart, such as a paragraph, a list item or a table."""
+"""Cuts a page into blocks: runs of text that a browser sets apart, such as a paragraph, a list item or a table."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.markup.spacing import collapse
 from internet_search.readers.html.markup.tables import holds_data
 from internet_search.readers.html.markup.tags import BLOCK_TAGS, MAX_DEPTH
-from internet_search.readers.html.page import Page
+from internet_search.readers.html.page import HtmlPage
 
 _MAYBE_WHOLE = frozenset({"pre", "table", "nav", "ul", "header", "aside", "footer"})
 _PURPOSE_ATTRIBUTES = ("role", "itemprop", "data-testid", "data-component", "aria-label")
@@ -26,12 +26,12 @@ class Blocks:
     layout: Layout
     nodes: list[list[Node]]
     # Each element with its tag and the run of blocks it holds, in closing order. An inline one holds a block it opens.
-    holders: list[tuple[Element, str, int, int]]
+    spans: list[tuple[Element, str, int, int]]
     # Each picture, with the index of the block that it lies in or before.
     pictures: list[tuple[Element, int]]
 
 
-def blocks_of(page: Page) -> Blocks | None:
+def blocks_of(page: HtmlPage) -> Blocks | None:
     """None for a page that is empty, huge, or nested too deeply for its structure to mean anything."""
     if page.is_huge:
         return None
@@ -40,7 +40,7 @@ def blocks_of(page: Page) -> Blocks | None:
     count = len(walk.texts)
     if walk.is_too_deep or not count:
         return None
-    boxes = _boxes(walk.holders, count, _purposes(page.body))
+    boxes = _boxes(walk.spans, count, _purposes(page.body))
     starts, ends = map(np.array, zip(*boxes, strict=True))
     parents = _parents(list(boxes), count)
     tags, names, shapes = zip(*boxes.values(), strict=True)
@@ -57,7 +57,7 @@ def blocks_of(page: Page) -> Blocks | None:
         names=list(names),
         patterns=_patterns(parents, shapes),
     )
-    return Blocks(layout, walk.nodes, walk.holders, walk.pictures)
+    return Blocks(layout, walk.nodes, walk.spans, walk.pictures)
 
 
 class _Walk:
@@ -68,7 +68,7 @@ class _Walk:
         self.nodes: list[list[Node]] = []
         self.link_lengths: list[int] = []
         self.link_counts: list[int] = []
-        self.holders: list[tuple[Element, str, int, int]] = []
+        self.spans: list[tuple[Element, str, int, int]] = []
         self.pictures: list[tuple[Element, int]] = []
         self.is_too_deep = False
         self._parts: list[str] = []
@@ -104,7 +104,7 @@ class _Walk:
         if is_block and parts:
             self._end_block()
         if (end := len(self.texts)) > start or (opens and parts):
-            self.holders.append((element, tag, start, end if end > start else start + 1))
+            self.spans.append((element, tag, start, end if end > start else start + 1))
 
     def _end_block(self) -> None:
         self.texts.append(collapse("".join(self._parts)))
@@ -162,12 +162,12 @@ def _purposes(body: Element) -> dict[Element, str]:
 
 
 def _boxes(
-    holders: list[tuple[Element, str, int, int]], count: int, purposes: dict[Element, str]
+    spans: list[tuple[Element, str, int, int]], count: int, purposes: dict[Element, str]
 ) -> dict[tuple[int, int], tuple[str, str, str]]:
     """For each run of blocks: its elements' tags, what the author called them, and the outermost one's shape."""
     unnamed = ("", "", "")
     boxes = dict.fromkeys(zip(range(count), range(1, count + 1), strict=True), unnamed)
-    for element, tag, start, end in holders:
+    for element, tag, start, end in spans:
         tags, names, _ = boxes.get((start, end), unnamed)
         classes = element.attr("class") or ""
         boxes[start, end] = (
@@ -179,17 +179,17 @@ def _boxes(
 
 
 def _parents(spans: list[tuple[int, int]], count: int) -> list[int]:
-    """Containers come in the order in which they close, so each adopts the orphans that lie inside it."""
+    """Containers are listed in closing order, so each is the parent of the boxes inside it that have none yet."""
     parents = [len(spans) - 1] * len(spans)
-    orphans: list[int] = []
+    unclaimed: list[int] = []
     closed = 0
     for box in range(count, len(spans)):
         start, end = spans[box]
-        orphans.extend(range(closed, end))
+        unclaimed.extend(range(closed, end))
         closed = end
-        while orphans and spans[orphans[-1]][0] >= start:
-            parents[orphans.pop()] = box
-        orphans.append(box)
+        while unclaimed and spans[unclaimed[-1]][0] >= start:
+            parents[unclaimed.pop()] = box
+        unclaimed.append(box)
     return parents
 
 

@@ -12,7 +12,7 @@ from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.content.mending import mend
 from internet_search.readers.html.content.model import Model
 from internet_search.readers.html.markup.tags import BLOCK_TAGS
-from internet_search.readers.html.page import Page
+from internet_search.readers.html.page import HtmlPage
 
 # The odds at which a block is worth keeping, as a share of the F1 that the best choice can expect. A half would
 # be right for exact probabilities; a lost fact costs a reader more than a spare line does.
@@ -32,23 +32,23 @@ class Choice(NamedTuple):
     widened: bool = False
 
 
-def choose(page: Page, model: Model) -> Choice:
+def choose(page: HtmlPage, model: Model) -> Choice:
     blocks = blocks_of(page)
     if blocks is None:
         return Choice(set(landmarks(page.body)))
     layout = blocks.layout
     features = describe(layout, page.metadata, page.url)
-    kept, widened = settle(layout, features, model.chances(layout, features))
+    kept, widened = settle(layout, features, model.probabilities(layout, features))
     return Choice(_left_out(blocks, kept), widened)
 
 
-def settle(layout: Layout, features: Features, chances: Array) -> tuple[Array, bool]:
+def settle(layout: Layout, features: Features, probabilities: Array) -> tuple[Array, bool]:
     """Which blocks to keep, and whether that is more than the model would have."""
     if layout.patterns.max() < _BARE_PATTERNS and len(set(map(str.strip, layout.names))) < _BARE_NAMES:
-        return _all_but_frame(layout, features, chances), False
+        return _all_but_frame(layout, features, probabilities), False
     lengths = features.lengths
-    chances = chances * ~in_dialog(layout, features.headline)
-    kept = chances > _bar(chances, lengths)
+    probabilities = probabilities * ~in_dialog(layout, features.headline)
+    kept = probabilities > _bar(probabilities, lengths)
     chosen = lengths @ kept
     if chosen < max(_THIN_LETTERS, _THIN_SHARE * lengths.sum()):
         wider = kept | ~in_frame(layout)
@@ -57,29 +57,29 @@ def settle(layout: Layout, features: Features, chances: Array) -> tuple[Array, b
         on_offer = np.maximum(lengths - layout.link_lengths, 0) @ wider
         if on_offer > max(2 * _THIN_LETTERS, 4 * chosen if chosen < _THIN_LETTERS else chosen / _THIN_SHARE):
             return wider, True
-    return mend(layout, features, chances, kept), False
+    return mend(layout, features, probabilities, kept), False
 
 
-def _bar(chances: Array, lengths: Array) -> float:
+def _bar(probabilities: Array, lengths: Array) -> float:
     """The less sure the model is of a page, the more of it is kept."""
-    order = np.argsort(-chances)
-    right = (lengths * chances)[order].cumsum()
+    order = np.argsort(-probabilities)
+    right = (lengths * probabilities)[order].cumsum()
     return _BAR * float((2 * right / (lengths[order].cumsum() + right[-1])).max())
 
 
-def _all_but_frame(layout: Layout, features: Features, chances: Array) -> Array:
-    kept = ~in_frame(layout) | (chances > _SURE)
+def _all_but_frame(layout: Layout, features: Features, probabilities: Array) -> Array:
+    kept = ~in_frame(layout) | (probabilities > _SURE)
     # Links that come before the first text are a menu, unless the page is a list of links.
     opening = int(np.argmax(layout.link_lengths < _MENU_LINK_SHARE * features.lengths))
     if layout.link_counts[:opening].sum() >= _MENU_LINKS:
-        kept[:opening] &= chances[:opening] > _BAR
+        kept[:opening] &= probabilities[:opening] > _BAR
     return kept if kept.any() else ~kept
 
 
 def _left_out(blocks: Blocks, kept: Array) -> set[Node]:
     running = [0, *np.cumsum(kept).tolist()]
     left_out: set[Node] = {
-        element for element, tag, start, end in blocks.holders if running[start] == running[end] and tag in BLOCK_TAGS
+        element for element, tag, start, end in blocks.spans if running[start] == running[end] and tag in BLOCK_TAGS
     }
     for block in np.flatnonzero(~kept).tolist():
         left_out.update(blocks.nodes[block])

@@ -1,4 +1,4 @@
-"""What the model is told about each box. Training and reading share these definitions."""
+"""The model's input features for each box. Training and reading share these definitions."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from internet_search.readers.html.content.layout import Array, Layout
-from internet_search.readers.html.content.words import Glyph, Words, split_words
+from internet_search.readers.html.content.words import CharKind, Words, split_words
 from internet_search.readers.html.markup.tags import HEADING_TAGS
 from internet_search.readers.html.metadata import Metadata
 
@@ -36,7 +36,7 @@ def describe(layout: Layout, metadata: Metadata, url: str) -> Features:
     count = len(layout.texts)
     words = split_words([*layout.texts, metadata.title, metadata.description])
     glyphs = _count_glyphs(words)[:, :count]
-    lengths = glyphs.sum(0) + (_DENSE_LETTERS - 1) * glyphs[Glyph.DENSE]
+    lengths = glyphs.sum(0) + (_DENSE_LETTERS - 1) * glyphs[CharKind.DENSE]
     links = np.minimum(layout.link_lengths / np.maximum(glyphs.sum(0) - 1, 1), 1) * lengths
     prose = (lengths - links) * np.minimum(lengths / 150, 1)
     levels = np.array([_heading_level(tags) for tags in layout.tags[:count]])
@@ -49,14 +49,18 @@ def describe(layout: Layout, metadata: Metadata, url: str) -> Features:
     by_letter = {
         "links": links,
         "prose": prose,
-        **{f"{kind.name.lower()} glyphs": glyphs[kind] for kind in Glyph if kind not in (Glyph.LOWER, Glyph.DENSE)},
+        **{
+            f"{kind.name.lower()} glyphs": glyphs[kind]
+            for kind in CharKind
+            if kind not in (CharKind.LOWER, CharKind.DENSE)
+        },
         "repeated": lengths * np.array([copies[text] > 1 for text in layout.texts]),
         "said before": lengths * (np.array([first_copy[text] for text in layout.texts]) < np.arange(count)),
         **{name: lengths * share for name, share in topics.shares(prose, lengths).items()},
     }
     by_block = {
-        "ends a sentence": (last == Glyph.STOP) | (last == Glyph.QUOTE),
-        "ends with a colon": last == Glyph.COLON,
+        "ends a sentence": (last == CharKind.STOP) | (last == CharKind.QUOTE),
+        "ends with a colon": last == CharKind.COLON,
         "trails off": np.array([text.endswith(("...", "…", "…]", "...]")) for text in layout.texts]),
         "heading": levels > 0,
         "all link": links > 0.9 * lengths,
@@ -100,8 +104,8 @@ def _heading_level(tags: str) -> int:
 
 def _count_glyphs(words: Words) -> Array:
     """How many characters of each kind each text has."""
-    offsets = (np.arange(len(words.ends)) * len(Glyph)).repeat(np.diff(words.ends, prepend=0))
-    return np.bincount(offsets + words.glyphs, minlength=len(words.ends) * len(Glyph)).reshape(-1, len(Glyph)).T
+    offsets = (np.arange(len(words.ends)) * len(CharKind)).repeat(np.diff(words.ends, prepend=0))
+    return np.bincount(offsets + words.glyphs, minlength=len(words.ends) * len(CharKind)).reshape(-1, len(CharKind)).T
 
 
 class _Topics:

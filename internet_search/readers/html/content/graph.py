@@ -1,4 +1,4 @@
-"""Whom each box hears from in the network: single neighbours, and averages over groups of boxes."""
+"""The edges of the graph network. Each box gets messages from single neighbours, and the mean message of groups."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Graph:
     ends: Array
     scales: Array
 
-    def deliver(self, messages: Array) -> tuple[Array, Array]:
+    def gather(self, messages: Array) -> tuple[Array, Array]:
         """Given a row from each box, the rows that each box gets from its neighbours and from its groups."""
         running = np.zeros((len(self.members) + 1, messages.shape[1]), messages.dtype)
         np.cumsum(messages.take(self.members, 0) * self.weights, 0, out=running[1:])
@@ -62,7 +62,7 @@ def connect(layout: Layout, lengths: Array, is_heading: Array) -> Graph:
     first, last = np.array(list(groups.values())).transpose(1, 2, 0).copy()
     running = np.append(0, np.cumsum(weights))
     sizes = np.maximum(running[last] - running[first], 0.1)
-    # What one ancestor says should not fade as fast as a mean would make it in a deep tree.
+    # In a deep tree, a plain mean would dilute each ancestor's message too much.
     sizes[:, -1] **= 0.5
     return Graph(
         neighbours=np.array(neighbours).T.copy() % (root + 1),

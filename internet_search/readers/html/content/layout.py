@@ -39,17 +39,17 @@ class Layout:
         return np.subtract(running.take(self.ends, -1), running.take(self.starts, -1))
 
     @cached_property
-    def leaps(self) -> list[Array]:
-        """Each box's ancestor 1, 2, 4, ... steps up, with which its whole path is covered in a few array steps."""
-        leaps = [self.parents]
-        while (leaps[-1] != self.parents[-1]).any():
-            leaps.append(leaps[-1][leaps[-1]])
-        return leaps
+    def ancestor_jumps(self) -> list[Array]:
+        """Each box's ancestor 1, 2, 4, ... levels up, so that a few array operations cover any path to the root."""
+        jumps = [self.parents]
+        while (jumps[-1] != self.parents[-1]).any():
+            jumps.append(jumps[-1][jumps[-1]])
+        return jumps
 
     def inherit(self, combine: np.ufunc, values: Array) -> Array:
         """Each box's value combined with its ancestors'. The root's value may be counted more than once."""
-        for leap in self.leaps:
-            values = combine(values, values[leap])
+        for jump in self.ancestor_jumps:
+            values = combine(values, values[jump])
         return values
 
     @cached_property
@@ -57,7 +57,7 @@ class Layout:
         """Each box's previous and next sibling, or the root where it has none."""
         order = np.lexsort((self.starts[:-1], self.parents[:-1]))
         related = self.parents[order[:-1]] == self.parents[order[1:]]
-        elder, younger = order[:-1][related], order[1:][related]
+        earlier, later = order[:-1][related], order[1:][related]
         previous, following = np.full((2, len(self.parents)), self.parents[-1])
-        previous[younger], following[elder] = elder, younger
+        previous[later], following[earlier] = earlier, later
         return previous, following

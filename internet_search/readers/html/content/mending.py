@@ -18,7 +18,7 @@ _NEARBY_BLOCKS = 12
 _POSTS = 3
 
 
-def mend(layout: Layout, features: Features, chances: Array, chosen: Array) -> Array:
+def mend(layout: Layout, features: Features, probabilities: Array, chosen: Array) -> Array:
     levels, count = features.levels, len(chosen)
     is_listing = np.array([" pre" in tags for tags in layout.tags[:count]])
     is_linked = layout.link_lengths > _LINK_SHARE * features.lengths
@@ -33,8 +33,8 @@ def mend(layout: Layout, features: Features, chances: Array, chosen: Array) -> A
 
     kept: Array = chosen | _in_chosen_lists(layout, chosen)
     kept |= is_listing & (before | after | amid)
-    kept |= (levels > 0) & after & (chances > _PLAUSIBLE)
-    kept |= (is_listing | is_table | is_like_the_bulk | (is_usual & before & after)) & (chances > _POSSIBLE)
+    kept |= (levels > 0) & after & (probabilities > _PLAUSIBLE)
+    kept |= (is_listing | is_table | is_like_the_bulk | (is_usual & before & after)) & (probabilities > _POSSIBLE)
     kept[_speakers(layout, features, kept)] = True
     kept[_echoes(layout, kept & ~is_listing & (features.lengths > _ECHO_LETTERS))] = False
     kept &= ~_heads_nothing(kept, (levels > 1) & ~is_linked & ~is_usual)

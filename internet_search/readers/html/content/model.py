@@ -55,7 +55,7 @@ class Model:
     encoder: Encoder
     weights: Weights
 
-    def chances(self, layout: Layout, features: Features) -> Array:
+    def probabilities(self, layout: Layout, features: Features) -> Array:
         """For each block, the probability that it is main content."""
         odds = logits(self.weights, self.encoder.encode(layout, features))
         return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))

@@ -1,4 +1,7 @@
-"""A small graph network. Boxes describe themselves, trade messages for a few rounds, and vote on their blocks."""
+"""A small graph network: an input layer, a few rounds of message passing, and an output for each box.
+
+A block's log-odds are its own output plus the outputs of the boxes that contain it.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,16 +37,18 @@ class Inputs:
 
 def logits(weights: Weights, inputs: Inputs, trace: list[Array] | None = None) -> Array:
     """The log-odds that each block is main content. Training passes a `trace` to collect the layers' values."""
-    seen = np.concatenate([inputs.measures, *(_embed(weights[n], bag, inputs) for n, bag in inputs.bags.items())], 1)
-    state = np.maximum(_product(seen, weights["describe"]) + weights["describe bias"], 0)
+    embedded = np.concatenate(
+        [inputs.measures, *(_embed(weights[n], bag, inputs) for n, bag in inputs.bags.items())], 1
+    )
+    state = np.maximum(_product(embedded, weights["describe"]) + weights["describe bias"], 0)
     if trace is not None:
-        trace.append(seen)
+        trace.append(embedded)
     for step in range(ROUNDS):
-        heard = np.concatenate((state, *inputs.graph.deliver(_product(state, weights[f"say {step}"]))), 1)
-        thought = np.maximum(_product(heard, weights[f"hear {step}"]) + weights[f"hear bias {step}"], 0)
-        state = state + _product(thought, weights[f"update {step}"])
+        received = np.concatenate((state, *inputs.graph.gather(_product(state, weights[f"say {step}"]))), 1)
+        hidden = np.maximum(_product(received, weights[f"hear {step}"]) + weights[f"hear bias {step}"], 0)
+        state = state + _product(hidden, weights[f"update {step}"])
         if trace is not None:
-            trace += heard, thought
+            trace += received, hidden
     if trace is not None:
         trace.append(state)
     as_block, as_container = _product(state, weights["vote"]).T

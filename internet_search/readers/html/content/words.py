@@ -1,4 +1,4 @@
-"""Many texts split into words at once, in any script, with array operations in place of a loop over words."""
+"""Splits many texts into hashed words at once, in any script. Array operations replace a loop over the words."""
 
 import unicodedata
 from enum import IntEnum
@@ -13,7 +13,7 @@ HASH_BITS = 18
 _PLANE = 0x10000
 
 
-class Glyph(IntEnum):
+class CharKind(IntEnum):
     """Kinds of character. Words are made of the first four."""
 
     LOWER = 0
@@ -33,20 +33,20 @@ class Glyph(IntEnum):
 
 
 _BY_CATEGORY = {
-    **dict.fromkeys(("Ll", "Lo", "Lm", "Mn", "Mc"), Glyph.LOWER),
-    **dict.fromkeys(("Pi", "Pf"), Glyph.QUOTE),
-    "Lu": Glyph.UPPER,
-    "Nd": Glyph.DIGIT,
-    "Zs": Glyph.SPACE,
-    "Sc": Glyph.CURRENCY,
+    **dict.fromkeys(("Ll", "Lo", "Lm", "Mn", "Mc"), CharKind.LOWER),
+    **dict.fromkeys(("Pi", "Pf"), CharKind.QUOTE),
+    "Lu": CharKind.UPPER,
+    "Nd": CharKind.DIGIT,
+    "Zs": CharKind.SPACE,
+    "Sc": CharKind.CURRENCY,
 }
 _PUNCTUATION = {
-    Glyph.STOP: ".!?。！？।؟۔።",
-    Glyph.COMMA: ",;，、；،",
-    Glyph.COLON: ":：",
-    Glyph.QUOTE: '"„「」『』',
-    Glyph.ELLIPSIS: "…",
-    Glyph.DIVIDER: "|/·•>›→©®@#｜",
+    CharKind.STOP: ".!?。！？।؟۔።",
+    CharKind.COMMA: ",;，、；،",
+    CharKind.COLON: ":：",
+    CharKind.QUOTE: '"„「」『』',
+    CharKind.ELLIPSIS: "…",
+    CharKind.DIVIDER: "|/·•>›→©®@#｜",
 }
 _DENSE_RANGES = ((0x3041, 0x3100), (0x3400, 0xA000), (0xAC00, 0xD7A4))
 
@@ -76,22 +76,22 @@ def split_words(texts: list[str]) -> Words:
     return Words(hashes.astype(np.intp), owners, here, ends)
 
 
-_LOWER, _UPPER, _DENSE = int(Glyph.LOWER), int(Glyph.UPPER), int(Glyph.DENSE)
+_LOWER, _UPPER, _DENSE = int(CharKind.LOWER), int(CharKind.UPPER), int(CharKind.DENSE)
 
 
 @cache
 def _character_tables() -> tuple[Array, Array]:
     """For each character of the basic plane, its kind and a scrambled key that both its cases share."""
     characters = list(map(chr, range(_PLANE)))
-    kinds = np.array([_BY_CATEGORY.get(unicodedata.category(each), Glyph.OTHER) for each in characters], np.uint8)
+    kinds = np.array([_BY_CATEGORY.get(unicodedata.category(each), CharKind.OTHER) for each in characters], np.uint8)
     for start, end in _DENSE_RANGES:
-        kinds[start:end] = Glyph.DENSE
+        kinds[start:end] = CharKind.DENSE
     for kind, marks in _PUNCTUATION.items():
         kinds[list(map(ord, marks))] = kind
     keys = np.array([ord(each.lower()[0]) for each in characters], np.uint32)
-    keys[kinds == Glyph.DIGIT] = ord("0")
+    keys[kinds == CharKind.DIGIT] = ord("0")
     for _ in range(2):
         keys *= 0x9E3779B1
         keys ^= keys >> 15
-    keys[kinds > Glyph.DENSE] = 0
+    keys[kinds > CharKind.DENSE] = 0
     return kinds, keys
