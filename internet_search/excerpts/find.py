@@ -7,7 +7,7 @@ from internet_search.core.document import Document, Excerpt
 from internet_search.core.markdown import Span
 from internet_search.excerpts.folded_text import FoldedText
 from internet_search.excerpts.literal import LiteralSearch
-from internet_search.excerpts.sections import SEPARATOR, Sections
+from internet_search.excerpts.section_tree import SEPARATOR, SectionTree
 from internet_search.excerpts.window import past_the_end, whole_words
 
 _CHARS_BEFORE = 100
@@ -41,7 +41,7 @@ def find(document: Document, needle: str, *, start_index: int, max_chars: int) -
 
 def _show(document: Document, folded: FoldedText, places: list[Span], max_chars: int) -> tuple[str, int | None]:
     """The entries that fit, and the position of the first place left out. Places near each other share an entry."""
-    text, sections = document.text, Sections(document.headings)
+    text, sections = document.text, SectionTree(document.headings)
     parts: list[str] = []
     used, shown_to, folded_shown_to = 0, -1, -1
     for folded_place in places:

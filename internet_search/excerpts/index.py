@@ -97,6 +97,12 @@ class Index:
         return scores[groups].astype(np.float64)
 
 
+def best_first(scores: Scores, limit: int) -> list[int]:
+    """The places of the highest scores above zero, highest first and otherwise in page order."""
+    places = np.argsort(-scores, kind="stable")[:limit]
+    return [int(place) for place in places[scores[places] > 0]]
+
+
 def _batches(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     first = size = 0
     for last, text in enumerate(texts, 1):

@@ -1,59 +1,162 @@
-"""The passages of a document that best answer a query."""
+"""The passages of one document, or of several, that best answer a query."""
 
+import math
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from internet_search.core.document import Document, Excerpt, Heading
-from internet_search.core.markdown import Span, visible
-from internet_search.excerpts.index import Index
-from internet_search.excerpts.pieces import Piece, split_into_pieces
+from internet_search.core.markdown import Span
+from internet_search.excerpts.across import JoinedDocuments, RankedPassages
+from internet_search.excerpts.combined import meaning_gains, relative
+from internet_search.excerpts.index import Index, Scores, best_first
+from internet_search.excerpts.links import link_words
+from internet_search.excerpts.meaning import MeaningScorer, ModelSource, SecondsLeft
+from internet_search.excerpts.pieces import split_into_pieces
 from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.ranking import Ranker
-from internet_search.excerpts.selection import Selection
+from internet_search.excerpts.selection import select
 from internet_search.excerpts.shortlist import MAX_INDEXED_CHARS, shortlist
-from internet_search.excerpts.window import whole_words, window
+from internet_search.excerpts.window import window
 
 MAX_CACHED_BYTES = 40_000_000
 MAX_CACHED_PAGES = 32
 
-_NO_MATCH = "Nothing on this page matches the query, so this is its beginning. Try other words, in the page's language."
+_NO_MATCH = "Nothing on this page matches the query"
+_ADVICE = "Try other words, in the page's language."
+_ONLY_CLOSE = "No word of the query is on this page. These are only the closest in meaning, and may not answer it."
 # Enough candidates to fill any reply with the shortest pieces.
 _CHARS_PER_CANDIDATE = 20
 _SPARE_CANDIDATES = 20
+# Room is left unused rather than filled with pieces that score below this share of the best.
+_MIN_SCORE_SHARE = 0.2
+_STRETCHES_OF_A_PAGE = 20
+_STRETCHES_OF_MANY_PAGES = 150
+
+
+def _unlimited() -> float:
+    return math.inf
+
+
+class _Ranking(NamedTuple):
+    scores: Scores
+    has_query_word: bool
+    by_meaning: bool
+    warnings: tuple[str, ...]
 
 
 class PassageFinder:
     """Finds passages. It caches the indexes of recent pages, since more queries usually follow. Thread-safe."""
 
-    def __init__(self, max_cached_bytes: int = MAX_CACHED_BYTES) -> None:
+    def __init__(self, model: ModelSource | None = None, *, max_cached_bytes: int = MAX_CACHED_BYTES) -> None:
+        self._meaning = MeaningScorer(model) if model else None
         self._max_cached_bytes = max_cached_bytes
         self._rankers: OrderedDict[tuple[str, tuple[Heading, ...]], Ranker] = OrderedDict()
         self._lock = threading.Lock()
 
-    def best(self, document: Document, query: str, *, max_chars: int) -> Excerpt:
-        text = document.text
-        if len(text) <= max_chars:
-            return Excerpt(text, truncated=document.resume_at is not None, matches=1 if text else 0)
-        parsed = PassageQuery(query)
-        is_huge = len(text) > MAX_INDEXED_CHARS
-        ranker = _ranker_of(document, shortlist(text, parsed)) if is_huge else self._cached_ranker(document)
-        if not ranker or not (pieces := ranker.rank(parsed, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)):
-            return _beginning(document, max_chars)
-        selection = Selection(ranker.sections, max_chars)
-        if not selection.add(pieces[0]):
-            selection.add(_cropped(pieces[0], text, parsed, selection.room_at(pieces[0].end)))
-        for piece in pieces[1:]:
-            selection.add(piece)
-        return Excerpt(selection.render(text), truncated=True, matches=len(selection.passages))
+    def best(
+        self,
+        document: Document,
+        query: str,
+        *,
+        max_chars: int,
+        seconds_left: SecondsLeft = _unlimited,
+        by_meaning: bool = True,
+    ) -> Excerpt:
+        """The best passages that fit, in page order. Only ranking by meaning watches `seconds_left`."""
+        parsed, fits = PassageQuery(query), len(document.text) <= max_chars
+        is_huge = len(document.text) > MAX_INDEXED_CHARS
+        ranker = (
+            _ranker_of(document, parsed, _STRETCHES_OF_A_PAGE) if is_huge else self._cached_ranker(document, parsed)
+        )
+        if ranker is None:
+            return _beginning(document, max_chars, ())
+        ranking = self._rank_pieces(ranker, parsed, seconds_left if by_meaning and not fits else None)
+        if not ranking.has_query_word and not ranking.by_meaning:
+            return _beginning(document, max_chars, ranking.warnings)
+        if fits:
+            return Excerpt(document.text, truncated=document.resume_at is not None, matches=1)
+        numbers = _worth_showing(ranking.scores, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)
+        pieces = [ranker.pieces[number] for number in numbers]
+        selection = select(pieces, document.text, ranker.sections, parsed, max_chars)
+        matches, warnings = (len(selection.passages), ()) if ranking.has_query_word else (0, (_ONLY_CLOSE,))
+        return Excerpt(selection.render(document.text), True, matches=matches, warnings=warnings + ranking.warnings)
 
-    def _cached_ranker(self, document: Document) -> Ranker | None:
+    def across(
+        self, documents: Sequence[Document], query: str, *, limit: int = 200, seconds_left: SecondsLeft = _unlimited
+    ) -> RankedPassages:
+        """The best passages of all the documents, best first. Each is about a paragraph, and none overlaps another."""
+        parsed, joined = PassageQuery(query), JoinedDocuments(documents)
+        ranker = _ranker_of(joined.document, parsed, _STRETCHES_OF_MANY_PAGES)
+        if ranker is None:
+            return RankedPassages([])
+        ranking = self._rank_pieces(ranker, parsed, seconds_left)
+        if not ranking.has_query_word and not ranking.by_meaning:
+            return RankedPassages([], ranking.warnings)
+        scores = ranker.best_in_each_chunk(ranking.scores)
+        passages = []
+        for chunk in _worth_showing(scores, limit):
+            pieces = ranker.pieces_of(chunk)
+            span, has_word = Span(pieces[0].start, pieces[-1].end), parsed.has_a_word_in(ranker.chunk_text(chunk))
+            passages.append(joined.passage(span, pieces[0].block.header, float(scores[chunk]), has_word))
+        return RankedPassages(passages, ranking.warnings)
+
+    def score_texts(self, texts: Sequence[str], query: str, *, seconds_left: SecondsLeft = _unlimited) -> list[float]:
+        """A score for each short text, such as a link's. Scores are 0 or more, and comparable within one call."""
+        return self._rank_texts(texts, PassageQuery(query), seconds_left).scores.tolist() if texts else []
+
+    def best_links(
+        self,
+        document: Document,
+        query: str,
+        *,
+        start_index: int,
+        max_chars: int,
+        seconds_left: SecondsLeft = _unlimited,
+    ) -> Excerpt:
+        """A window of a list of links, one a line, sorted best first. Positions are those of the sorted list."""
+        lines, parsed = document.text.strip("\n").split("\n"), PassageQuery(query)
+        texts = [link_words(line) for line in lines]
+        ranking = self._rank_texts(texts, parsed, seconds_left)
+        if ranking.has_query_word or ranking.by_meaning:
+            lines = [lines[number] for number in np.argsort(-ranking.scores, kind="stable")]
+        excerpt = window(replace(document, text="\n".join(lines)), start_index=start_index, max_chars=max_chars)
+        if ranking.has_query_word:
+            return replace(excerpt, warnings=excerpt.warnings + ranking.warnings)
+        order = "only the closest in meaning come first" if ranking.by_meaning else "they are in page order"
+        warning = f"No link has a word of the query, so {order}."
+        return replace(excerpt, matches=0, warnings=(warning, *excerpt.warnings, *ranking.warnings))
+
+    def _rank_pieces(self, ranker: Ranker, query: PassageQuery, seconds_left: SecondsLeft | None) -> _Ranking:
+        spelling, has_query_word = ranker.scores(query)
+        if self._meaning is None or seconds_left is None:
+            return _Ranking(spelling, has_query_word, False, ())
+        chunk_scores = ranker.best_in_each_chunk(spelling)
+        gains, warnings = meaning_gains(self._meaning, query, ranker.chunk_text, chunk_scores, seconds_left)
+        if gains is None:
+            return _Ranking(spelling, has_query_word, False, warnings)
+        return _Ranking(relative(spelling) + gains[ranker.chunk_of], has_query_word, True, warnings)
+
+    def _rank_texts(self, texts: Sequence[str], query: PassageQuery, seconds_left: SecondsLeft) -> _Ranking:
+        index = Index(texts)
+        spelling = relative(index.bm25(index.look_up(query)))
+        has_query_word = query.has_a_word_in("\n".join(texts[number] for number in best_first(spelling, 10)))
+        if self._meaning is None:
+            return _Ranking(spelling, has_query_word, False, ())
+        gains, warnings = meaning_gains(self._meaning, query, texts.__getitem__, spelling, seconds_left)
+        return _Ranking(spelling if gains is None else spelling + gains, has_query_word, gains is not None, warnings)
+
+    def _cached_ranker(self, document: Document, query: PassageQuery) -> Ranker | None:
         key = (document.text, document.headings)
         with self._lock:
             if key in self._rankers:
                 self._rankers.move_to_end(key)
                 return self._rankers[key]
-        ranker = _ranker_of(document, [Span(0, len(document.text))])
+        ranker = _ranker_of(document, query, _STRETCHES_OF_A_PAGE)
         with self._lock:
             if ranker and ranker.size <= self._max_cached_bytes:
                 self._rankers[key] = ranker
@@ -65,24 +168,20 @@ class PassageFinder:
         return sum(ranker.size for ranker in self._rankers.values())
 
 
-def _ranker_of(document: Document, stretches: list[Span]) -> Ranker | None:
+def _ranker_of(document: Document, query: PassageQuery, max_stretches: int) -> Ranker | None:
+    text = document.text
+    stretches = shortlist(text, query, max_stretches) if len(text) > MAX_INDEXED_CHARS else [Span(0, len(text))]
     pieces = split_into_pieces(document, stretches)
     return Ranker(document, pieces) if pieces else None
 
 
-def _beginning(document: Document, max_chars: int) -> Excerpt:
+def _worth_showing(scores: Scores, limit: int) -> list[int]:
+    best = best_first(scores, limit)
+    return [number for number in best if scores[number] >= _MIN_SCORE_SHARE * scores[best[0]]]
+
+
+def _beginning(document: Document, max_chars: int, warnings: tuple[str, ...]) -> Excerpt:
     beginning = window(document, start_index=0, max_chars=max_chars)
-    return replace(beginning, next_start_index=None, matches=0, warnings=(_NO_MATCH,))
-
-
-def _cropped(piece: Piece, text: str, query: PassageQuery, room: int) -> Piece:
-    """The best stretch of a piece that is longer than the whole reply."""
-    stretches = [
-        whole_words(text, Span(start, min(start + room, piece.end)))
-        for start in range(piece.start, piece.end - room + room // 8, room // 8)
-    ]
-    index = Index([visible(text[start:end]) for start, end in stretches])
-    scores = index.bm25(index.look_up(query))
-    # Of those that hold the words equally well, the middle one shows what is on both sides of them.
-    good = [stretch for stretch, score in zip(stretches, scores, strict=True) if score >= 0.9 * scores.max()]
-    return Piece(*good[len(good) // 2], piece.block)
+    shown = "this is its beginning" if beginning.truncated else "this is all of it"
+    warning = f"{_NO_MATCH}, so {shown}. {_ADVICE}"
+    return replace(beginning, next_start_index=None, matches=0, warnings=(warning, *warnings))

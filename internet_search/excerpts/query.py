@@ -28,6 +28,7 @@ _STEM_LETTERS = 4
 
 class PassageQuery:
     def __init__(self, text: str) -> None:
+        self.text = " ".join(text.split())
         folded = fold(text).strip()
         self.hashes = np.array(sorted(set(terms_of([folded]).hashes.tolist())), dtype=np.uint64)
         # A lone letter, an operator or an emoji has no terms, and can only be matched whole.
@@ -43,8 +44,9 @@ class PassageQuery:
         stems = (stem for word in words for stem in _UNSPACED_WORD.findall(word) or (word, word[: _STEM_LETTERS + 1]))
         return list(dict.fromkeys(stems))[:_MAX_STEMS]
 
-    def has_a_word_in(self, folded: str) -> bool:
+    def has_a_word_in(self, text: str) -> bool:
         """Whether a text has some form of one of the query's words, and not just a few of its letters by chance."""
+        folded = fold(text)
         words = words_of(folded)
         spelt, vocabulary = " ".join(words), set(words)
         return (

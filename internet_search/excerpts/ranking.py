@@ -3,12 +3,12 @@
 import numpy as np
 
 from internet_search.core.document import Document
-from internet_search.core.folding import fold
 from internet_search.core.markdown import visible
-from internet_search.excerpts.index import Index, Numbers, Scores
+from internet_search.excerpts.chunks import chunk_starts
+from internet_search.excerpts.index import Index, Numbers, Scores, best_first
 from internet_search.excerpts.pieces import Piece, defined_term
 from internet_search.excerpts.query import PassageQuery
-from internet_search.excerpts.sections import Sections
+from internet_search.excerpts.section_tree import SectionTree
 
 _PARAGRAPH_WEIGHT = 1.0
 _SECTION_WEIGHT = 0.7
@@ -28,8 +28,6 @@ _NEIGHBOUR_PIECES = 8
 # Menus and tables of contents repeat the page's words, and are mostly link targets.
 _LINK_PENALTY = 0.3
 
-# Room is left unused rather than filled with pieces that score below this share of the best.
-_MIN_SCORE_SHARE = 0.2
 _PIECES_CHECKED_FOR_A_WORD = 10
 _BYTES_PER_PIECE = 400
 
@@ -38,34 +36,47 @@ class Ranker:
     """An index of one or more pieces of a document. It never changes, so threads can share it."""
 
     def __init__(self, document: Document, pieces: list[Piece]) -> None:
-        self.sections = Sections(document.headings)
+        self.sections = SectionTree(document.headings)
         self._text = document.text
-        self._pieces = pieces
-        texts = [self._visible(piece) for piece in self._pieces]
+        self.pieces = pieces
+        texts = [self._visible(piece) for piece in self.pieces]
         self._index = Index(texts)
         self._titles = Index(self.sections.titles)
-        self._defined_terms = Index([visible(defined_term(self._text, piece)) for piece in self._pieces])
-        self._starts = np.array([piece.start for piece in self._pieces])
-        self._ends = np.array([piece.end for piece in self._pieces])
-        blocks = np.array([piece.block.span.start for piece in self._pieces])
+        self._defined_terms = Index([visible(defined_term(self._text, piece)) for piece in self.pieces])
+        self._starts = np.array([piece.start for piece in self.pieces])
+        self._ends = np.array([piece.end for piece in self.pieces])
+        blocks = np.array([piece.block.span.start for piece in self.pieces])
         self._paragraphs = _numbered(blocks + (self._starts - blocks) // _PARAGRAPH_CHARS)
         self._section_of = np.searchsorted(self.sections.starts, self._starts, side="right") - 1
         self._parents = np.array(self.sections.parents)
         self._link_discount = (np.array([len(text) for text in texts]) / (self._ends - self._starts)) ** _LINK_PENALTY
+        firsts = chunk_starts(pieces, [len(text) for text in texts], self._section_of.tolist())
+        self._chunk_bounds = np.array([*firsts, len(pieces)])
+        self.chunk_of = np.repeat(np.arange(len(self._chunk_bounds) - 1), np.diff(self._chunk_bounds))
 
     @property
     def size(self) -> int:
         """Roughly the bytes held."""
         indexes = self._index.size + self._titles.size + self._defined_terms.size
-        return self._text.__sizeof__() + indexes + _BYTES_PER_PIECE * len(self._pieces)
+        return self._text.__sizeof__() + indexes + _BYTES_PER_PIECE * len(self.pieces)
 
-    def rank(self, query: PassageQuery, limit: int) -> list[Piece]:
-        """The pieces worth showing, best first; none if no word of the query is on the page."""
+    def pieces_of(self, chunk: int) -> list[Piece]:
+        return self.pieces[self._chunk_bounds[chunk] : self._chunk_bounds[chunk + 1]]
+
+    def chunk_text(self, chunk: int) -> str:
+        """The chunk as the model reads it: under its section's title, and without link targets."""
+        title = self.sections.titles[self._section_of[self._chunk_bounds[chunk]]]
+        return f"{title}: {' '.join(map(self._visible, self.pieces_of(chunk)))}"
+
+    def best_in_each_chunk(self, scores: Scores) -> Scores:
+        return np.maximum.reduceat(scores, self._chunk_bounds[:-1])
+
+    def scores(self, query: PassageQuery) -> tuple[Scores, bool]:
+        """Each piece's score by spelling, and whether any word of the query is on the page."""
         hits = self._index.look_up(query)
         own = self._index.bm25(hits)
         heading = self._heading_scores(query)
-        if not self._is_on_page(query, own, heading):
-            return []
+        is_on_page = self._is_on_page(query, own, heading)
         own += _DEFINED_TERM_WEIGHT * self._defined_terms.bm25(self._defined_terms.look_up(query))
         own *= self._link_discount
         scores = (
@@ -75,13 +86,12 @@ class Ranker:
             + _SECTION_WEIGHT * self._index.bm25(hits, _numbered(self._section_of))
             + _HEADING_WEIGHT * heading[self._section_of]
         )
-        best = _best(scores, limit)
-        return [self._pieces[number] for number in best if scores[number] >= _MIN_SCORE_SHARE * scores[best[0]]]
+        return scores, is_on_page
 
     def _is_on_page(self, query: PassageQuery, own: Scores, heading: Scores) -> bool:
-        texts = [self._visible(self._pieces[number]) for number in _best(own, _PIECES_CHECKED_FOR_A_WORD)]
-        titles = [self.sections.titles[number] for number in _best(heading, 1)]
-        return query.has_a_word_in(fold("\n".join(texts + titles)))
+        texts = [self._visible(self.pieces[number]) for number in best_first(own, _PIECES_CHECKED_FOR_A_WORD)]
+        titles = [self.sections.titles[number] for number in best_first(heading, 1)]
+        return query.has_a_word_in("\n".join(texts + titles))
 
     def _visible(self, piece: Piece) -> str:
         text = self._text[piece.start : piece.end]
@@ -103,12 +113,6 @@ class Ranker:
             gains[step:] = np.maximum(gains[step:], _NEIGHBOUR_FORWARD * nearness * scores[:-step])
             gains[:-step] = np.maximum(gains[:-step], _NEIGHBOUR_BACK * nearness * scores[step:])
         return gains
-
-
-def _best(scores: Scores, limit: int) -> list[int]:
-    """The places of the highest scores above zero, highest first and otherwise in page order."""
-    places = np.argsort(-scores, kind="stable")[:limit]
-    return [int(place) for place in places[scores[places] > 0]]
 
 
 def _numbered(keys: Numbers) -> Numbers:

@@ -4,9 +4,12 @@ from bisect import bisect_left, bisect_right
 from functools import cache, partial
 from operator import attrgetter
 
-from internet_search.core.markdown import Span
+from internet_search.core.markdown import Span, visible
+from internet_search.excerpts.index import Index
 from internet_search.excerpts.pieces import Piece
-from internet_search.excerpts.sections import SEPARATOR, Sections
+from internet_search.excerpts.query import PassageQuery
+from internet_search.excerpts.section_tree import SEPARATOR, SectionTree
+from internet_search.excerpts.window import whole_words
 
 _START = attrgetter("start")
 
@@ -14,7 +17,7 @@ _START = attrgetter("start")
 class Selection:
     """Passages in page order. Each is an exact slice of the text, so reading on from its position repeats it."""
 
-    def __init__(self, sections: Sections, max_chars: int) -> None:
+    def __init__(self, sections: SectionTree, max_chars: int) -> None:
         self.passages: list[Span] = []
         self._label = cache(partial(sections.label, max_chars=max_chars))
         # Every passage is charged for a separator, and the first needs none.
@@ -61,3 +64,25 @@ class Selection:
 
     def _cost(self, span: Span) -> int:
         return len(SEPARATOR) + len(self._label(span.start)) + span.end - span.start
+
+
+def select(pieces: list[Piece], text: str, sections: SectionTree, query: PassageQuery, max_chars: int) -> Selection:
+    """As many of the pieces as fit. They come best first, and the best is cropped if it is too long."""
+    selection = Selection(sections, max_chars)
+    for number, piece in enumerate(pieces):
+        if not selection.add(piece) and number == 0:
+            selection.add(_cropped(piece, text, query, selection.room_at(piece.end)))
+    return selection
+
+
+def _cropped(piece: Piece, text: str, query: PassageQuery, room: int) -> Piece:
+    """The best stretch of a piece that is longer than the whole reply."""
+    stretches = [
+        whole_words(text, Span(start, min(start + room, piece.end)))
+        for start in range(piece.start, piece.end - room + room // 8, room // 8)
+    ]
+    index = Index([visible(text[start:end]) for start, end in stretches])
+    scores = index.bm25(index.look_up(query))
+    # Of those that hold the words equally well, the middle one shows what is on both sides of them.
+    good = [stretch for stretch, score in zip(stretches, scores, strict=True) if score >= 0.9 * scores.max()]
+    return Piece(*good[len(good) // 2], piece.block)

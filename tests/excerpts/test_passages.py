@@ -48,8 +48,15 @@ def test_a_query_in_another_case_spacing_or_unicode_form_gives_the_same_passages
 
 
 def test_a_page_that_fits_is_returned_whole():
-    excerpt = best(document("A short page."), "anything")
-    assert (excerpt.text, excerpt.truncated, excerpt.matches) == ("A short page.", False, 1)
+    excerpt = best(document("A short page."), "pages")
+    assert (excerpt.text, excerpt.truncated, excerpt.matches, excerpt.warnings) == ("A short page.", False, 1, ())
+
+
+@pytest.mark.parametrize(("text", "query"), [("A short page.", "zebra quartz"), ("# 港\n\n潮汐表", "水獭"), ("", "a")])
+def test_a_page_that_fits_but_has_no_word_of_the_query_is_no_match(text, query):
+    excerpt = best(document(text), query)
+    assert (excerpt.text, excerpt.truncated, excerpt.matches) == (text, False, 0)
+    assert "Nothing on this page matches" in excerpt.warnings[0]
 
 
 @pytest.mark.parametrize("page", [document(FILLER), document(" " * 900)])

@@ -13,7 +13,7 @@ _MIN_PATH_CHARS = 15
 _MAX_PATH_SHARE = 0.1
 
 
-class Sections:
+class SectionTree:
     """The tree of a document's headings. Sections are numbered from 1; section 0 is the text before any heading."""
 
     def __init__(self, headings: Sequence[Heading]) -> None:
@@ -30,6 +30,10 @@ class Sections:
 
     def start_of(self, position: int) -> int:
         return self.starts[self._number(position)]
+
+    def path_at(self, position: int) -> str:
+        """The titles of the sections around `position`, as in "Help > Refunds"."""
+        return self._path(self._number(position), _MAX_PATH_CHARS)
 
     def label(self, start: int, max_chars: int) -> str:
         """The first line of an entry that begins at `start`, in a reply of at most `max_chars` characters."""

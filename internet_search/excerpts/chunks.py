@@ -1,0 +1,34 @@
+"""Groups pieces into chunks: stretches of about a paragraph, which are long enough to have a meaning of their own."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from internet_search.excerpts.pieces import Piece
+
+_MAX_CHARS = 500
+# Shorter paragraphs share a chunk with what follows them.
+_MIN_CHARS = 200
+
+
+def chunk_starts(pieces: Sequence[Piece], lengths: Sequence[int], sections: Sequence[int]) -> Iterator[int]:
+    """The number of each chunk's first piece, given each piece's visible length and its section."""
+    size = 0
+    for _, group in groupby(range(len(pieces)), key=lambda number: pieces[number].block.span):
+        block = list(group)
+        block_size = sum(lengths[number] for number in block)
+        # A long block is divided evenly, so that its last sentence is not left alone.
+        even_size = block_size / (block_size // _MAX_CHARS + 1)
+        for number in block:
+            if number == block[0]:
+                is_full = size >= _MIN_CHARS
+            else:
+                is_full = block_size > _MAX_CHARS and size + lengths[number] / 2 > even_size and size >= _MIN_CHARS
+            if is_full or not number or sections[number] != sections[number - 1] or _is_apart(pieces, number):
+                yield number
+                size = 0
+            size += lengths[number]
+
+
+def _is_apart(pieces: Sequence[Piece], number: int) -> bool:
+    """Whether text that is not indexed, or a long run of white space, lies before this piece."""
+    return pieces[number].start - pieces[number - 1].end > _MAX_CHARS

@@ -1,0 +1,74 @@
+"""Runs a sentence embedding model, in ONNX format, to get a vector for each token of a text."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MAX_TOKENS = 256
+# Only a model that was trained on many languages has a vocabulary this large.
+_MULTILINGUAL_VOCABULARY = 100_000
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_SAMPLED_TEXTS = 60
+_SAMPLED_CHARS = 400
+_MIN_KNOWN_SHARE = 0.5
+
+Vectors = NDArray[np.float32]
+
+
+class Embedding(NamedTuple):
+    """`mean` and each row of `tokens` have length 1. `ids` are the tokens' numbers in the model's vocabulary."""
+
+    mean: Vectors
+    tokens: Vectors
+    ids: NDArray[np.int64]
+
+
+class Embedder:
+    """A loaded model, given the contents of its two files. Thread-safe."""
+
+    def __init__(self, model: bytes, tokenizer: str) -> None:
+        import onnxruntime  # type: ignore[import-untyped]
+        from tokenizers import Tokenizer, Truncation
+
+        editable = Tokenizer.from_str(tokenizer)
+        editable.padding = None
+        editable.truncation = Truncation(max_length=_MAX_TOKENS)
+        self._tokenizer = editable.compile()
+        self._is_multilingual = self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Each call computes in its own thread. A pool would compete with the other calls, and not survive a fork.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._input_names = [model_input.name for model_input in self._session.get_inputs()]
+
+    def embed(self, text: str) -> Embedding:
+        """Texts go in one at a time, because a quantized model's result would depend on the others in a batch."""
+        ids = np.array([self._tokenizer.encode(_encodable(text)).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        [tokens] = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
+        if tokens.ndim != 2:
+            raise ValueError("its first output is not a vector for each token")
+        return Embedding(_unit_length(tokens.mean(axis=0)), _unit_length(tokens), ids[0])
+
+    def knows_language_of(self, texts: Sequence[str]) -> bool:
+        """A model knows a language if most of its words are single tokens. Other languages break into fragments."""
+        if self._is_multilingual:
+            return True
+        sample = texts[:: len(texts) // _SAMPLED_TEXTS + 1]
+        words = [word for text in sample for word in _WORD.findall(text[:_SAMPLED_CHARS])]
+        known = [word for word in words if len(self._tokenizer.encode(word, add_special_tokens=False)) == 1]
+        return sum(map(len, known)) > _MIN_KNOWN_SHARE * sum(map(len, words))
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _unit_length(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), dtype=np.float32)

@@ -1,0 +1,206 @@
+"""Finds, downloads and loads the embedding model that ranks passages by meaning."""
+
+import hashlib
+import logging
+import math
+import re
+import threading
+import time
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from internet_search.core.text import one_line
+
+if TYPE_CHECKING:
+    from internet_search.excerpts.embedding import Embedder
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+INSTALL_ADVICE = "pip install onnxruntime tokenizers huggingface_hub"
+
+logger = logging.getLogger(__name__)
+
+_PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub")
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
+_TOKENIZER_FILE = "tokenizer.json"
+# Where models keep their ONNX file, in order of preference.
+_MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_DEFAULT_SHA256 = {
+    "model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+# Loading cannot be interrupted, so a call with less time than this leaves it to the next.
+_LOAD_SECONDS = 2.0
+_RETRY_SECONDS = 300.0
+_MAX_REASON_CHARS = 200
+_DOWNLOADING = "is still being downloaded"
+
+
+class ModelError(Exception):
+    """The model cannot be downloaded or loaded. The message completes the sentence "The passage model ..."."""
+
+
+class ModelFiles(NamedTuple):
+    model: Path
+    tokenizer: Path
+
+
+class PassageModel:
+    """The model that PASSAGE_MODEL names: a name on the Hugging Face hub, a folder, "off", or None for the default.
+
+    Creating one does nothing. The first call of `embedder` loads the model, or starts its download. Thread-safe.
+    """
+
+    def __init__(self, setting: str | None) -> None:
+        self._is_chosen = bool(setting and setting.strip())
+        self.name = (setting or "").strip() or DEFAULT_MODEL
+        self.is_off = self.name.lower() == "off"
+        self._lock = threading.Lock()
+        self._embedder: Embedder | None = None
+        self._download: threading.Thread | None = None
+        self._problem = ""
+        self._retry_at = 0.0
+
+    def embedder(self, seconds_left: float = math.inf) -> "Embedder | None":
+        """The loaded model, or None if none is wanted. Raises ModelUnavailableError, and never waits for a download."""
+        from internet_search.excerpts.meaning import ModelUnavailableError
+
+        if self._embedder or self.is_off or (not self._is_chosen and missing_packages()):
+            return self._embedder
+        problem = "is not loaded yet, and this call has too little time for that"
+        if seconds_left > _LOAD_SECONDS and self._lock.acquire(timeout=min(seconds_left / 2, _RETRY_SECONDS)):
+            try:
+                problem = self._prepare()
+            finally:
+                self._lock.release()
+        if self._embedder:
+            return self._embedder
+        raise ModelUnavailableError(f"The ranking is by spelling alone, because the passage model {problem}.")
+
+    def local_files(self) -> ModelFiles | None:
+        """The model's files, or None if they have still to be downloaded. Makes no request."""
+        if missing := missing_packages():
+            raise ModelError(f"needs {', '.join(missing)}. Install the packages with: {INSTALL_ADVICE}")
+        if self.is_folder():
+            return _files_in(Path(self.name).expanduser())
+        from huggingface_hub import try_to_load_from_cache
+
+        def cached(name: str) -> Path | None:
+            path = try_to_load_from_cache(self.name, name, revision=self._revision)
+            return Path(path) if isinstance(path, str) else None
+
+        model, tokenizer = next(filter(None, map(cached, _MODEL_FILES)), None), cached(_TOKENIZER_FILE)
+        return ModelFiles(model, tokenizer) if model and tokenizer else None
+
+    def download(self, *, show_progress: bool = False, again: bool = False) -> ModelFiles:
+        """Download the model into the hub client's cache, and wait for it. `again` replaces damaged files."""
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import RemoteEntryNotFoundError
+        from tqdm import tqdm  # type: ignore[import-untyped]
+
+        class NoProgressBar(tqdm):  # type: ignore[misc]
+            def __init__(self, *_: Any, **__: Any) -> None:
+                super().__init__(disable=True)
+
+        def fetch(name: str) -> Path:
+            path = hf_hub_download(
+                self.name,
+                name,
+                revision=self._revision,
+                # The default model is public, so the hub need not learn who is asking.
+                token=False if self.name == DEFAULT_MODEL else None,
+                force_download=again,
+                tqdm_class=None if show_progress else NoProgressBar,
+            )
+            return Path(path)
+
+        _refuse_if_offline()
+        try:
+            tokenizer = fetch(_TOKENIZER_FILE)
+            for name in _MODEL_FILES:
+                with suppress(RemoteEntryNotFoundError):
+                    return ModelFiles(fetch(name), tokenizer)
+        except Exception as error:  # noqa: BLE001 - the hub client lets other libraries' errors through.
+            # Only the type is given, as a message can hold a signed address or a proxy's password.
+            raise ModelError(f"{self.name} could not be downloaded ({type(error).__name__})") from None
+        raise ModelError(f"{self.name} has no ONNX file, such as {_MODEL_FILES[0]}")
+
+    def load(self, files: ModelFiles) -> "Embedder":
+        """Check the files, load them, and try the model on one text."""
+        from internet_search.excerpts.embedding import Embedder
+
+        try:
+            embedder = Embedder(self._checked(files.model), self._checked(files.tokenizer).decode("utf-8-sig"))
+            embedder.embed("A first text.")
+        except Exception as error:  # onnxruntime's errors have no common base class.
+            raise ModelError(f"{self.name} cannot be loaded: {_reason(error)}") from error
+        return embedder
+
+    @property
+    def _revision(self) -> str | None:
+        return _DEFAULT_REVISION if self.name == DEFAULT_MODEL else None
+
+    def is_folder(self) -> bool:
+        """A hub name is `owner/model`. Any other form is a path, so a mistyped folder is never sent to the hub."""
+        return self.name != DEFAULT_MODEL and (not _HUB_NAME.fullmatch(self.name) or Path(self.name).is_dir())
+
+    def _checked(self, path: Path) -> bytes:
+        content = path.read_bytes()
+        if self.name == DEFAULT_MODEL and hashlib.sha256(content).hexdigest() != _DEFAULT_SHA256.get(path.name):
+            raise ValueError(f"{path.name} has the wrong SHA-256. Run `internet-search download-model` to replace it")
+        return content
+
+    def _prepare(self) -> str:
+        """Load the model or start its download, if that is due. Returns what still keeps it from being used."""
+        if self._embedder or (self._download and self._download.is_alive()):
+            return _DOWNLOADING
+        if time.monotonic() < self._retry_at:
+            return self._problem
+        try:
+            if files := self.local_files():
+                self._embedder = self.load(files)
+                return ""
+            _refuse_if_offline()
+        except (ModelError, ImportError, OSError, ValueError) as error:
+            self._record_failure(error)
+            return self._problem
+        self._download = threading.Thread(target=self._download_quietly, name="internet-search-model", daemon=True)
+        self._download.start()
+        return _DOWNLOADING
+
+    def _download_quietly(self) -> None:
+        logger.info("passage model download started", extra={"model": self.name})
+        try:
+            self.download()
+        except (ModelError, ImportError) as error:
+            self._record_failure(error)
+
+    def _record_failure(self, error: Exception) -> None:
+        self._problem = str(error) if isinstance(error, ModelError) else f"cannot be loaded: {_reason(error)}"
+        self._retry_at = time.monotonic() + _RETRY_SECONDS
+        logger.warning("passage model unavailable", extra={"problem": self._problem})
+
+
+def missing_packages() -> list[str]:
+    """The packages of the `semantic` extra that are not installed."""
+    return [package for package in _PACKAGES if find_spec(package) is None]
+
+
+def _files_in(folder: Path) -> ModelFiles:
+    model = next((folder / name for name in _MODEL_FILES if (folder / name).is_file()), None)
+    if model is None or not (folder / _TOKENIZER_FILE).is_file():
+        raise ModelError(f"was not found: {folder} must be a folder with {_TOKENIZER_FILE} and model.onnx")
+    return ModelFiles(model, folder / _TOKENIZER_FILE)
+
+
+def _refuse_if_offline() -> None:
+    from huggingface_hub import is_offline_mode
+
+    if is_offline_mode():
+        raise ModelError("has not been downloaded, and HF_HUB_OFFLINE forbids that")
+
+
+def _reason(error: Exception) -> str:
+    return one_line(str(error), _MAX_REASON_CHARS).rstrip(".") or type(error).__name__
