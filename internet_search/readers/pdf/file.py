@@ -6,7 +6,7 @@ import threading
 from contextlib import closing, suppress
 from datetime import date
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -18,9 +18,12 @@ from internet_search.readers.headings import MAX_TITLE_CHARS
 from internet_search.readers.pdf.bookmarks import bookmarks_by_page
 from internet_search.readers.pdf.lines import Line, lines_of
 
-# PDFium crashes if two threads are in it at once, even for different files, so the lock is the process's. It is
-# held a page at a time, so that a long file keeps no other waiting. Everything is closed by hand for the same
-# reason: the garbage collector would do it outside the lock.
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# PDFium crashes if two threads use it at once, even for different files, so the whole process shares one lock. It is
+# held for one page at a time, so that a long file does not block others. Every PDFium object is closed explicitly,
+# because the garbage collector would close it without the lock.
 _LOCK = threading.Lock()
 
 _DATE = re.compile(r"(?:D:)?(\d{8})")
@@ -30,10 +33,11 @@ _MAX_UNMAPPED_SHARE = 0.5
 _MAX_RULES = 20
 _ENCRYPTED = "This PDF is encrypted and needs a password. Try another source."
 _DAMAGED = "This PDF is damaged and cannot be opened. Try another source."
+_DAMAGED_PAGE = "Page {number} of this PDF is damaged and cannot be drawn. Try another page."
 _CUT = "This PDF is too large, and its first part cannot be read alone. Raise INTERNET_SEARCH_FETCH_MAX_BYTES."
 
 
-class Page(NamedTuple):
+class PdfPage(NamedTuple):
     """`is_unreadable` tells a scanned or damaged page from a blank one."""
 
     lines: list[Line]
@@ -48,6 +52,7 @@ class PdfFile:
             except pypdfium2.PdfiumError as error:
                 encrypted = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
                 raise UnsupportedContentError(_ENCRYPTED if encrypted else _CUT if source.cut else _DAMAGED) from error
+            self._pdf.init_forms()
             self.page_count = len(self._pdf)
             self.bookmarks = bookmarks_by_page(self._pdf)
 
@@ -55,28 +60,40 @@ class PdfFile:
         with _LOCK:
             self._pdf.close()
 
-    def cover(self) -> Document:
+    def metadata(self) -> Document:
         """A document with the file's metadata and no text yet."""
         with _LOCK:
-            title, author, created = map(self._metadata, ("Title", "Author", "CreationDate"))
+            title, author, created = map(self._metadata_value, ("Title", "Author", "CreationDate"))
             buffer = (ctypes.c_ushort * 40)()
             pdfium.FPDFCatalog_GetLanguage(self._pdf.raw, buffer, ctypes.sizeof(buffer))
         language = one_line(bytes(buffer).decode("utf-16-le", "replace"))
         return Document("", title=title, author=author or None, published=_day(created), language=language or None)
 
-    def page(self, index: int) -> Page:
+    def page(self, index: int) -> PdfPage:
         with _LOCK:
             try:
                 with closing(self._pdf[index]) as page, closing(page.get_textpage()) as text:
                     printed = text.get_text_range(errors="replace")
                     if len(_UNMAPPED.findall(printed)) > len(printed) * _MAX_UNMAPPED_SHARE:
-                        return Page([], is_unreadable=True)
+                        return PdfPage([], is_unreadable=True)
                     lines = lines_of(text)
-                    return Page(lines, is_unreadable=not lines and _has_pictures(page))
+                    return PdfPage(lines, is_unreadable=not lines and _has_pictures(page))
             except pypdfium2.PdfiumError:
-                return Page([], is_unreadable=True)
+                return PdfPage([], is_unreadable=True)
 
-    def _metadata(self, key: str) -> str:
+    def image(self, index: int, max_side: int) -> "Image":
+        with _LOCK:
+            try:
+                with closing(self._pdf[index]) as page:
+                    # PDFium rounds sizes up, so the scale aims half a pixel lower.
+                    scale = (max_side - 0.5) / max(page.get_size())
+                    with closing(page.render(scale=scale)) as bitmap:
+                        image: Image = bitmap.to_pil().convert("RGB")
+            except (pypdfium2.PdfiumError, ValueError) as error:
+                raise UnsupportedContentError(_DAMAGED_PAGE.format(number=index + 1)) from error
+        return image
+
+    def _metadata_value(self, key: str) -> str:
         try:
             return one_line(self._pdf.get_metadata_value(key), MAX_TITLE_CHARS)
         except UnicodeDecodeError:

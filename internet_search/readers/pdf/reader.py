@@ -24,13 +24,19 @@ _TOO_LONG = f"This PDF has more than {MAX_PDF_CHARS:,} characters. The pages aft
 
 
 def read_pdf(
-    source: Source, *, wanted_chars: int | None, earlier: Document | None, out_of_time: Callable[[], bool]
+    source: Source,
+    *,
+    view: str = "main",
+    format: str = "markdown",
+    wanted_chars: int | None = None,
+    earlier: Document | None = None,
+    out_of_time: Callable[[], bool] = lambda: False,
 ) -> Document:
     """A page's text depends on no other page, so positions hold however the reading was divided."""
     if earlier and earlier.resume_at is None:
         return earlier
     with closing(PdfFile(source)) as pdf:
-        draft = _Draft(earlier or pdf.cover())
+        draft = _Draft(earlier or pdf.metadata())
         for index in range((earlier and earlier.resume_at) or 0, pdf.page_count):
             draft.add_page(pdf, index)
             unread = pdf.page_count - index - 1
