@@ -72,5 +72,9 @@ class UnsupportedContentError(InternetSearchError):
     error_type = "unsupported_content"
 
 
+class NeedsBrowserError(UnsupportedContentError):
+    """The page is an empty shell that its scripts would fill."""
+
+
 class AllBackendsFailedError(InternetSearchError):
     error_type = "all_backends_failed"

@@ -1,0 +1,12 @@
+"""The names that requests carry in `User-Agent`."""
+
+from internet_search.core.version import __version__
+
+BROWSER_AGENT = (
+    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/154.0.0.0 Safari/537.36"
+)
+
+
+def product_agent(contact: str | None = None) -> str:
+    """The product's own name, with the operator's address or URL if there is one."""
+    return f"internet-search/{__version__}" + (f" ({contact})" if contact else "")
