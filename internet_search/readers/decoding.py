@@ -1,4 +1,4 @@
-"""Bytes to text, as a browser does it: a byte-order mark, then the header's charset, then what the bytes suggest."""
+"""Decodes bytes as a browser does: by the byte-order mark, else the header's charset, else a guess from the bytes."""
 
 import re
 
@@ -24,7 +24,7 @@ def parse_html(source: Source) -> turbohtml.Document:
 
 
 def decode_text(source: Source) -> str:
-    """The text of a body that is not HTML."""
+    """Decodes a body that is not HTML."""
     body = _whole_characters(source)
     detected = detect(body)
     declared = None if detected.bom else _declared_encoding(source)
@@ -43,7 +43,7 @@ def _declared_encoding(source: Source) -> str | None:
 
 
 def _whole_characters(source: Source) -> bytes:
-    """UTF-8 that the byte cap cut in mid-character would be taken for a legacy encoding."""
+    """Drops a character that the download limit cut in half, which would make UTF-8 look like a legacy encoding."""
     body = source.body
     unfinished = _UNFINISHED_UTF8.search(body, max(len(body) - 3, 0)) if source.cut else None
     return body[: unfinished.start()] if unfinished else body

@@ -1,16 +1,18 @@
-"""Finding the headings of a Markdown text."""
+"""Finds the headings of a Markdown text, and names sections as GitHub does."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from internet_search.core.document import Heading
+from internet_search.core.document import Anchor, Heading
 from internet_search.core.markdown import LIST_MARKER, Span, fenced_blocks, plain, with_line_feeds
 from internet_search.core.text import one_line
 
 MAX_HEADINGS = 20_000
 MAX_TITLE_CHARS = 200
-# Room for a title's link targets, and a bound on the work that one line can cause.
+# Long enough for a title with its link targets. It limits the work that one line can cause.
 _MAX_MARKED_UP_CHARS = 1000
 
 _HEADING = re.compile(
@@ -19,14 +21,44 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.{0,5000}?\n---\r?\n", re.DOTALL)
-_TRAILER = re.compile(r"(?:^|\s)(?:#+|\{#[\w-]+\})$")
+_CLOSING_MARKS = re.compile(r"(?:^|\s)(?:#+|\{#[\w-]+\})$")
+_ANCHOR_TAG = re.compile(r"<a\s[^<>]*>|</a>")
+_EXPLICIT_ID = re.compile(r"""(?:\{#|<a\s+(?:id|name)=["'])([\w.:-]+)""")
 
 
 def markdown_headings(text: str) -> tuple[Heading, ...]:
-    """Each heading outside code, with its title as plain text and the offset of its line."""
+    """Returns each heading that is outside code, with its title as plain text and the offset of its line."""
     text = with_line_feeds(text)
     headings = (_heading(match) for span in _outside_code(text) for match in _HEADING.finditer(text, *span))
     return tuple(heading for heading in islice(headings, MAX_HEADINGS) if heading.title)
+
+
+def heading_anchors(text: str, headings: Sequence[Heading]) -> tuple[Anchor, ...]:
+    """An anchor for each section, subsections included: its heading's slug, and any id written on the heading."""
+    anchors: list[Anchor] = []
+    uses: Counter[str] = Counter()
+    for heading, end in zip(headings, _section_ends(headings, len(text)), strict=True):
+        slug = _slug(heading.title)
+        line = text[heading.start : heading.start + _MAX_MARKED_UP_CHARS].partition("\n")[0]
+        names = [f"{slug}-{uses[slug]}" if uses[slug] else slug, *_EXPLICIT_ID.findall(line)]
+        anchors += [Anchor(name, heading.start, end) for name in dict.fromkeys(names) if name]
+        uses[slug] += 1
+    return tuple(anchors)
+
+
+def _section_ends(headings: Sequence[Heading], length: int) -> list[int]:
+    ends: list[int] = []
+    next_start: dict[int, int] = {}
+    for heading in reversed(headings):
+        ends.append(min((start for level, start in next_start.items() if level <= heading.level), default=length))
+        next_start[heading.level] = heading.start
+    return ends[::-1]
+
+
+def _slug(title: str) -> str:
+    """Keeps letters, combining marks, digits, hyphens and underscores, and makes a hyphen of each space."""
+    words = title.lower().replace(" ", "-")
+    return "".join(char for char in words if char in "-_" or unicodedata.category(char)[0] in "LMN")
 
 
 def _outside_code(text: str) -> Iterator[Span]:
@@ -41,4 +73,6 @@ def _outside_code(text: str) -> Iterator[Span]:
 def _heading(match: re.Match[str]) -> Heading:
     level = len(match["hashes"]) if match["hashes"] else 1 if match["rule"].startswith("=") else 2
     marked_up = (match["underlined"] or match["title"])[:_MAX_MARKED_UP_CHARS].strip()
-    return Heading(level, one_line(plain(_TRAILER.sub("", marked_up)), MAX_TITLE_CHARS), match.start())
+    return Heading(
+        level, one_line(plain(_CLOSING_MARKS.sub("", _ANCHOR_TAG.sub("", marked_up))), MAX_TITLE_CHARS), match.start()
+    )

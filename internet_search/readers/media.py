@@ -1,4 +1,4 @@
-"""What kind of document a body is. Servers often mislabel, so its first bytes count for more than its media type."""
+"""Decides what kind of document a body is. Servers often mislabel, so its first bytes outweigh its media type."""
 
 import codecs
 import re
@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from internet_search.core.text import one_line
 from internet_search.errors import UnsupportedContentError
+from internet_search.readers.gzipped import unpacked_head
 
 HEAD_BYTES = 2048
 
@@ -14,6 +15,9 @@ class Kind(Enum):
     HTML = auto()
     PDF = auto()
     FEED = auto()
+    SITEMAP = auto()
+    # A gzip file that holds a sitemap or a feed.
+    GZIP = auto()
     TEXT = auto()
 
 
@@ -35,29 +39,40 @@ _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1e]")
 # One byte in ten of compressed data is a control character.
 _MAX_CONTROL_SHARE = 0.03
 
-_PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!doctype (?!html)[^>]*>)*+"
+_PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!doctype (?!html)[^>\[]*(?:\[.*?\]\s*)?>)*+"
 _HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body|title|meta|script|div|h1|p)[\s>]", re.I | re.S)
 _HTML_ROOT = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html)[\s>]", re.I | re.S)
-_FEED = re.compile(rf"{_PROLOGUE}<(?:rss[\s>]|feed[\s>]|rdf:RDF\s.*purl\.org/rss)", re.I | re.S)
+_XML_FEED = re.compile(
+    rf"{_PROLOGUE}<(?:\w+:)?(?:rss[\s>]|feed[\s>]|RDF\s.*(?:purl\.org/rss|netscape\.com/rdf))", re.I | re.S
+)
+_JSON_FEED = re.compile(r'\s*\{.*"version"\s*:\s*"https?:[\\/]+jsonfeed\.org', re.S)
+_SITEMAP = re.compile(rf"{_PROLOGUE}<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]", re.I | re.S)
+_TEXT_SITEMAP = re.compile(r"\s*https?://\S+\s*$", re.M)
 _JSON = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+"|\s*+\[\s*+"')
 
 
 def kind_of(media_type: str, head: bytes) -> Kind:
-    """Raises if a body that begins with `head` has no text to give."""
+    """Raises `UnsupportedContentError` if a body that begins with `head` has no text."""
     opening = _opening(head)
     if opening.lstrip().startswith("%PDF-"):
         return Kind.PDF
+    if head.startswith(b"\x1f\x8b") and _lists_addresses(_opening(unpacked_head(head, HEAD_BYTES))):
+        return Kind.GZIP
     for signature, description in _SIGNATURES:
         if signature.match(head):
-            raise _refusal(description)
+            raise _no_text_error(description)
     # Scripts that serve a PDF sometimes print a warning before it, which the format allows.
     if re.search(rb"%PDF-\d\.\d\s*%[\x80-\xff]", head) or (media_type == "application/pdf" and b"%PDF-" in head):
         return Kind.PDF
     if _HTML_ROOT.match(opening) and media_type != "text/plain":
         return Kind.HTML
-    if _BINARY_TYPE.match(media_type) or (is_binary(opening) and not _is_unmarked_utf16(head)):
-        raise _refusal(f"binary data ({one_line(media_type, 80) or 'of no stated type'})")
-    return _textual_kind(media_type, opening)
+    if kind := _structured_kind(media_type, opening):
+        return kind
+    # A file that is labelled as gzip may have been unpacked on its way here.
+    labelled_as_binary = _BINARY_TYPE.match(media_type) and not _TEXT_SITEMAP.match(opening)
+    if labelled_as_binary or (is_binary(opening) and not _is_unmarked_utf16(head)):
+        raise _no_text_error(f"binary data ({one_line(media_type, 80) or 'of no stated type'})")
+    return Kind.HTML if _is_html(media_type, opening) else Kind.TEXT
 
 
 def is_binary(text: str) -> bool:
@@ -65,17 +80,25 @@ def is_binary(text: str) -> bool:
     return len(_CONTROL.findall(head)) > max(1, len(head) * _MAX_CONTROL_SHARE)
 
 
-def _textual_kind(media_type: str, opening: str) -> Kind:
-    if _FEED.match(opening):
+def _structured_kind(media_type: str, opening: str) -> Kind | None:
+    if _XML_FEED.match(opening) or _JSON_FEED.match(opening) or media_type == "application/feed+json":
         return Kind.FEED
+    return Kind.SITEMAP if _SITEMAP.match(opening) else None
+
+
+def _lists_addresses(opening: str) -> bool:
+    return any(pattern.match(opening) for pattern in (_SITEMAP, _TEXT_SITEMAP, _XML_FEED))
+
+
+def _is_html(media_type: str, opening: str) -> bool:
     if media_type in _HTML_TYPES:
-        return Kind.TEXT if _JSON.match(opening) else Kind.HTML
+        return not _JSON.match(opening) and not (_TEXT_SITEMAP.match(opening) and "<" not in opening)
     labelled_as_text = media_type.startswith("text/") or media_type.endswith(("xml", "json", "script"))
-    return Kind.HTML if not labelled_as_text and _HTML.match(opening) else Kind.TEXT
+    return not labelled_as_text and bool(_HTML.match(opening))
 
 
 def _opening(head: bytes) -> str:
-    """The first bytes as characters, good enough to see ASCII markup in any encoding."""
+    """Decodes the first bytes well enough to see ASCII markup in any encoding."""
     encoding = "utf-16" if head.startswith(_UTF16_MARKS) else "utf-8-sig"
     return head[:HEAD_BYTES].decode(encoding, "replace")
 
@@ -86,5 +109,5 @@ def _is_unmarked_utf16(head: bytes) -> bool:
     return fewer == 0 and more > len(head) / 4
 
 
-def _refusal(description: str) -> UnsupportedContentError:
+def _no_text_error(description: str) -> UnsupportedContentError:
     return UnsupportedContentError(f"This is {description}, which has no text to read. Try another source.")

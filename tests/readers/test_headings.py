@@ -1,6 +1,6 @@
 import pytest
 
-from internet_search.readers.headings import MAX_HEADINGS, MAX_TITLE_CHARS, markdown_headings
+from internet_search.readers.headings import MAX_HEADINGS, MAX_TITLE_CHARS, heading_anchors, markdown_headings
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,12 @@ def test_headings(text, expected):
 def test_titles_and_their_number_are_bounded():
     assert len(markdown_headings("# " + "long " * 20_000)[0].title) <= MAX_TITLE_CHARS
     assert len(markdown_headings("# a\n" * (MAX_HEADINGS + 1))) == MAX_HEADINGS
+
+
+def test_anchors_have_githubs_names_and_reach_to_the_end_of_their_section():
+    text = "# What's new?\n\n## `a_b` & C++\n\n### Use\n\n## Use {#again}\n\n# <a name='old'></a>हिन्दी Café"
+    sections = {name: text[start:end] for name, start, end in heading_anchors(text, markdown_headings(text))}
+    assert list(sections) == ["whats-new", "a_b--c", "use", "use-1", "again", "हिन्दी-café", "old"]
+    assert sections["a_b--c"] == "## `a_b` & C++\n\n### Use\n\n"
+    assert sections["use-1"] == sections["again"] == "## Use {#again}\n\n"
+    assert sections["whats-new"] + sections["old"] == text

@@ -1,0 +1,1 @@
+"""Reads RSS, Atom and JSON Feed as a list of entries."""
