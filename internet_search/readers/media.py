@@ -18,13 +18,30 @@ class Kind(Enum):
     SITEMAP = auto()
     # A gzip file that holds a sitemap or a feed.
     GZIP = auto()
+    NOTEBOOK = auto()
+    # Word, Excel, PowerPoint, OpenDocument, RTF or EPUB.
+    OFFICE = auto()
+    PICTURE = auto()
     TEXT = auto()
 
 
-_SIGNATURES = (
-    (re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|\0...ftyp(?:avif|hei)", re.S), "an image"),
-    (re.compile(rb"PK\x03\x04"), "a zip archive or an office document"),
-    (re.compile(rb"\xd0\xcf\x11\xe0"), "an office document"),
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|\0\0\x01\0[^\0]\0"
+    rb"|\0...ftyp(?:avi[fs]|hei|mif1)",
+    re.S,
+)
+_OLD_OFFICE_OR_RTF = re.compile(rb"\xd0\xcf\x11\xe0|(?:\xef\xbb\xbf)?\s*\{\\rtf")
+# A zip archive lists its files at its end, but each one's name also stands before its data. These are the names
+# that a document can begin with, so that any other archive is refused before it is downloaded.
+_DOCUMENT_PART = re.compile(
+    rb"PK\x03\x04.{26}(?:\[Content_Types\]|\[trash\]|_rels/|doc(?:Props|Metadata)/|customXml/|word/|xl/|ppt/|mimetype"
+    rb"|META-INF/(?-i:container|manifest)|(?:content|meta|settings|styles)\.xml|Configurations2/|Thumbnails/|Pictures/"
+    rb"|OEBPS/|OPS/|EPUB/)",
+    re.I | re.S,
+)
+_DOCUMENT_TYPE = re.compile(r"officedocument|opendocument|epub|msword|ms-(?:word|excel|powerpoint)")
+_WITHOUT_TEXT = (
+    (re.compile(rb"PK\x03\x04"), "a zip archive"),
     (re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"), "a compressed archive"),
     (re.compile(rb"ID3[\x02-\x04]|OggS\0|fLaC[\0\x80]|\x1aE\xdf\xa3|\0...ftyp", re.S), "audio or video"),
 )
@@ -46,19 +63,20 @@ _XML_FEED = re.compile(
     rf"{_PROLOGUE}<(?:\w+:)?(?:rss[\s>]|feed[\s>]|RDF\s.*(?:purl\.org/rss|netscape\.com/rdf))", re.I | re.S
 )
 _JSON_FEED = re.compile(r'\s*\{.*"version"\s*:\s*"https?:[\\/]+jsonfeed\.org', re.S)
+_NOTEBOOK = re.compile(
+    r'\s*\{\s*"(?=cells|metadata|nbformat|worksheets).*(?:cell_type|nbformat|kernelspec|worksheets)"\s*:', re.S
+)
 _SITEMAP = re.compile(rf"{_PROLOGUE}<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]", re.I | re.S)
 _TEXT_SITEMAP = re.compile(r"\s*https?://\S+\s*$", re.M)
 _JSON = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+"|\s*+\[\s*+"')
 
 
 def kind_of(media_type: str, head: bytes) -> Kind:
-    """Raises `UnsupportedContentError` if a body that begins with `head` has no text."""
+    """Raises `UnsupportedContentError` if a body that begins with `head` is of no kind that can be read."""
     opening = _opening(head)
-    if opening.lstrip().startswith("%PDF-"):
-        return Kind.PDF
-    if head.startswith(b"\x1f\x8b") and _lists_addresses(_opening(unpacked_head(head, HEAD_BYTES))):
-        return Kind.GZIP
-    for signature, description in _SIGNATURES:
+    if kind := _kind_by_signature(media_type, head, opening):
+        return kind
+    for signature, description in _WITHOUT_TEXT:
         if signature.match(head):
             raise _no_text_error(description)
     # Scripts that serve a PDF sometimes print a warning before it, which the format allows.
@@ -80,9 +98,23 @@ def is_binary(text: str) -> bool:
     return len(_CONTROL.findall(head)) > max(1, len(head) * _MAX_CONTROL_SHARE)
 
 
+def _kind_by_signature(media_type: str, head: bytes, opening: str) -> Kind | None:
+    if opening.lstrip().startswith("%PDF-"):
+        return Kind.PDF
+    if _PICTURE.match(head):
+        return Kind.PICTURE
+    if head.startswith(b"PK\x03\x04"):
+        return Kind.OFFICE if _DOCUMENT_PART.search(head) or _DOCUMENT_TYPE.search(media_type) else None
+    if head.startswith(b"\x1f\x8b"):
+        return Kind.GZIP if _lists_addresses(_opening(unpacked_head(head, HEAD_BYTES))) else None
+    return Kind.OFFICE if _OLD_OFFICE_OR_RTF.match(head) else None
+
+
 def _structured_kind(media_type: str, opening: str) -> Kind | None:
     if _XML_FEED.match(opening) or _JSON_FEED.match(opening) or media_type == "application/feed+json":
         return Kind.FEED
+    if _NOTEBOOK.match(opening) or media_type == "application/x-ipynb+json":
+        return Kind.NOTEBOOK
     return Kind.SITEMAP if _SITEMAP.match(opening) else None
 
 

@@ -6,24 +6,30 @@ Readers are imported on first use, because their libraries are slow to load and 
 from collections.abc import Callable
 
 from internet_search.core.document import Document, Source
+from internet_search.errors import UnsupportedContentError
 from internet_search.readers.gzipped import unpacked
 from internet_search.readers.html.limits import MAX_BYTES
 from internet_search.readers.media import HEAD_BYTES, Kind, kind_of
+from internet_search.readers.picture import Picture
 
-_PACKED_KINDS = (Kind.PDF, Kind.GZIP)
+_WORKER_KINDS = (Kind.PDF, Kind.GZIP, Kind.OFFICE, Kind.NOTEBOOK, Kind.PICTURE)
+_NO_TEXT = 'This is an image, which has no text to read. Use view="image" to look at it.'
+_NO_PICTURE = 'view="image" shows a picture (such as PNG, JPEG, GIF or WebP) or a page of a PDF, and this is {}.'
 
 
 def useful_bytes(media_type: str, head: bytes, view: str) -> int | None:
-    """How much of a body that begins with `head` must be downloaded, or None for all. Raises if it has no text.
+    """How much of a body that begins with `head` must be downloaded, or None for all.
 
-    For HTML it is one byte more than the reader takes, so that the reader can tell that the page was longer.
+    Raises if the body cannot be given in `view`. HTML needs one byte more than its reader takes, which shows the
+    reader that the page was longer.
     """
-    return MAX_BYTES + 1 if kind_of(media_type, head) is Kind.HTML and view != "raw" else None
+    kind = _picture_kind(media_type, head) if view == "image" else _text_kind(media_type, head)
+    return MAX_BYTES + 1 if kind is Kind.HTML and view != "raw" else None
 
 
 def needs_worker(media_type: str, head: bytes) -> bool:
     """Whether reading the body can take far more time or memory than its size suggests, as with a PDF."""
-    return kind_of(media_type, head) in _PACKED_KINDS
+    return kind_of(media_type, head) in _WORKER_KINDS
 
 
 def read(
@@ -40,19 +46,61 @@ def read(
     A long PDF is read only until it has more than `wanted_chars` characters or time is out. Its `resume_at` is then
     set, and passing it back as `earlier` appends to its text. Everything else is read whole.
     """
-    kind = _kind(source)
+    kind = _text_kind(source.media_type, source.body[:HEAD_BYTES])
     if kind is Kind.PDF:
         from internet_search.readers.pdf.reader import read_pdf
 
-        return read_pdf(source, wanted_chars=wanted_chars, earlier=earlier, out_of_time=out_of_time)
+        return read_pdf(
+            source, view=view, format=format, wanted_chars=wanted_chars, earlier=earlier, out_of_time=out_of_time
+        )
     if kind is Kind.GZIP:
         source = unpacked(source)
-        kind = _kind(source)
+        kind = _text_kind(source.media_type, source.body[:HEAD_BYTES])
+    if kind in (Kind.OFFICE, Kind.NOTEBOOK) and view == "links":
+        from internet_search.readers.links import link_list, links_in_markdown
+
+        document = read(source, view="full", format="markdown", out_of_time=out_of_time)
+        return link_list(links_in_markdown(document.text), source.url, title=document.title)
+    if kind is Kind.OFFICE:
+        from internet_search.readers.office.reader import read_office
+
+        return read_office(source, view=view, format=format, out_of_time=out_of_time)
     return _read_text_format(source, Kind.TEXT if view == "raw" else kind, view, format)
 
 
-def _kind(source: Source) -> Kind:
-    return kind_of(source.media_type, source.body[:HEAD_BYTES])
+def read_picture(source: Source, *, page: int = 1) -> Picture:
+    """The picture in `source`, or a page of a PDF or TIFF file, counted from 1."""
+    kind = _picture_kind(source.media_type, source.body[:HEAD_BYTES])
+
+    from internet_search.readers.images import MAX_SIDE, decode_picture, encoded
+
+    if kind is Kind.PDF:
+        from internet_search.readers.pdf.image import render_pdf_page
+
+        return encoded(render_pdf_page(source, page, max_side=MAX_SIDE))
+    return decode_picture(source, page)
+
+
+def _text_kind(media_type: str, head: bytes) -> Kind:
+    kind = kind_of(media_type, head)
+    if kind is Kind.PICTURE:
+        raise UnsupportedContentError(_NO_TEXT)
+    return kind
+
+
+def _picture_kind(media_type: str, head: bytes) -> Kind:
+    try:
+        kind = kind_of(media_type, head)
+    except UnsupportedContentError:
+        raise UnsupportedContentError(_NO_PICTURE.format("neither. Try another source")) from None
+    if kind in (Kind.PICTURE, Kind.PDF):
+        return kind
+    if kind is Kind.HTML:
+        raise UnsupportedContentError(_NO_PICTURE.format("a web page. Read it to find the URLs of its pictures"))
+    is_svg = media_type == "image/svg+xml" or b"<svg" in head
+    raise UnsupportedContentError(
+        _NO_PICTURE.format(f"{'an SVG drawing' if is_svg else 'a document'}. Read it as text")
+    )
 
 
 def _read_text_format(source: Source, kind: Kind, view: str, format: str) -> Document:
@@ -64,6 +112,10 @@ def _read_text_format(source: Source, kind: Kind, view: str, format: str) -> Doc
         from internet_search.readers.feeds.reader import read_feed
 
         return read_feed(source, view=view, format=format)
+    if kind is Kind.NOTEBOOK:
+        from internet_search.readers.notebooks import read_notebook
+
+        return read_notebook(source, format=format)
     if kind is Kind.SITEMAP:
         from internet_search.readers.sitemaps import read_sitemap
 

@@ -1,5 +1,7 @@
 import gzip
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -10,14 +12,13 @@ from internet_search.readers.media import HEAD_BYTES, Kind, kind_of
 @pytest.mark.parametrize(
     ("media_type", "head", "named"),
     [
-        ("text/html", b"\x89PNG\r\n\x1a\n", "an image"),
         ("application/octet-stream", b"PK\x03\x04", "a zip archive"),
         ("", gzip.compress(b"text"), "a compressed archive"),
         ("", b"\0\0\0\x20ftypisom", "audio or video"),
         ("font/woff2", b"", "font/woff2"),
         ("text/plain", random.Random(1).randbytes(HEAD_BYTES), "binary data"),
     ],
-    ids=["png", "zip", "gzip", "mp4", "font", "noise"],
+    ids=["zip", "gzip", "mp4", "font", "noise"],
 )
 def test_a_binary_is_refused_briefly_by_its_first_bytes(media_type, head, named):
     with pytest.raises(UnsupportedContentError, match=named) as refusal:
@@ -41,7 +42,22 @@ def test_a_binary_is_refused_briefly_by_its_first_bytes(media_type, head, named)
         ("video/mp2t", b"export const a = 1;", Kind.TEXT),
         ("text/xml", b"<?xml-stylesheet href='a'?><rss>", Kind.FEED),
         ("image/jpeg", b"%PDF-1.7", Kind.PDF),
+        ("text/html", b"\x89PNG\r\n\x1a\n", Kind.PICTURE),
+        ("text/plain", b"BMW sales rose.", Kind.TEXT),
+        ("application/zip", b"PK\x03\x04" + bytes(26) + b"word/document.xml", Kind.OFFICE),
+        ("application/epub+zip", b"PK\x03\x04" + bytes(26) + b"cover.jpg", Kind.OFFICE),
+        ("text/plain", b'{"nbformat": 4, "metadata": {', Kind.NOTEBOOK),
+        ("application/json", b'{"cells": [1, 2]}', Kind.TEXT),
     ],
 )
 def test_the_bytes_count_for_more_than_the_label(media_type, head, kind):
     assert kind_of(media_type, head) is kind
+
+
+def test_reading_a_web_page_imports_no_library_for_other_formats():
+    script = (
+        "import sys; from internet_search.core.document import Source; from internet_search.readers.reader import read;"
+        "read(Source('https://quay.example/', b'<p>Tides</p>'), view='main', format='markdown');"
+        "print(sorted({'anydoc', 'PIL', 'pypdfium2', 'xlrd'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

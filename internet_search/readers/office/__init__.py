@@ -1,0 +1,1 @@
+"""Reads Word, Excel, PowerPoint, OpenDocument, RTF and EPUB files."""

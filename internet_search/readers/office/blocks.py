@@ -1,0 +1,101 @@
+"""Writes anydoc's model of a document as HTML, so that a document reads just as a web page with its content would."""
+
+from collections.abc import Iterator
+from html import escape
+
+import anydoc
+
+_LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
+
+
+class HtmlWriter:
+    def __init__(self, document: anydoc.Document) -> None:
+        self._notes = document.notes
+        self._note_numbers: dict[str, int] = {}
+
+    def block(self, block: anydoc.Block) -> str:
+        match block.kind:
+            case "heading":
+                return f"<h{block.level}>{self.inlines(block.content, is_bold=True)}</h{block.level}>"
+            case "list" if items := block.list:
+                return self._list(items)
+            case "table" if table := block.table:
+                return self._table(table)
+            case "block_quote":
+                return f"<blockquote>{self.blocks(block.blocks or [])}</blockquote>"
+            case "code_block":
+                return f'<pre><code class="language-{escape(block.lang or "")}">{escape(block.text or "")}</code></pre>'
+            case "math":
+                return f'<math display="block" alttext="{escape(block.text or "")}"></math>'
+        return f"<p>{self.inlines(block.content)}</p>"
+
+    def blocks(self, blocks: list[anydoc.Block]) -> str:
+        return "".join(map(self.block, blocks))
+
+    def notes(self) -> Iterator[str]:
+        """Call this last: notes are numbered in the order in which the text refers to them."""
+        for note in sorted(self._notes, key=lambda note: self._note_number(note.id)):
+            body = self.blocks(note.blocks)
+            yield f"<p>[^{self._note_number(note.id)}]: {body.removeprefix('<p>')}"
+
+    def inlines(self, inlines: list[anydoc.Inline] | None, *, is_bold: bool = False) -> str:
+        """`is_bold` says that the place is bold anyway, as a heading is, so that bold text in it needs no mark."""
+        return "".join([self._inline(inline, is_bold) for inline in inlines or ()])
+
+    def _inline(self, inline: anydoc.Inline, is_bold: bool) -> str:
+        match inline.kind:
+            case "link" if (target := inline.target) and target.kind != "anchor":
+                return f'<a href="{escape(target.value)}">{self.inlines(inline.content, is_bold=is_bold)}</a>'
+            case "link":
+                return self.inlines(inline.content, is_bold=is_bold)
+            case "image":
+                return f" [Image: {escape(inline.alt)}] " if inline.alt else ""
+            case "note_ref":
+                return f"[^{self._note_number(inline.note_id or '')}]"
+            case "line_break":
+                return "<br>"
+            case "math":
+                return f'<math alttext="{escape(inline.text or "")}"></math>'
+            case "checkbox":
+                return "[x] " if inline.checked else "[ ] "
+        return _styled(escape(inline.text or ""), inline.style, is_bold)
+
+    def _list(self, items: anydoc.List) -> str:
+        labelled = [(item.marker_label, self.blocks(item.blocks)) for item in items.items]
+        if items.marker in _LIST_TYPES and not any(label for label, _ in labelled):
+            content = "".join(f"<li>{body}</li>" for _, body in labelled)
+            return f'<ol type="{_LIST_TYPES[items.marker]}" start="{items.start}">{content}</ol>'
+        # A number such as "2.1(a)" fits no Markdown list, so it becomes part of its item's text.
+        content = "".join(f"<li><p>{escape(label or '')} {body.removeprefix('<p>')}</li>" for label, body in labelled)
+        return f"<ul>{content}</ul>"
+
+    def _table(self, table: anydoc.Table) -> str:
+        rows = [[cell for slot in row if (cell := slot.cell)] for row in table.grid]
+        if table.kind == "layout":
+            return "".join(self.blocks(cell.blocks) for row in rows for cell in row)
+        # Few authors mark the header row as such, so the first row is taken for it.
+        header_rows = max(table.header_rows, 1)
+        lines = ("".join(self._cell(cell, index < header_rows) for cell in row) for index, row in enumerate(rows))
+        return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+
+    def _cell(self, cell: anydoc.Cell, is_header: bool) -> str:
+        blocks, tag = cell.blocks, "th" if is_header else "td"
+        is_one_line = len(blocks) == 1 and blocks[0].kind == "paragraph"
+        content = self.inlines(blocks[0].content, is_bold=is_header) if is_one_line else self.blocks(blocks)
+        spans = f' colspan="{cell.col_span}" rowspan="{cell.row_span}"' if cell.col_span * cell.row_span > 1 else ""
+        return f"<{tag}{spans}>{content}</{tag}>"
+
+    def _note_number(self, note_id: str) -> int:
+        return self._note_numbers.setdefault(note_id, len(self._note_numbers) + 1)
+
+
+def _styled(text: str, style: anydoc.Style | None, is_bold: bool) -> str:
+    if style:
+        for tag, applies in {
+            "code": style.code,
+            "i": style.italic,
+            "b": style.bold and not is_bold,
+            "del": style.strike,
+        }.items():
+            text = f"<{tag}>{text}</{tag}>" if applies else text
+    return text

@@ -1,0 +1,87 @@
+"""Writes each sheet of a workbook as a table under the sheet's name."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from internet_search.core.document import Document
+from internet_search.core.text import one_line, printable
+from internet_search.readers.builder import DocumentBuilder
+from internet_search.readers.links import web_address
+from internet_search.readers.office.failures import too_large
+from internet_search.readers.office.sheets.sheet import Budget, Position, Sheet
+
+# Empty cells count here too: a few scattered values can span a huge table.
+MAX_TABLE_CELLS = 20_000_000
+_MAX_TITLE_ROWS = 10
+
+_HIDDEN_SHEETS = 'This workbook has hidden sheets, which were left out. view="full" includes them.'
+
+
+def write_sheets(sheets: Iterable[Sheet], budget: Budget, base_url: str, *, view: str, format: str) -> Document:
+    builder = DocumentBuilder(format)
+    omits_text = False
+    for sheet in sheets:
+        if sheet.is_hidden and view == "main":
+            omits_text = omits_text or bool(sheet.rows)
+        else:
+            _write_sheet(sheet, builder, base_url)
+        if budget.stopped_by:
+            builder.warn(
+                f"Reading stopped at {budget.stopped_by}, after row {max(sheet.rows, default=-1) + 1:,} of the sheet "
+                f'"{one_line(sheet.name, 50)}". The rest of the workbook was left out.'
+            )
+            break
+    if omits_text:
+        builder.warn(_HIDDEN_SHEETS)
+    return replace(builder.document(), omits_text=omits_text)
+
+
+def _write_sheet(sheet: Sheet, builder: DocumentBuilder, base_url: str) -> None:
+    builder.heading(1, (sheet.name or "Sheet") + (" (hidden)" if sheet.is_hidden else ""))
+    if builder.format == "markdown":
+        _write_links(sheet, builder, base_url)
+    _repeat_merged_cells(sheet)
+    rows = [sheet.rows[number] for number in sorted(sheet.rows)]
+    title_rows = _count_title_rows(rows)
+    for row in rows[:title_rows]:
+        builder.add(one_line("".join(row.values())))
+    rows = rows[title_rows:]
+    columns = sorted(set().union(*rows))
+    if len(rows) * len(columns) > MAX_TABLE_CELLS:
+        raise too_large(f"a sheet spans more than {MAX_TABLE_CELLS:,} cells")
+    builder.table([_cells(row, columns) for row in rows])
+    for position, comment in sorted(sheet.comments.items()):
+        builder.paragraph(one_line(f"Comment on {_description(sheet, position)}: {comment}"))
+
+
+def _count_title_rows(rows: list[dict[int, str]]) -> int:
+    """Rows of one cell above a wider table are its title. One that is not in the first column heads its own column."""
+    count = next((index for index, row in enumerate(rows[:_MAX_TITLE_ROWS]) if len(row) > 1), 0)
+    return count - 1 if count and min(rows[count - 1]) > min(rows[count]) else count
+
+
+def _cells(row: dict[int, str], columns: list[int]) -> list[str]:
+    cells = [row.get(column, "") for column in columns]
+    return cells if "".join(cells).isprintable() else [" ".join(printable(cell).split()) for cell in cells]
+
+
+def _write_links(sheet: Sheet, builder: DocumentBuilder, base_url: str) -> None:
+    for (row, column), target in sheet.links.items():
+        text, url = sheet.rows.get(row, {}).get(column), web_address(target, base_url)
+        if text and url and text != url:
+            sheet.rows[row][column] = f"[{builder.escaped(text)}]({url})"
+
+
+def _repeat_merged_cells(sheet: Sheet) -> None:
+    """A label that spans several rows is repeated in each, so that every row can be read alone."""
+    for (first, column), last in sheet.merged_down_to.items():
+        if text := sheet.rows.get(first, {}).get(column):
+            for row in filter(None, map(sheet.rows.get, range(first + 1, min(last, first + len(sheet.rows)) + 1))):
+                row.setdefault(column, text)
+
+
+def _description(sheet: Sheet, position: Position) -> str:
+    """The table shows no row numbers, so a cell is named by its row's first value and its own."""
+    row = sheet.rows.get(position[0], {})
+    values = dict.fromkeys(row[column] for column in (min(row, default=0), position[1]) if column in row)
+    return " / ".join(f'"{one_line(value, 60)}"' for value in values) or "an empty cell"
