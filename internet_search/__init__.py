@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from internet_search.core.version import __version__
 from internet_search.errors import InternetSearchError, ValidationError
-from internet_search.models import ImageResult, NewsResult, PageContent, SearchResponse, SearchResult
+from internet_search.models import (
+    DiscussionResult,
+    ImageResult,
+    NewsResult,
+    PageContent,
+    PaperResult,
+    SearchResponse,
+    SearchResult,
+    VideoResult,
+)
 
 if TYPE_CHECKING:
     from internet_search.aio import AsyncInternetSearch
@@ -14,15 +23,18 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AsyncInternetSearch",
+    "DiscussionResult",
     "DuckDuckGoSearch",
     "ImageResult",
     "InternetSearch",
     "InternetSearchError",
     "NewsResult",
     "PageContent",
+    "PaperResult",
     "SearchResponse",
     "SearchResult",
     "ValidationError",
+    "VideoResult",
     "__version__",
 ]
 

@@ -55,18 +55,46 @@ class _Result(_Record):
 
 @dataclass(frozen=True, kw_only=True)
 class SearchResult(_Result):
-    """A web page. The `content` attributes are `None` unless the page was read."""
+    """A web page. `date` is ISO 8601 with an offset. The `content` attributes are `None` unless the page was read."""
 
     snippet: str = ""
+    date: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class NewsResult(SearchResult):
-    """An article. `date` is ISO 8601 with an offset, and `source` is the publisher."""
+    """An article. `source` is the publisher."""
 
-    date: str | None = None
     source: str | None = None
     image: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class VideoResult(SearchResult):
+    """A video. `duration` is in seconds, and `source` is the site that hosts it."""
+
+    duration: int | None = None
+    source: str | None = None
+    thumbnail_url: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperResult(SearchResult):
+    """A scholarly paper. `snippet` is from its abstract, and `doi` has the form `10.1000/xyz`."""
+
+    authors: list[str] | None = None
+    doi: str | None = None
+    pdf_url: str | None = None
+    citations: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscussionResult(SearchResult):
+    """A question, an issue or a story. `source` is the site, and `score` its votes, reactions or points."""
+
+    source: str | None = None
+    score: int | None = None
+    replies: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

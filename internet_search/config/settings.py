@@ -5,15 +5,18 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
+from internet_search.config.engine_registry import ENGINES
 from internet_search.config.search_arguments import ENGINE_LIST, REGION
 from internet_search.config.validation import SECONDS
 from internet_search.config.values import Choice, Flag, Integer, Kind, ListOf, Number, Text, read_value
 from internet_search.core.regions import NO_REGION
 from internet_search.core.urls import host_name, is_web_url
 from internet_search.errors import ValidationError
+
+T = TypeVar("T")
 
 PREFIX = "INTERNET_SEARCH_"
 TOOL_NAMES = ("search_internet", "fetch_page", "fetch_pages", "search_duckduckgo", "web_search", "fetch_url")
@@ -53,6 +56,7 @@ _BASE_URL = Text("an http or https URL without a query, such as http://localhost
 _TOKEN = _matching(r"[!-~]+", "printable ASCII without spaces")
 _HEADER = _matching(r"[ -~]+", "one line of printable ASCII")
 _RATE = Number(100_000, "requests a second")
+_BARE_ENGINE_SETTINGS = ("searxng_url", "brave_api_key", "tavily_api_key")
 
 
 def _setting(kind: Kind, default: Any = None, *, bare: bool = False, secret: bool = False) -> Any:
@@ -81,22 +85,29 @@ class _Loadable:
 
 
 @dataclass(frozen=True)
+class EngineSettings:
+    """`<ENGINE>_URL`, `<ENGINE>_RATE` and `<ENGINE>_API_KEY` of one engine."""
+
+    url: str | None = field(default=None, repr=False)
+    rate: float | None = None
+    api_key: str | None = field(default=None, repr=False)
+
+
+def _with_engine_settings(cls: type[T]) -> type[T]:
+    """Adds the fields of each engine in the registry to a class that is about to become a dataclass."""
+    for name, engine in ENGINES.items():
+        kinds: dict[str, Kind] = {f"{name}_url": _BASE_URL, f"{name}_rate": _RATE}
+        kinds |= {f"{name}_api_key": _TOKEN} if engine.takes_key else {}
+        for setting, kind in kinds.items():
+            cls.__annotations__[setting] = Any
+            setattr(cls, setting, _setting(kind, bare=setting in _BARE_ENGINE_SETTINGS, secret=kind is not _RATE))
+    return cls
+
+
+@dataclass(frozen=True)
+@_with_engine_settings
 class Settings(_Loadable):
     search_engines: tuple[str, ...] = _setting(ENGINE_LIST, (), bare=True)
-    searxng_url: str | None = _setting(_BASE_URL, bare=True, secret=True)
-    brave_api_key: str | None = _setting(_TOKEN, bare=True, secret=True)
-    tavily_api_key: str | None = _setting(_TOKEN, bare=True, secret=True)
-    duckduckgo_url: str | None = _setting(_BASE_URL, secret=True)
-    bing_url: str | None = _setting(_BASE_URL, secret=True)
-    brave_url: str | None = _setting(_BASE_URL, secret=True)
-    tavily_url: str | None = _setting(_BASE_URL, secret=True)
-    wikipedia_url: str | None = _setting(_BASE_URL, secret=True)
-    duckduckgo_rate: float | None = _setting(_RATE)
-    searxng_rate: float | None = _setting(_RATE)
-    brave_rate: float | None = _setting(_RATE)
-    bing_rate: float | None = _setting(_RATE)
-    tavily_rate: float | None = _setting(_RATE)
-    wikipedia_rate: float | None = _setting(_RATE)
     default_region: str = _setting(REGION, NO_REGION)
     search_timeout: float = _setting(SECONDS, 15.0)
     fetch_timeout: float = _setting(SECONDS, 10.0, bare=True)
@@ -116,6 +127,11 @@ class Settings(_Loadable):
     max_queue: int = _setting(Integer(0, 10_000), 256)
     max_per_host: int = _setting(Integer(1, 1024), 6)
     user_agent: str | None = _setting(_HEADER)
+    contact: str | None = _setting(_matching(r"[ -'*-~]+", "an address or a URL in ASCII, without parentheses"))
+
+    def of_engine(self, name: str) -> EngineSettings:
+        values = vars(self)
+        return EngineSettings(values[f"{name}_url"], values[f"{name}_rate"], values.get(f"{name}_api_key"))
 
 
 @dataclass(frozen=True)

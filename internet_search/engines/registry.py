@@ -13,12 +13,12 @@ from internet_search.engines.wikipedia import Wikipedia
 def backends_for(settings: Settings) -> dict[str, Backend]:
     agent = settings.user_agent
     backends = [
-        DuckDuckGo(settings.duckduckgo_url, None, agent),
+        DuckDuckGo(settings.of_engine("duckduckgo").url, None, agent),
         # A browser's agent invites further checks from SearXNG's limiter.
-        SearXNG(settings.searxng_url),
-        Brave(settings.brave_url, settings.brave_api_key, agent),
-        Bing(settings.bing_url, None, agent),
-        Tavily(settings.tavily_url, settings.tavily_api_key, agent),
-        Wikipedia(settings.wikipedia_url, None, agent),
+        SearXNG(settings.of_engine("searxng").url),
+        Brave(settings.of_engine("brave").url, settings.of_engine("brave").api_key, agent),
+        Bing(settings.of_engine("bing").url, None, agent),
+        Tavily(settings.of_engine("tavily").url, settings.of_engine("tavily").api_key, agent),
+        Wikipedia(settings.of_engine("wikipedia").url, None, agent),
     ]
     return {backend.name: backend for backend in backends}
