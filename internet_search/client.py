@@ -6,12 +6,14 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Self
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.calls import Call, current_call
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import CallLimiter
+from internet_search.concurrency.per_process import PerProcess
 from internet_search.config.page_arguments import PageRequest, page_request, page_requests
 from internet_search.config.search_arguments import search_request
 from internet_search.config.settings import Settings
@@ -24,6 +26,7 @@ from internet_search.search.answer import Answer
 from internet_search.search.response import search_response, with_content
 from internet_search.search.searcher import Searcher
 from internet_search.search.sites import without_site_operators
+from internet_search.telemetry.events import request_id
 from internet_search.telemetry.faults import as_our_error
 from internet_search.telemetry.metrics import Metrics
 
@@ -32,6 +35,26 @@ _PAGES_READ_WITH_A_SEARCH = 5
 _NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
 
 Progress = Callable[[int, int], None]
+
+
+class _Parts:
+    """Everything that holds threads, sockets or locks. A forked child builds its own."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.lifetime = Deadline(math.inf)
+        self.metrics = Metrics()
+        self.cache = Cache(settings)
+        self.retries = RetryPolicy(settings.max_retries, settings.backoff_base)
+        limiter = CallLimiter(settings)
+        self.searcher = Searcher(settings, self.cache, limiter, self.metrics)
+        self.fetcher = Fetcher(settings, self.cache, limiter)
+        self.ready_at = time.monotonic()
+
+    def close(self) -> None:
+        self.lifetime.stop()
+        self.searcher.close()
+        self.fetcher.close()
+        self.cache.close()
 
 
 class InternetSearch:
@@ -43,14 +66,8 @@ class InternetSearch:
 
     def __init__(self, **settings: object) -> None:
         self._settings = Settings.load(settings, os.environ)
-        self._lifetime = Deadline(math.inf)
-        self._metrics = Metrics()
-        self._cache = Cache(self._settings)
-        self._retries = RetryPolicy(self._settings.max_retries, self._settings.backoff_base)
-        admission = CallLimiter(self._settings)
-        self._searcher = Searcher(self._settings, self._cache, admission, self._metrics)
-        self._fetcher = Fetcher(self._settings, self._cache, admission)
-        self._ready_at = time.monotonic()
+        self._per_process = PerProcess(partial(_Parts, self._settings))
+        self._is_closed = False
 
     def search(
         self,
@@ -91,7 +108,7 @@ class InternetSearch:
         with self._call(timeout or math.inf) as (whole_call, progress):
             with whole_call.child(timeout or self._settings.search_timeout, since=whole_call.began_at) as deadline:
                 try:
-                    answer = self._searcher.search(request, deadline)
+                    answer = self._parts.searcher.search(request, deadline)
                 except ValidationError:
                     raise
                 except Exception as error:  # noqa: BLE001
@@ -104,8 +121,8 @@ class InternetSearch:
                     for result in response.results[:_PAGES_READ_WITH_A_SEARCH]
                 ]
                 with whole_call.child(self._settings.fetch_timeout) as deadline:
-                    response = with_content(response, self._fetcher.fetch(pages, deadline, _NO_RETRIES, progress))
-        self._metrics.record_call("searches", cached=response.cached, failed=response.error is not None)
+                    response = with_content(response, self._parts.fetcher.fetch(pages, deadline, _NO_RETRIES, progress))
+        self._parts.metrics.record_call("searches", cached=response.cached, failed=response.error is not None)
         return response
 
     def fetch_page(
@@ -148,14 +165,12 @@ class InternetSearch:
 
     def stats(self) -> dict[str, Any]:
         """Counts of this client's calls, and each engine's requests, errors and latency."""
-        return self._metrics.snapshot()
+        return self._parts.metrics.snapshot()
 
     def close(self) -> None:
-        """Cancel the calls under way, and release threads, sockets and the cache."""
-        self._lifetime.stop()
-        self._searcher.close()
-        self._fetcher.close()
-        self._cache.close()
+        """Cancel the calls under way, and release threads, worker processes, sockets and the cache."""
+        self._is_closed = True
+        self._parts.close()
 
     def __enter__(self) -> Self:
         return self
@@ -163,25 +178,35 @@ class InternetSearch:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def _parts(self) -> _Parts:
+        return self._per_process.get()
+
     def _fetch(self, requests: list[PageRequest], timeout: float | None) -> list[PageContent]:
         with self._call(TIMEOUT.read(timeout) or self._settings.fetch_timeout) as (deadline, progress):
-            pages = self._fetcher.fetch(requests, deadline, self._retries, progress)
+            pages = self._parts.fetcher.fetch(requests, deadline, self._parts.retries, progress)
         for page in pages:
-            self._metrics.record_call("fetches", cached=page.cached, failed=page.error is not None)
+            self._parts.metrics.record_call("fetches", cached=page.cached, failed=page.error is not None)
         return pages
 
     def _refuse_if_closed(self) -> None:
-        if not self._lifetime.remaining:
+        if self._is_closed:
             raise ValidationError("This client has been closed. Create a new one.")
 
     @contextmanager
     def _call(self, seconds: float) -> Iterator[tuple[Deadline, Progress]]:
         self._refuse_if_closed()
         call = current_call.get() or Call()
-        # The wait for a thread counts against the deadline, but not a server's making of its client.
-        with self._lifetime.child(seconds, since=max(call.cancellation.began_at, self._ready_at)) as deadline:
+        # The wait for a thread counts against the deadline, but a server's time to make its client does not.
+        with self._parts.lifetime.child(
+            seconds, since=max(call.cancellation.began_at, self._parts.ready_at)
+        ) as deadline:
             call.cancellation.on_stop(deadline.stop)
-            yield deadline, call.progress
+            token = request_id.set(call.id)
+            try:
+                yield deadline, call.progress
+            finally:
+                request_id.reset(token)
 
 
 class DuckDuckGoSearch(InternetSearch):

@@ -30,6 +30,7 @@ def _isolated(request, monkeypatch):
                 ("_PROXY", "CA_BUNDLE", "CERT_FILE")
             ):
                 monkeypatch.delenv(name)
+        monkeypatch.setenv("INTERNET_SEARCH_PASSAGE_MODEL", "off")
     trespasses.clear()
     yield
     assert not trespasses

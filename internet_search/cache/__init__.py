@@ -1,1 +1,1 @@
-"""The cache, which also holds the state that processes share. It is disposable: trouble with it is a miss."""
+"""The cache, which also holds the state that processes share. It is disposable, so any trouble with it is a miss."""

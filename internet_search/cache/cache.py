@@ -1,4 +1,7 @@
-"""Checked, dated entries over a store that may fail. Calls that serve a search or a page never raise."""
+"""Entries with a date and a checksum, in a store that may fail. A failure counts as a miss and never fails a call.
+
+Cache calls ignore the deadline, so each must be short.
+"""
 
 import hashlib
 import json
@@ -45,36 +48,36 @@ class Cache:
         self._largest_entry = limits.total_bytes // 2
         self._paused_until = {"read": 0.0, "write": 0.0}
         self._failing = False
-        # While the store fails, memory stands in for it. Replicas go uncached instead, so that they do not drift apart.
-        self._spare = MemoryStore(memory_limits)
-        self._spare_shelves = set(EntryKind)
+        # While the file fails, entries go to memory. While Redis fails only state does, so that replicas agree.
+        self._fallback = MemoryStore(memory_limits)
+        self._fallback_kinds = set(EntryKind)
         self._store: Store
         location = settings.cache_location
         if location == "memory":
             self.location, self._store = location, MemoryStore(memory_limits)
         elif location and "://" in location:
             self.location, self._store = service_address(location), _redis_store(location, limits)
-            self._spare_shelves = {EntryKind.STATE}
+            self._fallback_kinds = {EntryKind.STATE}
         else:
             folder = _folder(location)
             self.location, self._store = str(folder), SQLiteStore(folder, limits)
 
-    def get(self, shelf: EntryKind, key: str, *, grace: float = 0.0) -> Entry | None:
+    def get(self, kind: EntryKind, key: str, *, grace: float = 0.0) -> Entry | None:
         """The entry, if it is younger than this client's time to live plus `grace`."""
-        entry = self._read(shelf, key) if self.ttl else None
+        entry = self._read(kind, key) if self.ttl else None
         return entry if entry and entry.value and -60 < time.time() - entry.saved_at < self.ttl + grace else None
 
-    def put(self, shelf: EntryKind, key: str, entry: Entry, *, grace: float = 0.0) -> None:
+    def put(self, kind: EntryKind, key: str, entry: Entry, *, grace: float = 0.0) -> None:
         if self.ttl and len(entry.value) <= self._largest_entry:
             blob = _packed(key, entry, self.ttl + grace)
-            self._spare.delete(shelf, key)
-            self._write(shelf, lambda store: store.write(shelf, key, blob))
+            self._fallback.delete(kind, key)
+            self._write(kind, lambda store: store.write(kind, key, blob))
 
-    def delete(self, shelf: EntryKind, key: str) -> None:
+    def delete(self, kind: EntryKind, key: str) -> None:
         """If the store cannot be written, a newer and empty entry in memory hides the one that stays there."""
-        self._spare.delete(shelf, key)
-        if not self._try_store("write", lambda store: store.delete(shelf, key)):
-            self._spare.write(shelf, key, _packed(key, Entry(time.time(), b""), self.ttl))
+        self._fallback.delete(kind, key)
+        if not self._try_store("write", lambda store: store.delete(kind, key)):
+            self._fallback.write(kind, key, _packed(key, Entry(time.time(), b""), self.ttl))
 
     def state(self, key: str) -> State:
         return _state_in(self._read(EntryKind.STATE, key))
@@ -89,13 +92,13 @@ class Cache:
         self._write(EntryKind.STATE, lambda store: store.update(key, change_blob))
 
     def usage(self) -> dict[str, Any]:
-        """Raises `StoreError`, as do `clear` and `check`: whoever asks about the cache wants to hear of its trouble."""
+        """Raises `StoreError`, as do `clear` and `check`, since their callers want to know whether the store works."""
         usage = self._store.usage()
         return {
             "location": self.location,
-            "entries": sum(each.entries for shelf, each in usage.items() if shelf is not EntryKind.STATE),
+            "entries": sum(each.entries for kind, each in usage.items() if kind is not EntryKind.STATE),
             "bytes": sum(each.bytes for each in usage.values()),
-            "shelves": {shelf.value: each._asdict() for shelf, each in usage.items()},
+            "shelves": {kind.value: each._asdict() for kind, each in usage.items()},
         }
 
     def clear(self) -> None:
@@ -106,19 +109,19 @@ class Cache:
 
     def close(self) -> None:
         self._store.close()
-        self._spare.close()
+        self._fallback.close()
 
-    def _read(self, shelf: EntryKind, key: str) -> Entry | None:
-        blobs = [self._spare.read(shelf, key)]
-        self._try_store("read", lambda store: blobs.append(store.read(shelf, key)))
+    def _read(self, kind: EntryKind, key: str) -> Entry | None:
+        blobs = [self._fallback.read(kind, key)]
+        self._try_store("read", lambda store: blobs.append(store.read(kind, key)))
         return max(filter(None, (_unpacked(key, blob) for blob in blobs)), default=None)
 
-    def _write(self, shelf: EntryKind, write: Callable[[Store], None]) -> None:
-        if not self._try_store("write", write) and shelf in self._spare_shelves:
-            write(self._spare)
+    def _write(self, kind: EntryKind, write: Callable[[Store], None]) -> None:
+        if not self._try_store("write", write) and kind in self._fallback_kinds:
+            write(self._fallback)
 
     def _try_store(self, access: str, use: Callable[[Store], None]) -> bool:
-        """Reads and writes pause apart, since a locked file can still be read."""
+        """After a failure the store is left alone for a second. Reads go on if only writes fail."""
         if time.monotonic() < self._paused_until[access]:
             return False
         try:
@@ -148,7 +151,7 @@ def _redis_store(url: str, limits: Limits) -> Store:
 
         return RedisStore(url, limits)
     except ImportError:
-        raise ValidationError(f"{PREFIX}CACHE_LOCATION names Redis: install internet-search[redis].") from None
+        raise ValidationError(f"{PREFIX}CACHE_LOCATION names Redis: run pip install redis.") from None
     except (ValueError, TypeError):
         raise ValidationError(f"{PREFIX}CACHE_LOCATION must be a URL such as redis://host:6379/0.") from None
 

@@ -1,9 +1,10 @@
-"""Connections to requests-cache's SQLite storage, made safe for threads and self-mending."""
+"""Connections to requests-cache's SQLite storage, which threads can share and which replace a damaged file."""
 
 import os
 import random
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -69,6 +70,8 @@ class Database:
         self._writer = _Connection(path, writer_setup)
         self._reopening = threading.Lock()
         self._opened_inode: int | None = None
+        if hasattr(os, "register_at_fork"):
+            _close_before_forks(weakref.ref(self))
 
     def reading(self) -> AbstractContextManager[Table]:
         idle = next((reader for reader in self._readers if not reader.lock.locked()), None)
@@ -89,7 +92,7 @@ class Database:
                 with _held(self._reopening):
                     if not self._is_current():
                         self._reopen()
-            with _held(connection.lock), self._mending():
+            with _held(connection.lock), self._removing_if_damaged():
                 yield connection.table()
 
     def _is_current(self) -> bool:
@@ -112,11 +115,11 @@ class Database:
                 os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, 0o600))
             self._opened_inode = self._path.stat().st_ino
             # The first connection makes the table, so that the others do not compete to.
-            with self._mending():
+            with self._removing_if_damaged():
                 self._readers[0].table()
 
     @contextmanager
-    def _mending(self) -> Iterator[None]:
+    def _removing_if_damaged(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, UnicodeDecodeError) as error:
@@ -129,6 +132,21 @@ class Database:
         for suffix in suffixes:
             with suppress(OSError):
                 Path(f"{self._path}{suffix}").unlink()
+
+
+def _close_before_forks(reference: "weakref.ref[Database]") -> None:
+    """SQLite keeps one record of a file's locks for the whole process. A child that inherited the record would believe
+    that it holds locks which it does not, so every connection is closed during a fork, and reopens on its next use.
+    """
+    locks = ExitStack()
+
+    def close_and_lock() -> None:
+        if database := reference():
+            for connection in (*database._readers, database._writer):
+                locks.enter_context(connection.lock)
+                connection.close()
+
+    os.register_at_fork(before=close_and_lock, after_in_parent=locks.close, after_in_child=locks.close)
 
 
 @contextmanager

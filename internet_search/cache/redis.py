@@ -12,13 +12,13 @@ from requests_cache.backends.redis import RedisDict
 
 from internet_search.cache.store import Blob, EntryKind, Limits, StoreError, Usage
 
-_NAMESPACE = "internet-search-1"
+_NAMESPACE = "internet-search-2"
 _TIMEOUT_SECONDS = 0.5
 
-# KEYS: the sizes, then each shelf's keys by age, the written shelf first. ARGV: key, size, time, entry and byte limits.
+# KEYS: the sizes, then each kind's keys by age, the written kind first. ARGV: key, size, time, entry and byte limits.
 _RECORD_AND_PRUNE = """
-local function drop(shelf)
-  local key = redis.call('ZPOPMIN', shelf)[1]
+local function drop(kind)
+  local key = redis.call('ZPOPMIN', kind)[1]
   redis.call('HINCRBY', KEYS[1], 'total', 0 - (redis.call('HGET', KEYS[1], key) or 0))
   redis.call('HDEL', KEYS[1], key)
   redis.call('DEL', key)
@@ -52,30 +52,30 @@ class RedisStore:
         # Options in the URL are checked only when a connection is made. This one is never opened.
         pool = self._connection.connection_pool
         pool.connection_class(**pool.connection_kwargs)
-        self._shelves = {
-            shelf: RedisDict(f"{_NAMESPACE}:{shelf}", connection=self._connection, serializer=None, ttl_offset=0)
-            for shelf in EntryKind
+        self._tables = {
+            kind: RedisDict(f"{_NAMESPACE}:{kind}", connection=self._connection, serializer=None, ttl_offset=0)
+            for kind in EntryKind
         }
         self._record_and_prune = self._connection.register_script(_RECORD_AND_PRUNE)
 
-    def read(self, shelf: EntryKind, key: str) -> bytes | None:
+    def read(self, kind: EntryKind, key: str) -> bytes | None:
         with _translated():
-            value: bytes | None = self._shelves[shelf].get(key)
+            value: bytes | None = self._tables[kind].get(key)
             return value
 
-    def write(self, shelf: EntryKind, key: str, blob: Blob) -> None:
-        others = [other for other in EntryKind if other not in (shelf, EntryKind.STATE)]
+    def write(self, kind: EntryKind, key: str, blob: Blob) -> None:
+        others = [other for other in EntryKind if other not in (kind, EntryKind.STATE)]
         with _translated():
-            self._shelves[shelf][key] = blob
+            self._tables[kind][key] = blob
             self._record_and_prune(
-                keys=[f"{_NAMESPACE}:ledger:{name}" for name in ("sizes", shelf, *others)],
-                args=[f"{_NAMESPACE}:{shelf}:{key}", len(blob), time.time(), *self._limits],
+                keys=[f"{_NAMESPACE}:ledger:{name}" for name in ("sizes", kind, *others)],
+                args=[f"{_NAMESPACE}:{kind}:{key}", len(blob), time.time(), *self._limits],
             )
 
-    def delete(self, shelf: EntryKind, key: str) -> None:
-        """The ledger learns of it as it does of an entry that expired: when the entry's turn to go comes."""
+    def delete(self, kind: EntryKind, key: str) -> None:
+        """The ledger keeps counting the entry, as it does an expired one, until it would have been evicted."""
         with _translated(), suppress(KeyError):
-            del self._shelves[shelf][key]  # type: ignore[no-untyped-call]
+            del self._tables[kind][key]  # type: ignore[no-untyped-call]
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         name = f"{_NAMESPACE}:{EntryKind.STATE}:{key}"
@@ -90,8 +90,8 @@ class RedisStore:
 
     def usage(self) -> dict[EntryKind, Usage]:
         with _translated():
-            sizes = {shelf: [self._connection.strlen(key) for key in self._keys(f"{shelf}:*")] for shelf in EntryKind}
-        return {shelf: Usage(len(each), sum(each)) for shelf, each in sizes.items()}
+            sizes = {kind: [self._connection.strlen(key) for key in self._keys(f"{kind}:*")] for kind in EntryKind}
+        return {kind: Usage(len(each), sum(each)) for kind, each in sizes.items()}
 
     def clear(self) -> None:
         with _translated():

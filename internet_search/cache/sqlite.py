@@ -9,17 +9,17 @@ from internet_search.cache.database import Database, Table
 from internet_search.cache.store import Blob, EntryKind, Limits, StoreError, Usage
 
 # The number changes with the layout, so that no release opens another's file.
-FILE_NAME = "cache-1.sqlite"
+FILE_NAME = "cache-2.sqlite"
 
-# Each statement gives up the interpreter several times, and on a busy server it is slow to get it back. So reads must
-# overlap, and a write, which cannot, is a single statement that prunes by a trigger.
+# Each statement releases the GIL several times, and on a busy server it waits to get it back. So reads use several
+# connections at once, and a write is a single statement whose trigger evicts old entries.
 _READERS = 8
 
 # A replaced row gets a new rowid, so rowids are in the order of writing.
 _WRITER_SETUP = """
 PRAGMA journal_size_limit = 4000000;
 
-CREATE INDEX IF NOT EXISTS by_shelf ON entries (substr(key, 1, instr(key, ':')));
+CREATE INDEX IF NOT EXISTS by_kind ON entries (substr(key, 1, instr(key, ':')));
 
 CREATE TEMP VIEW excess AS
 SELECT (page_count - freelist_count) * page_size - {total_bytes:d} AS bytes
@@ -49,17 +49,17 @@ class SQLiteStore:
         setup = _WRITER_SETUP.format(state=EntryKind.STATE, **limits._asdict())
         self._database = Database(folder / FILE_NAME, readers=_READERS, writer_setup=setup)
 
-    def read(self, shelf: EntryKind, key: str) -> bytes | None:
+    def read(self, kind: EntryKind, key: str) -> bytes | None:
         with self._database.reading() as table:
-            return _value(table, f"{shelf}:{key}")
+            return _value(table, f"{kind}:{key}")
 
-    def write(self, shelf: EntryKind, key: str, blob: Blob) -> None:
+    def write(self, kind: EntryKind, key: str, blob: Blob) -> None:
         with self._database.writing() as table:
-            table[f"{shelf}:{key}"] = blob
+            table[f"{kind}:{key}"] = blob
 
-    def delete(self, shelf: EntryKind, key: str) -> None:
+    def delete(self, kind: EntryKind, key: str) -> None:
         with self._database.writing() as table, suppress(KeyError):
-            del table[f"{shelf}:{key}"]  # type: ignore[no-untyped-call]
+            del table[f"{kind}:{key}"]  # type: ignore[no-untyped-call]
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         with self._database.writing() as table, table.connection() as connection, connection:
@@ -70,14 +70,14 @@ class SQLiteStore:
         query = "SELECT count(*), coalesce(sum(length(value)), 0) FROM entries WHERE key GLOB ? AND expires > ?"
         with self._database.writing() as table, table.connection() as connection:
             return {
-                shelf: Usage(*connection.execute(query, (f"{shelf}:*", time.time())).fetchone()) for shelf in EntryKind
+                kind: Usage(*connection.execute(query, (f"{kind}:*", time.time())).fetchone()) for kind in EntryKind
             }
 
     def clear(self) -> None:
         try:
             self._empty()
         except StoreError:
-            # If the trouble was damage, meeting it has removed the file.
+            # If the file was damaged, the first try has removed it.
             self._empty()
 
     def close(self) -> None:

@@ -11,7 +11,9 @@ class EntryKind(StrEnum):
     REPLIES = "replies"
     ANSWERS = "answers"
     DOCUMENTS = "documents"
-    # Engine health and pacing: a few small records, which the limits on size never push out.
+    # What each URL last gave: a redirect, or a body whose texts are among the documents.
+    URLS = "urls"
+    # Engine health and rate limits: a few small records, which the limits on size never push out.
     STATE = "state"
 
 
@@ -48,11 +50,11 @@ class StoreError(Exception):
 class Store(Protocol):
     """Keys are hex digests. Every method but `close` may raise `StoreError`."""
 
-    def read(self, shelf: EntryKind, key: str) -> bytes | None: ...
+    def read(self, kind: EntryKind, key: str) -> bytes | None: ...
 
-    def write(self, shelf: EntryKind, key: str, blob: Blob) -> None: ...
+    def write(self, kind: EntryKind, key: str, blob: Blob) -> None: ...
 
-    def delete(self, shelf: EntryKind, key: str) -> None: ...
+    def delete(self, kind: EntryKind, key: str) -> None: ...
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         """Replace a state record in one step that no other thread or process can come between."""

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from internet_search.concurrency.calls import Call, current_call
+from internet_search.concurrency.per_process import PerProcess
 from internet_search.config.settings import Settings
 
 T = TypeVar("T")
@@ -17,19 +18,19 @@ _THREADS_FOR_QUICK_CALLS = 8
 class Bridge:
     """Every call that the client admits has a thread to wait in, and a few more serve cache hits and refusals.
 
-    So nothing waits here for the network. Threads start only on demand.
+    No call therefore queues here behind one that waits for the network. Threads start only on demand.
     """
 
     def __init__(self, settings: Settings) -> None:
         threads = settings.max_workers + settings.max_queue + _THREADS_FOR_QUICK_CALLS
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="internet-search-call")
+        self._pool = PerProcess(lambda: ThreadPoolExecutor(threads, thread_name_prefix="internet-search-call"))
 
     async def run(self, work: Callable[[], T], call: Call | None = None) -> T:
         call = call or Call()
         context = contextvars.copy_context()
         context.run(current_call.set, call)
         with call.cancellation:
-            return await asyncio.wrap_future(self._pool.submit(context.run, work))
+            return await asyncio.wrap_future(self._pool.get().submit(context.run, work))
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False)
+        self._pool.get().shutdown(wait=False)

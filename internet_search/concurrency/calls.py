@@ -1,6 +1,7 @@
-"""How an async front reaches into the blocking call that it is waiting for."""
+"""What an async caller shares with the blocking call that it waits for: progress, cancellation and an id."""
 
 import math
+import random
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ class Call:
 
     progress: Callable[[int, int], None] = lambda done, total: None
     cancellation: Deadline = field(default_factory=lambda: Deadline(math.inf))
+    id: str = field(default_factory=lambda: f"{random.getrandbits(64):016x}")
 
 
 # A context variable keeps these out of the public methods' arguments.

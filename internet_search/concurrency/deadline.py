@@ -1,4 +1,4 @@
-"""One wall-clock limit and one off switch for all the work of a call."""
+"""The time limit of a call, which also carries its cancellation."""
 
 import threading
 import time
@@ -12,7 +12,7 @@ from internet_search.errors import CancelledError, DeadlineError
 
 
 class Deadline:
-    """No timer runs: whoever waits for the work leaves the `with` block at the deadline, and that stops the work."""
+    """No timer runs. The caller waits inside a `with` block, and leaving it runs the callbacks that stop the work."""
 
     def __init__(self, seconds: float, parent: "Deadline | None" = None, *, since: float | None = None) -> None:
         self.seconds = seconds

@@ -1,26 +1,33 @@
-"""The bound on calls that wait for the network. Calls that the cache answers never come here."""
+"""Refuses a call that cannot be served, before any work is done for it. Cache hits never come here."""
 
+import logging
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from internet_search.concurrency.deadline import Deadline
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.errors import RateLimitedError
+from internet_search.telemetry.events import log_event
+
+# The rest of a call's time is for its own work, and for error in the estimate of its wait.
+_WAITING_SHARE = 0.6
 
 
 class CallLimiter:
     def __init__(self, settings: Settings) -> None:
-        self._most = settings.max_workers + settings.max_queue
-        # What one slow site cannot use of the workers stays free for the others.
-        self._most_for_a_host = min(settings.max_per_host, settings.max_workers) + settings.max_queue
+        self._max_calls = settings.max_workers + settings.max_queue
+        # One slow host cannot fill the queue, so calls for other hosts still get in.
+        self._max_calls_per_host = min(settings.max_per_host, settings.max_workers) + settings.max_queue
         self._lock = threading.Lock()
         self._admitted: Counter[str | None] = Counter()
 
     @contextmanager
     def admit(self, host: str | None = None) -> Iterator[None]:
         with self._lock:
-            if self._admitted.total() >= self._most or (host and self._admitted[host] >= self._most_for_a_host):
+            if self._admitted.total() >= self._max_calls or (host and self._admitted[host] >= self._max_calls_per_host):
+                log_event("refused", level=logging.INFO, reason="queue full")
                 raise RateLimitedError(
                     f"Too many calls are waiting here. Try again in a second, or raise {PREFIX}MAX_QUEUE.",
                     retry_after=1,
@@ -31,3 +38,13 @@ class CallLimiter:
         finally:
             with self._lock:
                 self._admitted -= Counter([host])
+
+
+def refuse_if_too_late(expected_wait: float, deadline: Deadline) -> None:
+    if expected_wait > _WAITING_SHARE * deadline.remaining > 0:
+        log_event("refused", level=logging.INFO, reason="backlog", expected_wait_s=round(expected_wait, 2))
+        raise RateLimitedError(
+            f"The pages already waiting here will take about {expected_wait:.1f} s, which leaves too little time for "
+            "this one. Try again after retry_after seconds, or allow more time.",
+            retry_after=expected_wait / 2,
+        )

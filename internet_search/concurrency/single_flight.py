@@ -1,4 +1,4 @@
-"""Identical work that is under way is done once."""
+"""Single flight: callers who ask for the same thing at the same time share one piece of work."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from internet_search.concurrency.deadline import Deadline
+from internet_search.telemetry.events import log_event
 
 T = TypeVar("T")
 Task = Callable[[], None]
@@ -19,12 +20,13 @@ _SECONDS_WORTH_A_TRY = 0.25
 class _Flight(Generic[T]):
     deadline: Deadline
     outcome: Future[T] = field(default_factory=Future)
-    was_cut_short: bool = False
+    ran_out_of_time: bool = False
 
 
 @dataclass(frozen=True)
 class SharedResult(Generic[T]):
-    # Done when the work that was joined is.
+    """`wait` gives the result. `arrival` is done once the shared work has ended."""
+
     arrival: Future[T]
     wait: Callable[[], T]
 
@@ -39,32 +41,37 @@ class SingleFlight(Generic[T]):
         key: Hashable,
         deadline: Deadline,
         work: Callable[[], T],
-        run: Callable[[Task], None] = lambda task: task(),
+        run: Callable[[Task], object] = lambda task: task(),
+        is_whole: Callable[[T], bool] = lambda result: True,
     ) -> SharedResult[T]:
-        """Have `run` start the work unless it is under way.
+        """Has `run` start the work, unless it is under way.
 
-        The work runs under the first caller's deadline. If that cuts it short, a caller with time left starts again.
+        The work runs under the first caller's deadline. If it runs out of time, or its result is not whole, a caller
+        who joined it and has time left starts again.
         """
         mine: _Flight[T] = _Flight(deadline)
         with self._lock:
             flight = self._under_way.setdefault(key, mine)
         if flight is mine:
-            run(lambda: self._fly(key, mine, work))
+            run(lambda: self._run(key, mine, work))
+        else:
+            log_event("cache", decision="joined an identical call")
 
         def wait() -> T:
             deadline.wait_for(flight.outcome)
-            if flight.was_cut_short and deadline.remaining > _SECONDS_WORTH_A_TRY:
-                return self.join(key, deadline, work, run).wait()
+            may_start_again = flight is not mine and deadline.remaining > _SECONDS_WORTH_A_TRY
+            if may_start_again and (flight.ran_out_of_time or not is_whole(flight.outcome.result())):
+                return self.join(key, deadline, work, run, is_whole).wait()
             return flight.outcome.result()
 
         return SharedResult(flight.outcome, wait)
 
-    def _fly(self, key: Hashable, flight: _Flight[T], work: Callable[[], T]) -> None:
+    def _run(self, key: Hashable, flight: _Flight[T], work: Callable[[], T]) -> None:
         try:
             try:
                 result = work()
             finally:
-                flight.was_cut_short = not flight.deadline.remaining
+                flight.ran_out_of_time = not flight.deadline.remaining
                 with self._lock:
                     del self._under_way[key]
         except Exception as error:  # noqa: BLE001

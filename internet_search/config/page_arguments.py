@@ -7,6 +7,7 @@ from internet_search.config.values import Choice, Flag, Integer, ListOf, Text, W
 from internet_search.errors import ValidationError
 
 VIEWS = ("main", "full", "raw", "outline")
+MAX_URLS = 10
 FORMATS = ("markdown", "text")
 # A URL that is text but cannot be fetched is the page's failure, `invalid_url`, rather than a bad argument.
 _URL = Text("an http or https URL", str)
@@ -27,7 +28,7 @@ PAGE_ARGUMENTS = (
 )
 PAGES_ARGUMENTS = (
     # A comma may be part of a URL, so it divides only before white space or the next URL.
-    Argument("urls", ListOf(_URL, longest=10, least=1, separator=r"(?i),?\s+|,(?=https?://|$)"), required=True),
+    Argument("urls", ListOf(_URL, longest=MAX_URLS, least=1, separator=r"(?i),?\s+|,(?=https?://|$)"), required=True),
     _PAGE_QUERY,
     Argument("max_chars", Integer(100, 50_000), 4000),
     _FORMAT,

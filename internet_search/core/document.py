@@ -1,7 +1,8 @@
 """What goes into a reader and what comes out."""
 
+import json
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Anchor(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """The whole text of a page in one view and format. It is cached as JSON, so its fields are plain values."""
+    """The whole text of a page in one view and format. Its fields are plain values, for the cache and for pipes."""
 
     text: str
     title: str = ""
@@ -47,6 +48,20 @@ class Document:
     redirect: str | None = None
     # For a PDF that has not been read to its end, the index of the first unread page.
     resume_at: int | None = None
+
+    def to_bytes(self) -> bytes:
+        """A line of JSON, then the text as it is, so that a cache hit does not pay for unescaping megabytes."""
+        return b"%b\n%b" % (json.dumps(vars(self) | {"text": ""}).encode(), self.text.encode(errors="replace"))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, start: int = 0) -> Self:
+        end = data.index(b"\n", start)
+        fields = json.loads(data[start:end])
+        fields["text"] = str(memoryview(data)[end + 1 :], "utf-8")
+        fields["headings"] = tuple(map(Heading._make, fields["headings"]))
+        fields["anchors"] = tuple(map(Anchor._make, fields["anchors"]))
+        fields["warnings"] = tuple(fields["warnings"])
+        return cls(**fields)
 
 
 @dataclass(frozen=True)

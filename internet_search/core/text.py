@@ -20,3 +20,8 @@ def one_line(text: str, limit: int | None = None) -> str:
     """Printable text with white space collapsed, cut with an ellipsis to at most `limit` characters."""
     line = " ".join(printable(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def spoken_duration(seconds: float) -> str:
+    size, unit = (3600, "hours") if seconds >= 7200 else (60, "minutes") if seconds >= 120 else (1, "s")
+    return f"{seconds / size:.0f} {unit}"

@@ -1,6 +1,7 @@
 """URLs and host names as text: their clean forms, when two are the same page, and how to show them safely."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 MAX_URL_CHARS = 8192
@@ -10,18 +11,33 @@ _TRACKING = re.compile(r"utm_\w+|gclid|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]
 # What follows a colon and is no port is a password, even with an unescaped "/" or "#" in it.
 _USER_AND_PASSWORD = r"(?:[^/?#\s:@\[]*+:(?!\d*+(?:[/?#\s]|$)|[^/?#\s]*@)\S{1,200}@|[^/?#\s]*@)"
 _CREDENTIALS = re.compile(rf"^([^/?#]*//)?+({_USER_AND_PASSWORD}|[^/?#]*@)")
-_SECRET_PARAMETER = re.compile(
-    r"([?&#;][\w.%\[-]{0,40}"
-    r"(?:key|token|secret|password|passwd|pwd|signature|sig|auth|credential|session|sess(?:ion)?_?id|jwt)s?"
-    r"(?:\]|%5D)?=)([^&#\s]+)",
-    re.I,
+_ENCODED_CREDENTIALS = re.compile(r"(%(?:25)*2F%(?:25)*2F)(?:(?!%(?:25)*2F)[^/&\s]){1,200}(%(?:25)*40)", re.I)
+# A parameter's name, also in a URL that stands percent-encoded in another URL's parameter.
+_PARAMETER = re.compile(
+    r"(?:[?&#;]|%(?:25)*(?:3F|26|23))((?:[\w.\[\]-]|%(?:25)*(?:5[BDF]|2[DE])){1,60})(=|%(?:25)*3D)", re.I
+)
+_VALUE = re.compile(r"[^&#\s]+")
+_ENCODED_VALUE = re.compile(r"(?:(?!%(?:25)*2[36])[^&#\s])+")
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Matches a whole name, in lower case with "_" between its words: `api_key` is a secret, `monkey` and `sort_key` not.
+_SECRET_NAME = re.compile(
+    r"(?!(?:\w+_)?(?:sort|order|group|filter|search|cache|primary|foreign|partition|project|issue|row|lang)_keys?$)"
+    r"(?:\w*(?:token|secret|password|passwd|signature|credential|sess(?:ion)?_?id)"
+    r"|(?:\w+_)?(?:(?:api|app|access|auth|client|license|private|secret|session|subscription|user)?key"
+    r"|pwd|sig|o?auth|session|jwt))s?"
 )
 
 
 def host_of(url: str) -> str:
-    """The host in lower-case ASCII, or "" if there is none."""
+    """The host in lower-case ASCII, as requests sends it, or "" if there is none."""
     try:
-        return (urlsplit(url).hostname or "").rstrip(".").encode("idna").decode()
+        host = (urlsplit(url).hostname or "").rstrip(".")
+        if not host.isascii():
+            # Python's own codec follows the older standard, in which "straße" is "strasse".
+            import idna
+
+            host = idna.encode(host, uts46=True).decode()
+        return host.encode("idna").decode()
     except ValueError:
         return ""
 
@@ -70,12 +86,25 @@ def with_credentials_of(earlier: str, url: str) -> str:
 
 
 def redacted(text: str) -> str:
-    """Text fit for a log or an error: URLs in it lose their credentials and the values of secret-looking parameters."""
-    return _SECRET_PARAMETER.sub(r"\1***", re.sub(f"(?<=//){_USER_AND_PASSWORD}", "***@", text))
+    """Text fit for a log or an error: URLs in it lose their credentials and the values of secret parameters."""
+    text = _ENCODED_CREDENTIALS.sub(r"\1***\2", re.sub(f"(?<=//){_USER_AND_PASSWORD}", "***@", text))
+    bounds = [0, *(bound for value in _secret_values(text) for bound in value.span()), len(text)]
+    return "***".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
 
 
 def secrets_in(url: str) -> list[str]:
-    return [value for _, value in _SECRET_PARAMETER.findall(url)]
+    return [value[0] for value in _secret_values(url)]
+
+
+def _secret_values(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while parameter := _PARAMETER.search(text, position):
+        position = parameter.end()
+        name = "_".join(_NAME_WORD.findall(re.sub(r"%(?:25)*..", "_", parameter[1]))).lower()
+        pattern = _VALUE if parameter[2] == "=" else _ENCODED_VALUE
+        if _SECRET_NAME.fullmatch(name) and (value := pattern.match(text, position)):
+            position = value.end()
+            yield value
 
 
 def service_address(url: str) -> str:

@@ -1,11 +1,17 @@
 """HTTP requests and replies as plain values, so that code which builds and reads them needs no network."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC
 from email.message import Message
 from email.utils import parsedate_to_datetime
-from typing import Any
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from internet_search.core.body import Body
+
+if TYPE_CHECKING:
+    from http.cookiejar import Cookie
 
 _LONGEST_RETRY_AFTER = 24 * 3600.0
 
@@ -19,10 +25,23 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     form: Mapping[str, str] | None = None
     json: Mapping[str, Any] | None = None
+    # Values in the headers that must stay out of the cache, should the site repeat them.
+    secrets: frozenset[str] = field(default=frozenset(), repr=False)
 
     @property
     def method(self) -> str:
         return "GET" if self.form is None and self.json is None else "POST"
+
+
+class Ending(StrEnum):
+    """Why a body ends where it does."""
+
+    WHOLE = "whole"
+    BYTE_CAP = "byte cap"
+    # Its reader has no use for the rest.
+    ENOUGH = "enough"
+    # The compressed data stops before its end.
+    BROKEN = "broken"
 
 
 @dataclass(frozen=True)
@@ -31,14 +50,26 @@ class Reply:
 
     url: str
     status: int
-    body: bytes = field(default=b"", repr=False)
-    headers: Mapping[str, str] = field(default_factory=dict)
-    # Whether the byte cap ended the body; and whether its reader did, having no use for more.
-    cut: bool = False
-    abridged: bool = False
+    content: Body = field(default_factory=Body, repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    ending: Ending = Ending.WHOLE
     received_at: float = 0.0
+    # Whether the body comes from the cache, which includes a copy that the site has just confirmed.
     cached: bool = False
     cache_key: str = ""
+    # False if the site forbids caching.
+    may_be_stored: bool = True
+    # What the request carried that must stay out of the cache, should the site repeat it.
+    secrets: frozenset[str] = field(default=frozenset(), repr=False)
+    cookies: Iterable["Cookie"] = field(default=(), repr=False)
+
+    @property
+    def body(self) -> bytes:
+        return self.content.read()
+
+    @property
+    def cut(self) -> bool:
+        return self.ending in (Ending.BYTE_CAP, Ending.BROKEN)
 
     @property
     def location(self) -> str | None:

@@ -1,102 +1,116 @@
-"""Downloading a page that a caller named: through the guard, along redirects, with retries."""
+"""Downloads a page that a caller named: through the guard, one hop at a time, each queued under its own host."""
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from http import HTTPStatus
+from dataclasses import replace
+
+from cachetools import LRUCache
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
-from internet_search.config.settings import BROWSER_AGENT, Settings
-from internet_search.core.document import Source
+from internet_search.concurrency.slots import Slots
+from internet_search.config.settings import Settings
+from internet_search.core.agents import BROWSER_AGENT, product_agent
 from internet_search.core.regions import accept_language
-from internet_search.core.text import one_line
+from internet_search.core.urls import site_of
 from internet_search.core.wire import Reply, Request
-from internet_search.errors import HTTPError, RateLimitedError
+from internet_search.errors import UnsupportedContentError
 from internet_search.fetch.robots import Robots
-from internet_search.net.adapter import Terms
 from internet_search.net.guard import Guard
-from internet_search.net.session import Session
+from internet_search.net.redirects import RedirectChain
+from internet_search.net.session import RequestLimits, Session
 from internet_search.readers.reader import useful_bytes
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_REMEMBERED_HOSTS = 1000
 
 
-@dataclass
-class Trail:
-    """The replies met on the way to a page, for the cache if all goes well and for the response if not."""
+class UnreadableBodyError(UnsupportedContentError):
+    """A body's first bytes showed that it cannot be read, so the rest was not downloaded."""
 
-    make_room: Callable[[int], None]
-    replies: list[Reply] = field(default_factory=list)
-    media_type: str | None = None
+    def __init__(self, message: str, media_type: str) -> None:
+        super().__init__(message, status_code=200)
+        self.media_type = media_type
+
+
+class NotCachedError(Exception):
+    pass
 
 
 class Downloader:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         guard = Guard(settings.fetch_allow_private)
-        self._session = Session(
+        self.session = Session(
             cache, guard, max_bytes=settings.fetch_max_bytes, connections_per_host=settings.max_per_host
         )
+        # One slot always stays free of any single host.
+        self.slots = Slots(settings.max_workers, max(1, min(settings.max_per_host, settings.max_workers - 1)))
         self._headers = {
             "User-Agent": settings.user_agent or BROWSER_AGENT,
             "Accept": _ACCEPT,
             "Accept-Language": accept_language(settings.default_region),
         }
         self._robots = (
-            Robots(self._session, self._headers, settings.user_agent) if settings.fetch_respect_robots else None
+            Robots(self.session, self._headers, settings.user_agent) if settings.fetch_respect_robots else None
         )
+        self._own_agent = None if settings.user_agent else product_agent()
+        self._lock = threading.Lock()
+        self._hosts_that_want_our_name: LRUCache[str, bool] = LRUCache(_REMEMBERED_HOSTS)
         # Everything besides its URL that decides what a download gives.
-        self.rules = (guard, settings.fetch_max_bytes, self._headers, settings.fetch_respect_robots)
+        self.rules = repr((guard, settings.fetch_max_bytes, self._headers, settings.fetch_respect_robots))
 
-    def download(self, url: str, deadline: Deadline, trail: Trail, *, view: str, refresh: bool) -> Source:
-        def may_visit(url: str) -> bool:
+    def download(self, url: str, chain: RedirectChain, deadline: Deadline, *, view: str, refresh: bool) -> Reply:
+        """The reply at the end of the redirects, whatever its status. `chain` records the way there."""
+        limits = RequestLimits(deadline, _useful_bytes_for(view))
+
+        def send(request: Request) -> Reply:
             if self._robots:
-                self._robots.check(url, deadline)
-            return True
+                self._robots.check(request.url, deadline)
+            with self.slots.hold(deadline, site_of(request.url)):
+                return self._send(request, limits, refresh)
 
-        def judge_opening(media_type: str, first_bytes: bytes) -> int | None:
-            trail.media_type = one_line(media_type, 100) or None
-            return useful_bytes(media_type, first_bytes, view)
+        return chain.follow(Request(url, headers=self._headers), send)
 
-        may_visit(url)
-        terms = Terms(deadline, useful_bytes=judge_opening, make_room=trail.make_room)
-        for reply in self._session.hops(
-            Request(url, headers=self._headers), terms, may_follow=may_visit, refresh=refresh
-        ):
-            trail.replies.append(reply)
-            trail.media_type = None if reply.location else one_line(reply.media_type, 100) or None
-        source = Source(reply.url, reply.body, reply.media_type, reply.charset, reply.cut)
-        _check_status(reply, source)
-        return source
+    def stale_copy(self, url: str, chain: RedirectChain) -> Reply:
+        """Like `download`, from cached replies of any age. Raises `NotCachedError` if a hop is missing."""
 
-    def keep(self, trail: Trail) -> None:
-        self._session.keep(*trail.replies)
+        def look_up(request: Request) -> Reply:
+            if reply := self.session.cached(self._as_the_host_wants(request), stale=True):
+                return reply
+            raise NotCachedError
+
+        return chain.follow(Request(url, headers=self._headers), look_up)
 
     def close(self) -> None:
-        self._session.close()
+        self.session.close()
+
+    def _send(self, request: Request, limits: RequestLimits, refresh: bool) -> Reply:
+        """Some sites refuse a browser's name over Python's TLS, and accept a program that gives its own."""
+        first = self._as_the_host_wants(request)
+        reply = self.session.send(first, limits, refresh=refresh)
+        if reply.status != 403 or not self._own_agent or first is not request:
+            return reply
+        second_reply = self.session.send(self._with_our_name(request), limits, refresh=refresh)
+        if second_reply.status >= 400:
+            return reply
+        with self._lock:
+            self._hosts_that_want_our_name[site_of(request.url)] = True
+        return second_reply
+
+    def _as_the_host_wants(self, request: Request) -> Request:
+        with self._lock:
+            wants_our_name = self._hosts_that_want_our_name.get(site_of(request.url))
+        return self._with_our_name(request) if wants_our_name else request
+
+    def _with_our_name(self, request: Request) -> Request:
+        return replace(request, headers={**request.headers, "User-Agent": self._own_agent or ""})
 
 
-def _check_status(reply: Reply, source: Source) -> None:
-    status, wait = reply.status, reply.retry_after
-    if reply.headers.get("cf-mitigated") == "challenge":
-        raise HTTPError(f"A bot wall stands before this page (HTTP {status}). Try another source.", status_code=status)
-    if 200 <= status < 300:
-        return
-    if reply.media_type == "text/html" and status != 404:
-        from internet_search.readers.html.obstacles import refuse_bot_wall
+def _useful_bytes_for(view: str) -> Callable[[str, bytes], int | None]:
+    def useful(media_type: str, head: bytes) -> int | None:
+        try:
+            return useful_bytes(media_type, head, view)
+        except UnsupportedContentError as error:
+            raise UnreadableBodyError(str(error), media_type) from None
 
-        refuse_bot_wall(source)
-    if status == 429:
-        advice = f"Wait {wait:.0f} s" if wait else "Wait a while"
-        raise RateLimitedError(
-            f"The site answered HTTP 429 (Too Many Requests). {advice}, or try another source.",
-            status_code=status,
-            retry_after=wait,
-            transient=wait is not None,
-        )
-    phrase = next((f" ({known.phrase})" for known in HTTPStatus if known == status), "")
-    raise HTTPError(
-        f"The site answered HTTP {status}{phrase}. Check the URL, or try another source.",
-        status_code=status,
-        retry_after=wait,
-        transient=status in (408, 500, 502, 503, 504),
-    )
+    return useful

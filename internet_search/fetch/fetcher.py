@@ -1,35 +1,48 @@
-"""Reads pages in parallel under one deadline."""
+"""Fetches pages in parallel under one deadline. For each page:
 
+1. Take its text from the cache, if that is fresh.
+2. Otherwise refuse the call if the server is overloaded, or join an identical fetch, or start one in a thread.
+3. That thread downloads the page, reads it and stores it (`loader.py`).
+4. Cut the excerpt that was asked for.
+"""
+
+import contextvars
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from functools import partial
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.host_pool import HostLimitedPool
-from internet_search.concurrency.limiter import CallLimiter
-from internet_search.concurrency.single_flight import SharedResult, SingleFlight
-from internet_search.config.page_arguments import PageRequest
+from internet_search.concurrency.limiter import CallLimiter, refuse_if_too_late
+from internet_search.concurrency.single_flight import SharedResult, SingleFlight, Task
+from internet_search.config.page_arguments import MAX_URLS, PageRequest
 from internet_search.config.settings import Settings
 from internet_search.core.urls import site_of
 from internet_search.errors import DeadlineError, RateLimitedError
-from internet_search.fetch.excerpter import Excerpter
+from internet_search.fetch.download import Downloader
 from internet_search.fetch.loader import Loader
-from internet_search.fetch.reading import Reading, wanted_chars
-from internet_search.fetch.turns import Turns
+from internet_search.fetch.page import FetchedPage, reader_view, wanted_chars
+from internet_search.fetch.processor import Processor
+from internet_search.fetch.texts import TextCache
 from internet_search.models import PageContent
 from internet_search.net.retry import RetryPolicy
+from internet_search.telemetry.events import log_event
 from internet_search.telemetry.faults import as_our_error
+
+Pending = FetchedPage | SharedResult[FetchedPage]
 
 
 class Fetcher:
-    def __init__(self, settings: Settings, cache: Cache, admission: CallLimiter) -> None:
-        turns = Turns()
-        self._loader = Loader(settings, cache, turns)
-        self._excerpter = Excerpter(turns)
-        self._lanes = HostLimitedPool(settings.max_workers, settings.max_per_host)
-        self._flights: SingleFlight[Reading] = SingleFlight()
-        self._admission = admission
+    def __init__(self, settings: Settings, cache: Cache, limiter: CallLimiter) -> None:
+        self._downloader = Downloader(settings, cache)
+        self._processor = Processor()
+        self._texts = TextCache(settings, cache, self._downloader.rules)
+        self._loader = Loader(self._downloader, self._processor, self._texts)
+        self._limiter = limiter
+        self._under_way: SingleFlight[FetchedPage] = SingleFlight()
+        # Every admitted page has a thread to wait in, so that pages for a slow host hold up no others.
+        threads = (settings.max_workers + settings.max_queue) * MAX_URLS
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="internet-search-page")
 
     def fetch(
         self,
@@ -38,49 +51,67 @@ class Fetcher:
         retries: RetryPolicy,
         progress: Callable[[int, int], None],
     ) -> list[PageContent]:
-        at_hand = [self._at_hand(request) for request in requests]
-        sites = {site_of(request.url) for request, reading in zip(requests, at_hand, strict=True) if not reading}
-        with ExitStack() as admitted:
+        cached = [self._cached(request) for request in requests]
+        hosts = {site_of(request.url) for request, page in zip(requests, cached, strict=True) if not page}
+        with ExitStack() as admission:
             try:
-                if sites:
-                    admitted.enter_context(self._admission.admit(sites.pop() if len(sites) == 1 else None))
+                if hosts:
+                    host = hosts.pop() if len(hosts) == 1 else None
+                    refuse_if_too_late(self._expected_wait(host), deadline)
+                    admission.enter_context(self._limiter.admit(host))
             except RateLimitedError as error:
-                at_hand = [reading or Reading(error=error) for reading in at_hand]
-            pending = {n: at_hand[n] or self._start(request, deadline, retries) for n, request in enumerate(requests)}
-            pages = {}
+                cached = [page or FetchedPage(error=error) for page in cached]
+            pending = {n: cached[n] or self._start(request, deadline, retries) for n, request in enumerate(requests)}
+            responses = {}
             while pending:
                 number = _next_ready(pending, deadline)
-                pages[number] = self._page(requests[number], pending.pop(number), deadline)
-                progress(len(pages), len(requests))
-        return [pages[number] for number in sorted(pages)]
+                responses[number] = self._respond(requests[number], pending.pop(number), deadline)
+                progress(len(responses), len(requests))
+        return [responses[number] for number in sorted(responses)]
 
     def close(self) -> None:
-        self._lanes.close()
-        self._excerpter.close()
-        self._loader.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._processor.close()
+        self._downloader.close()
+        self._texts.close()
 
-    def _at_hand(self, request: PageRequest) -> Reading | None:
-        reading = self._loader.cached(request)
-        return reading if reading and reading.is_enough_for(request) else None
+    def _cached(self, request: PageRequest) -> FetchedPage | None:
+        page = None if request.refresh else self._texts.for_url(request)
+        is_hit = page is not None and page.is_enough_for(request)
+        log_event("cache", decision="hit" if is_hit else "refresh" if request.refresh else "miss", url=request.url)
+        return page if is_hit else None
 
-    def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> SharedResult[Reading]:
-        return self._flights.join(
-            (self._loader.key(request), request.refresh, wanted_chars(request)),
+    def _expected_wait(self, host: str | None) -> float:
+        """A page waits to be downloaded and then to be read, and the pages that wait for the first need the second."""
+        downloads = self._downloader.slots
+        to_be_read = self._processor.slots.expected_wait(also_coming=downloads.waiting)
+        return max(downloads.expected_wait(host), to_be_read)
+
+    def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> SharedResult[FetchedPage]:
+        same_text = (self._texts.url_key(request.url), reader_view(request), request.format)
+        return self._under_way.join(
+            (*same_text, request.refresh, wanted_chars(request)),
             deadline,
-            partial(self._loader.load, request, deadline, retries),
-            partial(self._lanes.submit, site_of(request.url)),
+            lambda: self._loader.load(request, deadline, retries),
+            self._in_a_thread,
+            is_whole=lambda page: page.is_enough_for(request),
         )
 
-    def _page(self, request: PageRequest, pending: Reading | SharedResult[Reading], deadline: Deadline) -> PageContent:
+    def _in_a_thread(self, task: Task) -> None:
+        # A closed pool refuses work, and closing has stopped the deadline of whoever waits for it.
+        with suppress(RuntimeError):
+            self._threads.submit(contextvars.copy_context().run, task)
+
+    def _respond(self, request: PageRequest, pending: Pending, deadline: Deadline) -> PageContent:
         try:
-            reading = pending if isinstance(pending, Reading) else pending.wait()
-            excerpt = None if reading.error else self._excerpter.excerpt(reading.document, request, deadline)
-            return reading.response(request, excerpt)
+            page = pending if isinstance(pending, FetchedPage) else pending.wait()
+            excerpt = None if page.error else self._processor.excerpt(page.document, request, deadline)
+            return page.response(request, excerpt)
         except Exception as error:  # noqa: BLE001
-            return Reading(error=as_our_error(error)).response(request)
+            return FetchedPage(error=as_our_error(error)).response(request)
 
 
-def _next_ready(pending: dict[int, Reading | SharedResult[Reading]], deadline: Deadline) -> int:
+def _next_ready(pending: dict[int, Pending], deadline: Deadline) -> int:
     """Pages are taken as they arrive, so that a slow one does not use up the time for searching the others."""
     arrivals = {number: each.arrival for number, each in pending.items() if isinstance(each, SharedResult)}
     if len(arrivals) == len(pending):

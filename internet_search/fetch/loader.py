@@ -1,134 +1,124 @@
-"""Gets a page's text: from the cache, or by downloading and reading it."""
+"""Gets a page that is not in the text cache: downloads it, reads it, and stores what was understood."""
 
-from contextlib import nullcontext
+import time
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
+from functools import partial
 
-from internet_search.cache.cache import Cache, Entry, key_for
-from internet_search.cache.store import EntryKind
 from internet_search.concurrency.deadline import Deadline
-from internet_search.config.page_arguments import FORMATS, VIEWS, PageRequest
-from internet_search.config.settings import PREFIX, Settings
-from internet_search.core.document import Document, Source
+from internet_search.config.page_arguments import PageRequest
+from internet_search.config.settings import PREFIX
+from internet_search.core.text import one_line, spoken_duration
 from internet_search.core.urls import with_credentials_of
-from internet_search.core.version import __version__
-from internet_search.errors import HTTPError, InternetSearchError, UnsupportedContentError
-from internet_search.fetch.download import Downloader, Trail
-from internet_search.fetch.reading import Reading, wanted_chars
-from internet_search.fetch.room import Room
-from internet_search.fetch.turns import Turns
+from internet_search.core.wire import Ending, Reply
+from internet_search.errors import HTTPError, InternetSearchError, NetworkError, RateLimitedError
+from internet_search.fetch.download import Downloader, NotCachedError, UnreadableBodyError
+from internet_search.fetch.page import FetchedPage
+from internet_search.fetch.processor import Processor
+from internet_search.fetch.status import check_status
+from internet_search.fetch.texts import TextCache
+from internet_search.net.redirects import RedirectChain
 from internet_search.net.retry import RetryPolicy
-from internet_search.net.secrecy import text_holds_a_secret
-from internet_search.readers.reader import read
+from internet_search.telemetry.events import log_event
 from internet_search.telemetry.faults import detached
 
 _MAX_META_REFRESHES = 5
-_KEPT_BODY_BYTES = 4_000_000
-# A long PDF stops being read while there is still this share of the time left to search its text and answer.
-_ANSWERING_SHARE = 0.25
+# Once all its text is stored, a body serves only other views, which is not worth much of the cache.
+_MAX_KEPT_BODY_BYTES = 4_000_000
+_BROKEN_WARNING = "The site's compressed reply stops early, so the end of the page may be missing."
+
+Download = Callable[[str, RedirectChain], Reply]
 
 
 class Loader:
-    def __init__(self, settings: Settings, cache: Cache, turns: Turns) -> None:
-        self._cache = cache
-        self._downloader = Downloader(settings, cache)
-        self._max_bytes = settings.fetch_max_bytes
-        self._room = Room()
-        self._turns = turns
+    def __init__(self, downloader: Downloader, processor: Processor, texts: TextCache) -> None:
+        self._downloader = downloader
+        self._processor = processor
+        self._texts = texts
 
-    def key(self, request: PageRequest) -> str:
-        return key_for(
-            __version__, self._downloader.rules, request.url.partition("#")[0], _view(request), request.format
-        )
+    def load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
+        chain = RedirectChain()
+        download = partial(self._downloader.download, deadline=deadline, view=request.view, refresh=request.refresh)
 
-    def cached(self, request: PageRequest) -> Reading | None:
-        entry = None if request.refresh else self._cache.get(EntryKind.DOCUMENTS, self.key(request))
-        return Reading.from_bytes(entry.value) if entry else None
-
-    def load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Reading:
-        deadline.check()
-        earlier = self.cached(request)
-        if earlier and earlier.is_enough_for(request):
-            return earlier
-        with self._room.lease(deadline) as make_room:
-            return self._load(request, deadline, retries, Trail(make_room), earlier)
-
-    def close(self) -> None:
-        self._downloader.close()
-
-    def _load(
-        self, request: PageRequest, deadline: Deadline, retries: RetryPolicy, trail: Trail, earlier: Reading | None
-    ) -> Reading:
-        def attempt() -> Reading:
-            trail.replies, trail.media_type = [], None
-            return self._follow(request, deadline, trail, earlier)
+        def attempt() -> FetchedPage:
+            nonlocal chain
+            chain = RedirectChain()
+            return self._download_and_read(request, download, chain, deadline)
 
         try:
-            return retries.run(attempt, deadline, lambda seconds, _: deadline.sleep(seconds))
+            page = retries.run(attempt, deadline)
         except InternetSearchError as error:
-            last = trail.replies[-1] if trail.replies and not trail.replies[-1].location else None
-            refused_early = isinstance(error, UnsupportedContentError) and not last
-            return Reading(
-                final_url=last.url if last else None,
-                status_code=last.status if last else 200 if refused_early else error.status_code,
-                content_type=trail.media_type,
-                error=detached(error),
-            )
+            return self._stale_copy(request, error, deadline) or _failed(error, chain)
+        self._store(page, chain, request)
+        return page
 
-    def _follow(self, request: PageRequest, deadline: Deadline, trail: Trail, earlier: Reading | None) -> Reading:
+    def _download_and_read(
+        self, request: PageRequest, download: Download, chain: RedirectChain, deadline: Deadline
+    ) -> FetchedPage:
         url = request.url.partition("#")[0]
         for _ in range(_MAX_META_REFRESHES + 1):
-            source = self._downloader.download(url, deadline, trail, view=request.view, refresh=request.refresh)
-            reply = trail.replies[-1]
-            is_same_download = earlier and abs(earlier.downloaded_at - reply.received_at) < 0.001
-            # A PDF takes turns with other PDFs page by page, and may be read until the deadline.
-            with nullcontext() if source.body.startswith(b"%PDF") else self._turns.take(len(source.body), deadline):
-                document = self._read(
-                    source, request, deadline, earlier.document if earlier and is_same_download else None
-                )
-                # Still within the turn, because storing a large text takes several copies of it.
-                if not document.redirect:
-                    return self._keep(request, trail, document)
-            url = with_credentials_of(url, document.redirect)
+            download(url, chain)
+            check_status(chain.replies)
+            page = self._read(chain, request, deadline)
+            if not page.document.redirect:
+                return page
+            url = with_credentials_of(url, page.document.redirect).partition("#")[0]
         raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
 
-    def _read(self, source: Source, request: PageRequest, deadline: Deadline, earlier: Document | None) -> Document:
-        document = read(
-            source,
-            view=_view(request),
-            format=request.format,
-            wanted_chars=wanted_chars(request),
-            earlier=earlier,
-            out_of_time=lambda: deadline.remaining < _ANSWERING_SHARE * deadline.seconds,
-        )
-        if not source.cut:
-            return document
-        cut = f"The download was cut at {self._max_bytes} bytes ({PREFIX}FETCH_MAX_BYTES), so the end is missing."
-        return replace(document, warnings=tuple(dict.fromkeys([*document.warnings, cut])))
-
-    def _keep(self, request: PageRequest, trail: Trail, document: Document) -> Reading:
-        reply = trail.replies[-1]
-        reading = Reading(
+    def _read(self, chain: RedirectChain, request: PageRequest, deadline: Deadline) -> FetchedPage:
+        """A body that was read before is not read again, and a PDF that was begun is continued."""
+        reply = chain.replies[-1]
+        earlier = self._texts.for_body(reply, request)
+        if earlier and earlier.is_enough_for(request):
+            log_event("cache", decision="body unchanged, text reused", url=reply.url)
+            return replace(earlier, cached=reply.cached)
+        document = self._processor.read(reply, request, earlier.document if earlier else None, deadline)
+        if reply.cut:
+            document = replace(document, warnings=tuple(dict.fromkeys([*document.warnings, _cut_warning(reply)])))
+        page = FetchedPage(
             document=document,
             final_url=reply.url,
             status_code=reply.status,
-            content_type=trail.media_type,
-            downloaded_at=reply.received_at,
+            content_type=_shown(reply.media_type),
             cached=reply.cached,
         )
-        # A text with a secret in it is made again, from the reply if that can be stored.
-        is_storable = not text_holds_a_secret(trail.replies)
-        # Once all its text is stored, a body serves only other views, which is not worth much of the cache.
-        if not is_storable or document.resume_at is not None or len(reply.body) <= _KEPT_BODY_BYTES:
-            self._downloader.keep(trail)
-        if request.refresh:
-            for key in {self.key(replace(request, view=view, format=form)) for view, form in product(VIEWS, FORMATS)}:
-                self._cache.delete(EntryKind.DOCUMENTS, key)
-        if is_storable and self._cache.ttl:
-            self._cache.put(EntryKind.DOCUMENTS, self.key(request), Entry(reply.received_at, reading.to_bytes()))
-        return reading
+        if not document.redirect:
+            self._texts.store_text(page, chain.replies, request)
+        return page
+
+    def _store(self, page: FetchedPage, chain: RedirectChain, request: PageRequest) -> None:
+        is_whole = page.document.resume_at is None
+        self._downloader.session.keep(*chain.replies, max_bytes=_MAX_KEPT_BODY_BYTES if is_whole else float("inf"))
+        self._texts.store_pointers(chain, request)
+
+    def _stale_copy(self, request: PageRequest, error: InternetSearchError, deadline: Deadline) -> FetchedPage | None:
+        """Only for a site that is down or busy. A page that is gone, or a refresh, gets the error."""
+        site_is_busy = isinstance(error, RateLimitedError) and error.status_code is not None
+        if request.refresh or not (error.transient or site_is_busy or isinstance(error, NetworkError)):
+            return None
+        chain = RedirectChain()
+        try:
+            page = self._download_and_read(request, self._downloader.stale_copy, chain, deadline)
+        except (NotCachedError, InternetSearchError):
+            return None
+        age = spoken_duration(time.time() - chain.replies[-1].received_at)
+        return replace(page, warnings=(f"This is a stale copy from {age} ago, because the download failed. {error}",))
 
 
-def _view(request: PageRequest) -> str:
-    """An outline's positions are those of the main view."""
-    return "main" if request.view == "outline" else request.view
+def _failed(error: InternetSearchError, chain: RedirectChain) -> FetchedPage:
+    error = detached(error)
+    if isinstance(error, UnreadableBodyError):
+        return FetchedPage(status_code=error.status_code, content_type=_shown(error.media_type), error=error)
+    if not chain.replies or (last := chain.replies[-1]).location:
+        return FetchedPage(status_code=error.status_code, error=error)
+    return FetchedPage(final_url=last.url, status_code=last.status, content_type=_shown(last.media_type), error=error)
+
+
+def _cut_warning(reply: Reply) -> str:
+    if reply.ending is Ending.BROKEN:
+        return _BROKEN_WARNING
+    return f"The download was cut at {reply.content.size} bytes ({PREFIX}FETCH_MAX_BYTES), so the end is missing."
+
+
+def _shown(media_type: str) -> str | None:
+    return one_line(media_type, 100) or None

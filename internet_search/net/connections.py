@@ -21,13 +21,21 @@ from internet_search.net.guard import Guard
 
 
 class SocketWatch:
-    """One request's hold on its socket. `guard` is `None` where the operator chose the address to connect to."""
+    """Shuts down the socket of the request made inside its `with` block, if the deadline is stopped meanwhile."""
 
-    def __init__(self, deadline: Deadline, guard: Guard | None) -> None:
+    def __init__(self, deadline: Deadline) -> None:
         self.deadline = deadline
-        self.guard = guard
+        # The adapter sets it, unless the operator chose the address to connect to: an engine or a proxy.
+        self.guard: Guard | None = None
         self._lock = threading.Lock()
         self._duplicate: socket.socket | None = None
+
+    def __enter__(self) -> None:
+        self._token = current_watch.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
+        current_watch.reset(self._token)
 
     def watch(self, watched: socket.socket) -> None:
         self.release()
@@ -54,6 +62,12 @@ current_watch: ContextVar[SocketWatch] = ContextVar("current_watch")
 
 
 class _Watched(HTTPConnection):
+    def connect(self) -> None:
+        """Checks the peer again in a public method, so that the guard holds even if urllib3 renames `_new_conn`."""
+        super().connect()
+        if guard := current_watch.get().guard:
+            guard.check(self.host, [self.sock.getpeername()[0]])
+
     def request(self, *args: Any, **kwargs: Any) -> None:
         if self.sock is not None:
             current_watch.get().watch(self.sock)
@@ -61,18 +75,18 @@ class _Watched(HTTPConnection):
 
     def _new_conn(self) -> Any:
         """Resolve once, check every answer, and connect to an address that was checked."""
-        exchange = current_watch.get()
+        watch = current_watch.get()
         host, port = self._first_hop()
         try:
             answers = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError) as error:
             raise NameResolutionError(host, self, socket.gaierror(str(error))) from error
-        if exchange.guard:
-            exchange.guard.check(host, [str(answer[4][0]) for answer in answers])
+        if watch.guard:
+            watch.guard.check(host, [str(answer[4][0]) for answer in answers])
         failure: OSError | None = None
         for tried, (family, _, _, _, address) in enumerate(answers):
             # An address that swallows packets, such as IPv6 without a route, leaves time for the next.
-            seconds = exchange.deadline.remaining / min(len(answers) - tried, 3)
+            seconds = watch.deadline.remaining / min(len(answers) - tried, 3)
             try:
                 return self._connect_to(family, address, seconds)
             except OSError as error:
@@ -82,14 +96,14 @@ class _Watched(HTTPConnection):
         raise self._failure(failure) from failure
 
     def _connect_to(self, family: socket.AddressFamily, address: Any, seconds: float) -> socket.socket:
-        exchange = current_watch.get()
+        watch = current_watch.get()
         connection, destination = self._socket_for(family, address)
         try:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             connection.settimeout(max(seconds, 0.001))
-            exchange.watch(connection)
+            watch.watch(connection)
             connection.connect(destination)
-            connection.settimeout(max(exchange.deadline.remaining, 0.001))
+            connection.settimeout(max(watch.deadline.remaining, 0.001))
         except BaseException:
             connection.close()
             raise
@@ -134,8 +148,8 @@ class _Pool(HTTPConnectionPool):
 
     def _put_conn(self, conn: Any) -> None:
         """Another request may take the connection from here on, so this one's deadline must let go of it."""
-        if exchange := current_watch.get(None):
-            exchange.release()
+        if watch := current_watch.get(None):
+            watch.release()
         super()._put_conn(conn)
 
 

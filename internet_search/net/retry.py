@@ -1,18 +1,26 @@
-"""Trying again after a transient failure, inside the deadline."""
+"""Tries again after a transient failure, within the deadline. tenacity decides when, and does the waiting."""
 
-import random
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tenacity import RetryCallState, Retrying, retry_if_exception
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    stop_before_delay,
+    wait_exponential_jitter,
+)
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.errors import InternetSearchError
+from internet_search.telemetry.events import log_event
 
 T = TypeVar("T")
 
-_JITTER = 0.25
+_JITTER_SHARE = 0.25
 # A wait that would leave less than this for the request itself only turns a clear failure into a timeout.
 _SECONDS_FOR_A_TRY = 0.1
 
@@ -23,27 +31,30 @@ class RetryPolicy:
     backoff_base: float
 
     def run(
-        self, attempt: Callable[[], T], deadline: Deadline, pause: Callable[[float, InternetSearchError], None]
+        self,
+        attempt: Callable[[], T],
+        deadline: Deadline,
+        on_wait: Callable[[float, InternetSearchError], None] = lambda seconds, failure: None,
     ) -> T:
-        """`pause` is given the seconds to wait and the failure that is to be retried."""
+        """`on_wait` is told, before each wait, its length and the failure that is to be retried."""
+        backoff = wait_exponential_jitter(multiplier=self.backoff_base, jitter=_JITTER_SHARE * self.backoff_base)
 
-        def out_of_tries_or_time(state: RetryCallState) -> bool:
-            no_time = state.upcoming_sleep + _SECONDS_FOR_A_TRY >= deadline.remaining
-            return state.attempt_number > self.max_retries or no_time
+        def report(state: RetryCallState) -> None:
+            failure, seconds = _failure(state), state.upcoming_sleep
+            log_event(
+                "retry", level=logging.INFO, attempt=state.attempt_number, wait_s=round(seconds, 2), cause=str(failure)
+            )
+            on_wait(seconds, failure)
 
         retrying = Retrying(
             retry=retry_if_exception(lambda error: isinstance(error, InternetSearchError) and error.transient),
-            wait=self._wait,
-            stop=out_of_tries_or_time,
-            before_sleep=lambda state: pause(state.upcoming_sleep, _failure(state)),
-            sleep=lambda _: None,
+            wait=lambda state: max(backoff(state), _failure(state).retry_after or 0.0),
+            stop=stop_after_attempt(self.max_retries + 1) | stop_before_delay(deadline.remaining - _SECONDS_FOR_A_TRY),
+            before_sleep=report,
+            sleep=deadline.sleep,
             reraise=True,
         )
         return retrying(attempt)
-
-    def _wait(self, state: RetryCallState) -> float:
-        backoff = self.backoff_base * 2.0 ** (state.attempt_number - 1) * random.uniform(1, 1 + _JITTER)
-        return max(backoff, _failure(state).retry_after or 0.0)
 
 
 def _failure(state: RetryCallState) -> InternetSearchError:

@@ -1,22 +1,34 @@
-"""Keeping out of the cache the secrets in URLs, which a site may hand on along redirects and quote in its pages."""
+"""Finds the secrets of a request in what the site sent back, so that they stay out of the cache.
+
+A site may hand a secret on along its redirects, and may quote it in a page.
+"""
 
 from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
-from internet_search.core.urls import redacted, secrets_in
+from internet_search.core.urls import redacted
 from internet_search.core.wire import Reply
 
 
 def reply_holds_a_secret(reply: Reply, chain: Sequence[Reply]) -> bool:
-    """A stored reply has its body, or where it redirects to. It does not have its own URL."""
+    """The cache keeps a reply's body and a few headers, but not its URL."""
     if reply.location:
         return "set-cookie" in reply.headers or _url_holds_a_secret(reply.location, chain)
-    return any(secret.encode(errors="replace") in reply.body for secret in _secrets_of(chain))
+    headers = " ".join(reply.headers.values())
+    return any(
+        secret in headers or reply.content.contains(secret.encode(errors="replace")) for secret in _secrets_of(chain)
+    )
 
 
 def text_holds_a_secret(chain: Sequence[Reply]) -> bool:
-    """The text that is read from the last reply has that reply's URL too, in its links."""
+    """The text that is read from the last reply also has that reply's URL, in its links."""
     return _url_holds_a_secret(chain[-1].url, chain) or reply_holds_a_secret(chain[-1], chain)
+
+
+def without_secrets(text: str, chain: Sequence[Reply]) -> str:
+    for secret in sorted(_secrets_of(chain), key=len, reverse=True):
+        text = text.replace(secret, "***")
+    return redacted(text)
 
 
 def _url_holds_a_secret(url: str, chain: Sequence[Reply]) -> bool:
@@ -25,5 +37,5 @@ def _url_holds_a_secret(url: str, chain: Sequence[Reply]) -> bool:
 
 def _secrets_of(chain: Sequence[Reply]) -> set[str]:
     """Each as it was sent, as the site understood it, and as it would stand inside another URL's parameter."""
-    sent = {secret for reply in chain for secret in secrets_in(reply.url)}
-    return {form for secret in sent for form in (secret, unquote(secret), quote(secret, safe=""))}
+    sent = {secret for reply in chain for secret in reply.secrets}
+    return {form for each in sent for form in (each, unquote(each), unquote(unquote(each)), quote(each, safe=""))}

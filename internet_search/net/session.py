@@ -1,27 +1,39 @@
-"""Sends requests through the cache and the adapter, one hop at a time."""
+"""Sends one request through requests-cache and the adapter, within a deadline and a byte cap."""
 
 import time
-from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any
-from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
 
 import requests
-from requests.cookies import RequestsCookieJar
-from requests.utils import DEFAULT_ACCEPT_ENCODING
+import urllib3
+from requests.adapters import BaseAdapter
 from requests_cache import CachedSession
+from requests_cache.policy.directives import CacheDirectives
 
 from internet_search.cache.cache import Cache, key_for
-from internet_search.core.text import one_line
-from internet_search.core.urls import MAX_URL_CHARS, is_web_url, redacted, with_credentials_of, without_credentials
-from internet_search.core.wire import Reply, Request
-from internet_search.errors import HTTPError, InvalidURLError
-from internet_search.net.adapter import ABRIDGED_HEADER, BoundedAdapter, Terms
+from internet_search.concurrency.deadline import Deadline
+from internet_search.core.body import Body
+from internet_search.core.urls import host_of
+from internet_search.core.wire import Ending, Reply, Request
+from internet_search.net.adapter import GuardedAdapter
+from internet_search.net.bodies import UsefulBytes, read_body
+from internet_search.net.connections import SocketWatch
+from internet_search.net.failures import release_frames, translated, unusable_proxy
 from internet_search.net.guard import Guard
-from internet_search.net.replies import CUT_HEADER, ReplyCache
+from internet_search.net.preparing import prepare, secrets_of
+from internet_search.net.replies import ReplyCache, StoredResponse
 from internet_search.net.secrecy import reply_holds_a_secret
+from internet_search.telemetry.events import log_event
 
-_MAX_REDIRECTS = 10
+_STORABLE_STATUSES = (*range(200, 206), 301, 302, 303, 307, 308)
+_SEND_OPTIONS: dict[str, Any] = {"allow_redirects": False, "stream": True, "proxies": {}}
+
+
+@dataclass(frozen=True)
+class RequestLimits:
+    deadline: Deadline
+    useful_bytes: UsefulBytes | None = None
 
 
 class _SingleHopSession(CachedSession):
@@ -31,105 +43,119 @@ class _SingleHopSession(CachedSession):
 
 
 class Session:
-    """With a `guard` it serves URLs from callers; without one, endpoints that the operator chose."""
+    """With a `guard` it serves URLs from callers; without one, endpoints that the operator chose.
 
-    def __init__(self, cache: Cache, guard: Guard | None, *, max_bytes: int, connections_per_host: int) -> None:
+    Another `adapter` takes its deadline from `current_watch`, and gives a `raw` that reads like urllib3's.
+    """
+
+    def __init__(
+        self,
+        cache: Cache,
+        guard: Guard | None,
+        *,
+        max_bytes: int,
+        connections_per_host: int,
+        adapter: BaseAdapter | None = None,
+    ) -> None:
         self._replies = ReplyCache(cache)
-        # A hit never reaches the adapter, so the adapter's rules are part of the key.
-        self._rules = (guard, max_bytes)
+        self._max_bytes = max_bytes
+        # A hit meets neither the guard nor the cap, so both are part of the key.
+        self._rules = repr((guard, max_bytes))
         self._session = _SingleHopSession(
-            backend=self._replies, key_fn=self._key, allowable_methods=("GET", "POST"), read_only=True
+            backend=self._replies,
+            key_fn=self._key,
+            expire_after=cache.ttl,
+            allowable_methods=("GET", "POST"),
+            allowable_codes=_STORABLE_STATUSES,
+            filter_fn=_may_be_stored,
         )
         self._session.trust_env = False
         self._session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
-        adapter = BoundedAdapter(guard, max_bytes=max_bytes, connections_per_host=connections_per_host)
+        adapter = adapter or GuardedAdapter(guard, connections_per_host=connections_per_host)
         self._session.mount("http://", adapter)
         self._session.mount("https://", adapter)
 
-    def hops(
-        self, request: Request, terms: Terms, *, may_follow: Callable[[str], bool], refresh: bool = False
-    ) -> Iterator[Reply]:
-        """The reply, then one more for each redirect that may be followed. Cookies last for this chain alone."""
-        cookies = RequestsCookieJar()
-        for _ in range(_MAX_REDIRECTS + 1):
-            reply = self._send(_prepared(request, cookies), terms, refresh, cookies)
-            yield reply
-            if not reply.location or not may_follow(url := _next_url(reply)):
-                return
-            request = Request(with_credentials_of(request.url, url), headers=request.headers)
-        raise HTTPError(f"More than {_MAX_REDIRECTS} redirects. Try another source.", status_code=reply.status)
+    def cached(self, request: Request, *, stale: bool = False) -> Reply | None:
+        """The cache's fresh reply, or with `stale` an expired one too. Nothing is sent."""
+        prepared = prepare(request)
+        prepared.headers["Cache-Control"] = "only-if-cached, max-stale" if stale else "only-if-cached"
+        response = self._session.send(prepared, **_SEND_OPTIONS)
+        return self._reply(request, prepared, response, None) if isinstance(response, StoredResponse) else None
 
-    def keep(self, *chain: Reply) -> None:
-        """Store replies that proved good, save the abridged and those that would bring a secret into the cache."""
+    def send(self, request: Request, limits: RequestLimits, *, refresh: bool = False) -> Reply:
+        """The reply of the cache or the site. A redirect is not followed. `refresh` skips the cache."""
+        prepared, deadline = prepare(request), limits.deadline
+        try:
+            with (
+                SocketWatch(deadline),
+                self._session.send(prepared, force_refresh=refresh, **_SEND_OPTIONS) as response,
+            ):
+                reply = self._reply(request, prepared, response, limits.useful_bytes)
+        except (requests.exceptions.InvalidURL, requests.exceptions.InvalidSchema) as error:
+            raise unusable_proxy() from error
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            release_frames(error)
+            deadline.check()
+            raise translated(error, host_of(prepared.url or "")) from None
+        if not reply.cached:
+            # A socket that was shut down at the deadline looks like the end of the body.
+            deadline.check()
+        return reply
+
+    def keep(self, *chain: Reply, max_bytes: float = float("inf")) -> None:
+        """Store the new replies of a chain that proved good. One that may not be stored removes its older copy."""
         for reply in chain:
-            if not (reply.cached or reply.abridged or reply_holds_a_secret(reply, chain)):
+            if reply.cached:
+                continue
+            if reason := _reason_not_to_store(reply, chain, max_bytes):
+                self._replies.delete(reply.cache_key)
+                log_event("cache", decision="reply not stored", reason=reason, url=reply.url)
+            else:
                 self._replies.keep(reply)
+                log_event("cache", decision="reply stored", url=reply.url)
 
     def close(self) -> None:
         self._session.close()  # type: ignore[no-untyped-call]
 
-    def _send(
-        self, prepared: requests.PreparedRequest, terms: Terms, refresh: bool, cookies: RequestsCookieJar
+    def _reply(
+        self, request: Request, prepared: requests.PreparedRequest, response: Any, useful_bytes: UsefulBytes | None
     ) -> Reply:
-        url, cache_key = prepared.url or "", self._key(prepared)
-        response = self._session.send(
-            prepared, force_refresh=refresh, allow_redirects=False, stream=True, proxies={}, terms=terms
-        )
-        cookies.update(response.cookies)
+        if isinstance(response, StoredResponse):
+            body, ending = Body(response.content or b""), response.ending
+            origin = "revalidated" if response.revalidated else "stale copy" if response.is_expired else "cache"
+        else:
+            body, ending = read_body(response, self._max_bytes, useful_bytes)
+            origin = "network"
+        log_event("hop", url=prepared.url, status=response.status_code, bytes=body.size, source=origin)
         return Reply(
-            url=url,
+            url=prepared.url or "",
             status=response.status_code,
-            body=response.content or b"",
+            content=body,
             headers=dict(response.headers.lower_items()),
-            cut=CUT_HEADER in response.headers,
-            abridged=ABRIDGED_HEADER in response.headers,
-            received_at=response.created_at.timestamp() if response.from_cache else time.time(),
+            ending=ending,
+            received_at=time.time() if origin in ("network", "revalidated") else response.created_at.timestamp(),
             cached=response.from_cache,
-            cache_key=cache_key,
+            cache_key=response.cache_key or self._key(prepared),
+            may_be_stored=bool(response.cache_key) and _may_be_stored(response),
+            secrets=secrets_of(request, prepared),
+            cookies=list(response.cookies),
         )
 
     def _key(self, request: requests.PreparedRequest, **_: Any) -> str:
-        headers = sorted(item for item in request.headers.lower_items() if item[0] != "cache-control")
+        added_by_the_cache = ("cache-control", "if-none-match", "if-modified-since")
+        headers = sorted(item for item in request.headers.lower_items() if item[0] not in added_by_the_cache)
         return key_for(self._rules, request.method, (request.url or "").partition("#")[0], headers, request.body)
 
 
-def _next_url(reply: Reply) -> str:
-    """Where a redirect leads. Servers put raw bytes in `Location`, which reach us as Latin-1."""
-    location = quote((reply.location or "").strip().encode("latin-1", "replace"), safe="!#$%&'()*+,/:;=?@[]~")
-    try:
-        return urljoin(reply.url, location)
-    except ValueError:
-        raise _malformed(location) from None
+def _may_be_stored(response: requests.Response) -> bool:
+    return not CacheDirectives.from_headers({"Cache-Control": response.headers.get("cache-control", "")}).no_store
 
 
-def _prepared(request: Request, cookies: RequestsCookieJar) -> requests.PreparedRequest:
-    """Prepared apart from the session, so that it gets no other caller's cookies and no password from `.netrc`."""
-    if not is_web_url(request.url):
-        raise _malformed(request.url)
-    try:
-        parts = urlsplit(request.url)
-        # Browsers and urllib3 end the host at a backslash; urlsplit does not.
-        if "\\" in parts.netloc or parts.port == 0:
-            raise _malformed(request.url)
-        credentials = (unquote_to_bytes(parts.username or ""), unquote_to_bytes(parts.password or ""))
-        return requests.Request(
-            request.method,
-            without_credentials(request.url),
-            headers={"Accept-Encoding": DEFAULT_ACCEPT_ENCODING, "Accept": "*/*", **request.headers},
-            params=dict(request.params),
-            data=request.form,
-            json=request.json,
-            cookies=cookies,
-            auth=requests.auth.HTTPBasicAuth(*credentials) if any(credentials) else None,
-        ).prepare()
-    except ValueError:
-        raise _malformed(request.url) from None
-
-
-def _malformed(url: str) -> InvalidURLError:
-    if len(url) > MAX_URL_CHARS:
-        return InvalidURLError(f"The URL has {len(url)} characters; at most {MAX_URL_CHARS} are accepted.")
-    shown = one_line(redacted(without_credentials(url)), 100)
-    advice = "Give one such as https://example.com/page"
-    advice += "" if without_credentials(url) == url else ", and percent-encode any password"
-    return InvalidURLError(f'"{shown}" is not a valid http or https URL. {advice}.')
+def _reason_not_to_store(reply: Reply, chain: tuple[Reply, ...], max_bytes: float) -> str | None:
+    if not reply.may_be_stored:
+        return "forbidden by the site or by CACHE_TTL"
+    if reply.ending in (Ending.ENOUGH, Ending.BROKEN):
+        return "incomplete"
+    if reply.content.size > max_bytes:
+        return "too large"
+    return "holds a secret" if reply_holds_a_secret(reply, chain) else None

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from internet_search.concurrency.deadline import Deadline
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import DeadlineError, InternetSearchError, ParseError, RateLimitedError
-from internet_search.net.adapter import Terms
+from internet_search.net.redirects import RedirectChain
 from internet_search.net.retry import RetryPolicy
-from internet_search.net.session import Session
+from internet_search.net.session import RequestLimits, Session
 from internet_search.search.engine import Engine
 from internet_search.search.harvest import Goal, Harvest, gather
 from internet_search.telemetry.faults import as_our_error, detached
@@ -89,6 +89,8 @@ class Attempt:
         self._notify()
 
     def _walk(self) -> None:
+        if self.error:
+            self._deadline.wait_for(self._go_on)
         pages = self.engine.backend.pages(self._goal.query, self._ask)
         try:
             for harvest in gather(pages, self._goal, self.engine.name):
@@ -101,9 +103,8 @@ class Attempt:
             raise
 
     def _ask(self, request: Request) -> Reply:
-        terms = Terms(self._deadline, before_sending=self._wait_for_turn)
         try:
-            *_, reply = self._means.session.hops(request, terms, may_follow=self.engine.backend.may_follow)
+            reply = RedirectChain().follow(request, self._send, self.engine.backend.may_follow)
         finally:
             if self.awaits_reply:
                 self._means.metrics.record_request(self.engine.name, time.monotonic() - self.silent_since)
@@ -114,6 +115,12 @@ class Attempt:
         if rate := self.engine.backend.advertised_rate(reply):
             self.engine.learn_rate(rate)
         return reply
+
+    def _send(self, request: Request) -> Reply:
+        if reply := self._means.session.cached(request):
+            return reply
+        self._wait_for_turn()
+        return self._means.session.send(request, RequestLimits(self._deadline))
 
     def _wait_for_turn(self) -> None:
         self._deadline.check()
@@ -139,10 +146,13 @@ class Attempt:
         if failure.retry_after:
             self.engine.hold(failure.retry_after)
         self.not_before = time.monotonic() + seconds
-        self._stand_aside(expected_wait=seconds)
+        self._announce_wait(seconds)
 
     def _stand_aside(self, expected_wait: float) -> None:
+        self._announce_wait(expected_wait)
+        self._deadline.wait_for(self._go_on)
+
+    def _announce_wait(self, expected_wait: float) -> None:
         self._go_on = Future()
         self.expects_to_go_at = time.monotonic() + expected_wait
         self._notify()
-        self._deadline.wait_for(self._go_on)

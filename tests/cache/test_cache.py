@@ -90,18 +90,18 @@ def test_the_oldest_entries_go_when_there_are_too_many_bytes(location, echo, mak
     for number in range(9):
         web.fetch_page(echo(number, 50_000))
     assert [web.fetch_page(echo(number, 50_000)).cached for number in (8, 0)] == [True, False]
-    assert 300_000 < web._cache.usage()["bytes"] <= 500_000
-    web._cache.clear()
-    assert web._cache.usage()["entries"] == 0
+    assert 300_000 < web._parts.cache.usage()["bytes"] <= 500_000
+    web._parts.cache.clear()
+    assert web._parts.cache.usage()["entries"] == 0
 
 
 def test_the_limits_hold_after_another_client_has_cleared_the_file(echo, make_client):
     web = make_client(cache_max_size=3)
     web.fetch_page(echo("first"))
-    make_client()._cache.clear()
+    make_client()._parts.cache.clear()
     for number in range(5):
         web.fetch_page(echo(number))
-    assert web._cache.usage()["entries"] == 6
+    assert [each["entries"] for each in web._parts.cache.usage()["shelves"].values()] == [3, 0, 3, 3, 0]
 
 
 @given(
@@ -126,7 +126,7 @@ def test_one_large_entry_pushes_out_many_small_ones_but_no_engines_health(locati
     for number in range(10, 50):
         web.fetch_page(echo(number, 2000))
     web.fetch_page(echo(1, 200_000))
-    assert 400_000 < web._cache.usage()["bytes"] <= 500_000
+    assert 400_000 < web._parts.cache.usage()["bytes"] <= 500_000
     assert [web.fetch_page(url).cached for url in (echo(1, 200_000), echo(49, 2000), echo(10, 2000))] == [
         True,
         True,
@@ -234,7 +234,7 @@ def test_the_user_may_remove_the_file_and_the_process_keeps_its_locks(removal, c
 
 def test_a_hit_waits_neither_for_a_write_nor_for_another_read(echo, web):
     web.fetch_page(echo(1))
-    database = web._cache._store._database
+    database = web._parts.cache._store._database
     with database.writing(), database.reading():
         assert web.fetch_page(echo(1)).cached
 

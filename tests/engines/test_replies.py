@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from internet_search.config.search_arguments import ENGINE_NAMES
 from internet_search.config.settings import Settings
+from internet_search.core.body import Body
 from internet_search.core.wire import Reply
 from internet_search.engines.base import Query
 from internet_search.engines.registry import backends_for
@@ -142,7 +143,7 @@ JSON = st.recursive(
 @given(JSON, st.sampled_from([200, 400, 422, 429]), st.sampled_from(["text", "news", "images"]))
 def test_json_of_any_shape_gives_results_or_one_of_our_errors(value, status, search_type):
     reply = Reply(
-        "https://engine.example/", status, json.dumps({"results": [value], "web": value, "error": value}).encode()
+        "https://engine.example/", status, Body(json.dumps({"results": [value], "web": value, "error": value}).encode())
     )
     for backend in backends_for(Settings(searxng_url="https://engine.example")).values():
         try:

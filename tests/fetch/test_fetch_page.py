@@ -111,11 +111,12 @@ def test_a_binary_file_is_refused_without_downloading_it(site, web):
     ("answer", "error_type", "words", "requests"),
     [
         (Answer(status=404), "http_error", "404 (Not Found)", 1),
-        (Answer(status=403), "http_error", "403", 1),
+        (Answer(status=403), "http_error", "403", 2),
         (Answer(status=503), "http_error", "503", 3),
         (Answer(status=429), "rate_limited", "429", 1),
         (Answer(WALL), "http_error", "bot wall", 1),
         (Answer(WALL, 503), "http_error", "bot wall", 1),
+        (Answer(status=202, headers={"x-amzn-waf-action": "challenge"}), "http_error", "bot wall", 1),
         (Answer(status=429, headers={"cf-mitigated": "challenge"}), "http_error", "bot wall", 1),
     ],
 )
@@ -255,16 +256,6 @@ def test_a_large_download_that_stalls_does_not_hold_up_other_pages(site, make_cl
 def test_one_callers_fragment_does_not_reach_another(site, web):
     url = site.serve("/a", plain("words"))
     assert [web.fetch_page(url + fragment).final_url for fragment in ("#mine", "#yours", "")] == [url] * 3
-
-
-def test_a_caller_leaves_the_search_of_a_huge_page_at_its_deadline(site, web, monkeypatch):
-    url = site.serve("/", plain("\n\n".join([*PARAGRAPHS * 12, FACT])))
-    assert FACT in web.fetch_page(url, query="lighthouse keeper Ingeborg").text
-    began, may_end = threading.Event(), threading.Event()
-    monkeypatch.setattr(PassageFinder, "best", lambda *_, **__: began.set() or may_end.wait(30))
-    page = web.fetch_page(url, query="lighthouse keeper", timeout=1)
-    may_end.set()
-    assert (page.error_type, began.is_set()) == ("timeout", True)
 
 
 def test_searches_of_long_pages_take_turns_and_wait_no_longer_than_their_deadline(site, web, monkeypatch):

@@ -97,12 +97,13 @@ async def test_progress_is_reported_and_no_secret_is_logged(settings, engines, s
         await client.call_tool("search_internet", {"query": "tea", "api_key": "hunter2"})
         await asyncio.sleep(0.05)
     assert steps == [(done, 5) for done in range(1, 6)]
-    assert [line.get("tool") for line in log_lines(log_file)] == [
+    lines = [line for line in log_lines(log_file) if line["level"] != "DEBUG"]
+    assert [line.get("tool") for line in lines] == [
         "search_internet",
         "fetch_pages",
         None,
         "search_duckduckgo",
         "search_internet",
     ]
-    assert "DeprecationWarning" in log_lines(log_file)[2]["event"]
+    assert "DeprecationWarning" in lines[2]["event"]
     assert not [secret for secret in ("hunter2", BRAVE_KEY) if secret in log_file.read_text()]

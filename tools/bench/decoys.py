@@ -7,6 +7,7 @@ import csv
 from collections.abc import Iterator
 
 from internet_search.config.settings import Settings
+from internet_search.core.body import Body
 from internet_search.core.wire import Reply
 from internet_search.engines.base import Query
 from internet_search.engines.hits import Hit
@@ -60,7 +61,7 @@ def good_pages() -> Iterator[tuple[str, list[Hit]]]:
             body = (CORPUS_DIR / "engines" / row["file"]).read_bytes()
             pages = backends[row["file"].split("/")[0]].pages(
                 Query(text="q", words="q", search_type=kind),
-                lambda request, body=body: Reply("", 200, b"vqd=4-1" if request.url.endswith(".com/") else body),
+                lambda request, body=body: Reply("", 200, Body(b"vqd=4-1" if request.url.endswith(".com/") else body)),
             )
             yield row["query"], next(pages).hits
 

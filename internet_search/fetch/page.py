@@ -1,11 +1,11 @@
-"""A page as far as it has been read, and the response made from it."""
+"""A page as far as it has been read, and the response that is made from it."""
 
 import json
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 from internet_search.config.page_arguments import PageRequest
-from internet_search.core.document import Anchor, Document, Excerpt, Heading
+from internet_search.core.document import Document, Excerpt
 from internet_search.core.text import encodable, one_line
 from internet_search.core.urls import MAX_URL_CHARS, without_credentials
 from internet_search.errors import InternetSearchError
@@ -13,58 +13,50 @@ from internet_search.models import PageContent, error_fields
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class FetchedPage:
     document: Document = Document("")  # noqa: RUF009
     final_url: str | None = None
     status_code: int | None = None
     content_type: str | None = None
-    downloaded_at: float = 0.0
     cached: bool = False
+    # Warnings about this download rather than about the text. They are not cached.
+    warnings: tuple[str, ...] = ()
     error: InternetSearchError | None = None
 
     def to_bytes(self) -> bytes:
-        """A line of JSON, then the text as it is: a hit should not pay for unescaping megabytes."""
-        details = vars(self.document) | {"text": ""}
-        head = json.dumps([details, self.final_url, self.status_code, self.content_type, self.downloaded_at])
-        return b"%b\n%b" % (head.encode(), self.document.text.encode(errors="replace"))
+        head = json.dumps([self.final_url, self.status_code, self.content_type])
+        return b"%b\n%b" % (head.encode(), self.document.to_bytes())
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         end = data.index(b"\n")
-        details, final_url, status_code, content_type, downloaded_at = json.loads(data[:end])
-        document = replace(
-            Document(**details),
-            text=str(memoryview(data)[end + 1 :], "utf-8"),
-            headings=tuple(Heading(*heading) for heading in details["headings"]),
-            anchors=tuple(Anchor(*anchor) for anchor in details["anchors"]),
-            warnings=tuple(details["warnings"]),
-        )
+        final_url, status_code, content_type = json.loads(data[:end])
+        document = Document.from_bytes(data, end + 1)
         return cls(
-            document=document,
-            final_url=final_url,
-            status_code=status_code,
-            content_type=content_type,
-            downloaded_at=downloaded_at,
-            cached=True,
+            document=document, final_url=final_url, status_code=status_code, content_type=content_type, cached=True
         )
 
     def is_enough_for(self, request: PageRequest) -> bool:
+        """False for a PDF that has not been read as far as the request needs."""
         wanted = wanted_chars(request)
         return self.document.resume_at is None or (wanted is not None and len(self.document.text) > wanted)
 
     def response(self, request: PageRequest, excerpt: Excerpt | None = None) -> PageContent:
         url = without_credentials(request.url) if len(request.url) <= MAX_URL_CHARS else one_line(request.url, 100)
-        page = PageContent(
-            url=url, final_url=self.final_url, status_code=self.status_code, content_type=self.content_type
-        )
+        source: dict[str, Any] = {
+            "url": url,
+            "final_url": self.final_url,
+            "status_code": self.status_code,
+            "content_type": self.content_type,
+        }
         if self.error:
-            return replace(page, **error_fields(self.error))
+            return PageContent(**source | error_fields(self.error))
         document, excerpt = self.document, excerpt or Excerpt("", truncated=False)
-        warnings = [*document.warnings, *excerpt.warnings]
+        warnings = [*self.warnings, *document.warnings, *excerpt.warnings]
         if not self.is_enough_for(request):
             warnings.append(f"Time ran out after page {document.resume_at} of this PDF. Ask again to read further.")
-        return replace(
-            page,
+        return PageContent(
+            **source,
             title=encodable(document.title),
             author=document.author and encodable(document.author),
             published=document.published,
@@ -75,8 +67,13 @@ class Reading:
             next_start_index=excerpt.next_start_index,
             matches=excerpt.matches,
             cached=self.cached,
-            warnings=warnings,
+            warnings=[encodable(warning) for warning in warnings],
         )
+
+
+def reader_view(request: PageRequest) -> str:
+    """The view that the reader must give. An outline is made from the main view."""
+    return "main" if request.view == "outline" else request.view
 
 
 def wanted_chars(request: PageRequest) -> int | None:

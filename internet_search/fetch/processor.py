@@ -1,0 +1,116 @@
+"""Decides where the work that needs the CPU runs: in a thread, or in a worker process that can be killed.
+
+Threads get only work that is small and linear in its input, because nothing can stop a thread.
+"""
+
+import os
+import threading
+import time
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from internet_search.concurrency.deadline import Deadline
+from internet_search.concurrency.processes.messages import Message
+from internet_search.concurrency.processes.pool import ProcessPool, too_costly
+from internet_search.concurrency.slots import Slots
+from internet_search.config.page_arguments import PageRequest
+from internet_search.core.document import Document, Excerpt
+from internet_search.core.urls import site_of
+from internet_search.core.wire import Reply
+from internet_search.fetch import jobs
+from internet_search.fetch.excerpts import cut_excerpt
+from internet_search.fetch.page import reader_view, wanted_chars
+from internet_search.readers.media import HEAD_BYTES
+from internet_search.readers.reader import needs_worker
+
+if TYPE_CHECKING:
+    from internet_search.excerpts.passages import PassageFinder
+
+_MAX_THREAD_BYTES = 500_000
+_MAX_THREAD_CHARS = 1_200_000
+# A text this short is searched at once, and even after the deadline, since that takes milliseconds.
+_QUICK_SEARCH_CHARS = 50_000
+# A long PDF stops being read while this share of the call's time is left, to search its text and answer.
+_ANSWERING_SHARE = 0.25
+# Starting a worker costs about this much CPU, so one is started when threads have shared the GIL for this long.
+_SECONDS_WORTH_A_WORKER = 0.5
+
+
+class Processor:
+    def __init__(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._has_spare_cores = cores > 1
+        self.slots = Slots(min(max(cores, 2), 4))
+        self._search_slots = Slots(2)
+        self._pool = ProcessPool(jobs.__name__)
+        self._lock = threading.Lock()
+        self._contended_seconds = 0.0
+
+    def read(self, reply: Reply, request: PageRequest, earlier: Document | None, deadline: Deadline) -> Document:
+        fields = {
+            "job": "read",
+            "source": {"url": reply.url, "media_type": reply.media_type, "charset": reply.charset, "cut": reply.cut},
+            "options": {"view": reader_view(request), "format": request.format, "wanted_chars": wanted_chars(request)},
+            "stop_at": time.time() + deadline.remaining - _ANSWERING_SHARE * deadline.seconds,
+        }
+        job = Message(fields, [reply.content, earlier.to_bytes()] if earlier else [reply.content])
+        if reply.content.size > _MAX_THREAD_BYTES or needs_worker(reply.media_type, reply.content.read(0, HEAD_BYTES)):
+            result = self._run_in_worker(job, deadline, site_of(reply.url))
+        else:
+            result = self._run_small(job, deadline)
+        return Document.from_bytes(result.part(0))
+
+    def excerpt(self, document: Document, request: PageRequest, deadline: Deadline) -> Excerpt:
+        searched_chars = len(document.text) if request.query or request.find else 0
+        if searched_chars > _MAX_THREAD_CHARS:
+            job = Message({"job": "excerpt", "request": vars(request)}, [document.to_bytes()])
+            excerpt = Excerpt(**self._run_in_worker(job, deadline, site_of(request.url)).fields)
+            return replace(excerpt, warnings=tuple(excerpt.warnings))
+        finder = self.finder if request.query else None
+        if searched_chars <= _QUICK_SEARCH_CHARS:
+            return cut_excerpt(document, request, finder)
+        with self._search_slots.hold(deadline):
+            return cut_excerpt(document, request, finder)
+
+    @cached_property
+    def finder(self) -> "PassageFinder":
+        from internet_search.excerpts.passages import PassageFinder
+
+        return PassageFinder()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _run_in_worker(self, job: Message, deadline: Deadline, host: str) -> Message:
+        return _checked(self._pool.run(job, deadline, host) or jobs.do(job))
+
+    def _run_small(self, job: Message, deadline: Deadline) -> Message:
+        """A lone job is cheapest in this thread. Beside others it goes to an idle worker, which has its own GIL."""
+        with self.slots.hold(deadline):
+            is_alone = self.slots.held == 1 or not self._has_spare_cores
+            if not is_alone and (result := self._pool.run_if_idle(job, deadline)):
+                return _checked(result)
+            began_at = time.monotonic()
+            result = jobs.do(job)
+            if not is_alone:
+                self._count_contention(time.monotonic() - began_at)
+            return result
+
+    def _count_contention(self, seconds: float) -> None:
+        with self._lock:
+            # The first pages wait for imports, which says nothing of the load.
+            self._contended_seconds += min(seconds, _SECONDS_WORTH_A_WORKER / 10)
+            if self._contended_seconds < _SECONDS_WORTH_A_WORKER:
+                return
+            self._contended_seconds = 0.0
+        self._pool.start_one(jobs.WARM_UP)
+
+
+def _checked(result: Message) -> Message:
+    try:
+        if failure := result.fields.get("failure"):
+            jobs.raise_failure(failure)
+    except MemoryError:
+        raise too_costly(is_memory=True) from None
+    return result

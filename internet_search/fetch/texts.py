@@ -1,0 +1,110 @@
+"""The cache of texts that were read from bodies.
+
+A text is stored under its body's digest, so it can never be out of date. Each URL only points to the next hop or to
+its current body, so a new download of a page renews all its views, by whichever URL they are reached.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from internet_search.cache.cache import Cache, Entry, key_for
+from internet_search.cache.store import EntryKind
+from internet_search.config.page_arguments import PageRequest
+from internet_search.config.settings import Settings
+from internet_search.core.urls import with_credentials_of
+from internet_search.core.version import __version__
+from internet_search.core.wire import Ending, Reply, Request
+from internet_search.fetch.page import FetchedPage, reader_view
+from internet_search.net.redirects import RedirectChain
+from internet_search.net.replies import STALE_SECONDS
+from internet_search.net.secrecy import text_holds_a_secret
+from internet_search.telemetry.events import log_event
+
+_PRIVATE_BYTES = 48_000_000
+# More than a download can have, so that only a loop among the pointers reaches it.
+_MAX_HOPS = 70
+
+
+class _Pointer(NamedTuple):
+    """What a URL last gave. A meta refresh has both a body, for the raw view, and a next URL."""
+
+    body_key: str | None
+    next_key: str | None
+    # The site forbids reuse, but the windows of one text must still fit together.
+    only_for_paging: bool = False
+
+
+class TextCache:
+    def __init__(self, settings: Settings, cache: Cache, download_rules: str) -> None:
+        self._shared = cache
+        # Texts that hold a secret, or that their site forbids storing, never leave this process.
+        in_memory = replace(
+            settings, cache_location="memory", cache_max_bytes=min(settings.cache_max_bytes, _PRIVATE_BYTES)
+        )
+        self._private = Cache(in_memory)
+        self._rules = download_rules
+
+    def url_key(self, url: str, cookies: str | None = None) -> str:
+        return key_for(self._rules, url.partition("#")[0], cookies)
+
+    def for_url(self, request: PageRequest) -> FetchedPage | None:
+        """The text of the page's current body, unless a hop on the way to it has expired."""
+        key = self.url_key(request.url)
+        for _ in range(_MAX_HOPS):
+            entry = self._shared.get(EntryKind.URLS, key)
+            pointer = _Pointer(*json.loads(entry.value)) if entry else None
+            if not pointer or (pointer.only_for_paging and not request.start_index):
+                return None
+            if not pointer.next_key or (pointer.body_key and request.view == "raw"):
+                return self._text(pointer.body_key or "", request)
+            key = pointer.next_key
+        return None
+
+    def for_body(self, reply: Reply, request: PageRequest) -> FetchedPage | None:
+        return self._text(_body_key(reply), request)
+
+    def store_text(self, page: FetchedPage, chain: Sequence[Reply], request: PageRequest) -> None:
+        reply = chain[-1]
+        is_private = not reply.may_be_stored or text_holds_a_secret(chain)
+        cache = self._private if is_private else self._shared
+        if cache.ttl:
+            entry = Entry(reply.received_at, page.to_bytes())
+            cache.put(EntryKind.DOCUMENTS, _text_key(_body_key(reply), request), entry, grace=STALE_SECONDS)
+            log_event("cache", decision="text kept in memory only" if is_private else "text stored", url=reply.url)
+
+    def store_pointers(self, chain: RedirectChain, request: PageRequest) -> None:
+        keys = [self._hop_key(sent, reply) for sent, reply in zip(chain.requests, chain.replies, strict=True)]
+        entries = {}
+        for (key, next_key), reply in zip(pairwise([*keys, None]), chain.replies, strict=True):
+            only_for_paging = not reply.may_be_stored or reply.ending is Ending.BROKEN
+            pointer = _Pointer(None if reply.location else _body_key(reply), next_key, only_for_paging)
+            entries[key] = Entry(reply.received_at, json.dumps(pointer).encode())
+        # The caller may have spelled the URL another way than it was sent.
+        alias = Entry(chain.replies[0].received_at, json.dumps(_Pointer(None, keys[0])).encode())
+        for key, entry in ({self.url_key(request.url): alias} | entries).items():
+            self._shared.put(EntryKind.URLS, key or "", entry)
+
+    def close(self) -> None:
+        self._private.close()
+
+    def _hop_key(self, sent: Request, reply: Reply) -> str:
+        return self.url_key(with_credentials_of(sent.url, reply.url), sent.headers.get("Cookie"))
+
+    def _text(self, body_key: str, request: PageRequest) -> FetchedPage | None:
+        key = _text_key(body_key, request)
+        for cache in (self._shared, self._private):
+            if entry := cache.get(EntryKind.DOCUMENTS, key, grace=STALE_SECONDS):
+                return FetchedPage.from_bytes(entry.value)
+        return None
+
+
+def _body_key(reply: Reply) -> str:
+    """The body's digest, with all else in a reply that its text depends on."""
+    return key_for(reply.content.digest, reply.url, reply.status, reply.headers.get("content-type"), reply.cut)
+
+
+def _text_key(body_key: str, request: PageRequest) -> str:
+    return key_for(__version__, body_key, reader_view(request), request.format)

@@ -1,0 +1,17 @@
+"""Log records for the steps of a call, each with the id of that call."""
+
+import logging
+from contextvars import ContextVar
+
+from internet_search.core.urls import redacted
+
+logger = logging.getLogger("internet_search")
+
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+def log_event(event: str, *, level: int = logging.DEBUG, **fields: object) -> None:
+    """Secrets are masked here, because a program that embeds the library formats the records itself."""
+    if logger.isEnabledFor(level):
+        masked = {name: redacted(value) if isinstance(value, str) else value for name, value in fields.items()}
+        logger.log(level, event, extra={"request_id": request_id.get(), **masked})
