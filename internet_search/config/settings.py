@@ -48,6 +48,10 @@ def _cache_location(text: str) -> str | None:
     return "memory" if text.lower() == "memory" else text
 
 
+def _name_or_off(text: str) -> str:
+    return "off" if text.lower() in ("off", "false", "no", "none", "0") else text
+
+
 def _matching(pattern: str, accepted: str) -> Text:
     return Text(accepted, lambda text: text if re.fullmatch(pattern, text) else None)
 
@@ -123,6 +127,11 @@ class Settings(_Loadable):
         ListOf(Text("an exact host name, an address or a CIDR range", _allowed_host), longest=1000), ()
     )
     fetch_respect_robots: bool = _setting(Flag(), False)
+    site_apis: bool = _setting(Flag(), True)
+    browser: str | None = _setting(Text("the path of a browser, or off", _name_or_off))
+    browser_sandbox: bool = _setting(Flag(), True)
+    passage_model: str | None = _setting(Text("a model's name on the Hugging Face hub, a folder, or off", _name_or_off))
+    research_timeout: float = _setting(SECONDS, 40.0)
     max_workers: int = _setting(Integer(1, 1024), 32)
     max_queue: int = _setting(Integer(0, 10_000), 256)
     max_per_host: int = _setting(Integer(1, 1024), 6)
