@@ -1,4 +1,4 @@
-"""The awaitable face of the client."""
+"""The client for asyncio."""
 
 from collections.abc import Callable, Coroutine
 from functools import partial, wraps
@@ -32,6 +32,7 @@ class AsyncInternetSearch:
     search = _awaitable(InternetSearch.search)
     fetch_page = _awaitable(InternetSearch.fetch_page)
     fetch_pages = _awaitable(InternetSearch.fetch_pages)
+    read = _awaitable(InternetSearch.read)
 
     async def stats(self) -> dict[str, Any]:
         return self._client.stats()

@@ -7,19 +7,20 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.calls import Call, current_call
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import CallLimiter
 from internet_search.concurrency.per_process import PerProcess
-from internet_search.config.page_arguments import PageRequest, page_request, page_requests
+from internet_search.config.page_arguments import PageRequest, page_request, page_requests, read_request
 from internet_search.config.search_arguments import search_request
 from internet_search.config.settings import Settings
 from internet_search.config.validation import TIMEOUT
 from internet_search.errors import ValidationError
 from internet_search.fetch.fetcher import Fetcher
+from internet_search.fetch.own_content import Content, read_content
 from internet_search.models import PageContent, SearchResponse
 from internet_search.net.retry import RetryPolicy
 from internet_search.search.answer import Answer
@@ -132,10 +133,11 @@ class InternetSearch:
         query: str | None = None,
         find: str | None = None,
         view: str = "main",
-        max_chars: int = 8000,
+        max_chars: int | Literal["all"] = 8000,
         start_index: int = 0,
         format: str = "markdown",
         refresh: bool = False,
+        render: str = "auto",
         timeout: float | None = None,
     ) -> PageContent:
         """Read a page: a window of its text, the passages that answer `query`, or the places where `find` occurs."""
@@ -148,6 +150,7 @@ class InternetSearch:
             start_index=start_index,
             format=format,
             refresh=refresh,
+            render=render,
         )
         return self._fetch([request], timeout)[0]
 
@@ -156,12 +159,46 @@ class InternetSearch:
         urls: Sequence[str],
         *,
         query: str | None = None,
-        max_chars: int = 4000,
+        max_chars: int | Literal["all"] = 4000,
         format: str = "markdown",
+        render: str = "auto",
         timeout: float | None = None,
     ) -> list[PageContent]:
         """Read up to ten pages in parallel. They come back in the order asked, and one failure spoils no other."""
-        return self._fetch(page_requests(urls=urls, query=query, max_chars=max_chars, format=format), timeout)
+        requests = page_requests(urls=urls, query=query, max_chars=max_chars, format=format, render=render)
+        return self._fetch(requests, timeout)
+
+    def read(
+        self,
+        source: Content,
+        *,
+        url: str | None = None,
+        content_type: str | None = None,
+        query: str | None = None,
+        find: str | None = None,
+        view: str = "main",
+        max_chars: int | Literal["all"] = 8000,
+        start_index: int = 0,
+        format: str = "markdown",
+        timeout: float | None = None,
+    ) -> PageContent:
+        """Read your own bytes, string or `Path` as `fetch_page` would. A string is the content, never a file's name.
+
+        `url` is the base for links. No request is made.
+        """
+        request, content_type = read_request(
+            url=url,
+            content_type=content_type,
+            query=query,
+            find=find,
+            view=view,
+            max_chars=max_chars,
+            start_index=start_index,
+            format=format,
+        )
+        with self._call(TIMEOUT.read(timeout) or self._settings.fetch_timeout) as (deadline, _):
+            processor, max_bytes = self._parts.fetcher.processor, self._settings.fetch_max_bytes
+            return read_content(source, content_type, request, processor, deadline, max_bytes)
 
     def stats(self) -> dict[str, Any]:
         """Counts of this client's calls, and each engine's requests, errors and latency."""

@@ -174,3 +174,41 @@ class PageContent(_Response):
     error: str | None = None
     error_type: str | None = None
     retry_after: int | None = None
+    # PNG or JPEG data, in the image view. It is no key, since JSON cannot hold it.
+    image: bytes | None = field(default=None, repr=False)
+
+    def keys(self) -> list[str]:
+        return [each.name for each in fields(self) if each.name != "image"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage(_Record):
+    """A page's own words. `start_index` is their place in its Markdown main view, and `link` can be cited."""
+
+    text: str
+    section: str
+    start_index: int
+    link: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResearchSource(_Record):
+    """A page, and those of its passages that best answer the question."""
+
+    url: str
+    title: str = ""
+    published: str | None = None
+    passages: list[Passage] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResearchResponse(_Response):
+    """The outcome of `research`. The best source comes first."""
+
+    question: str
+    sources: list[ResearchSource] = field(default_factory=list)
+    pages_read: int = 0
+    warnings: list[str] = field(default_factory=list)
+    error: str | None = None
+    error_type: str | None = None
+    retry_after: int | None = None

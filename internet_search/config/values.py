@@ -70,6 +70,17 @@ class Integer:
         return {"type": "integer", "minimum": self.least} | ({"maximum": self.most} if self.most else {})
 
 
+class IntegerOrAll(Integer):
+    """Also takes "all", as a number that no text reaches."""
+
+    @property
+    def accepted(self) -> str:
+        return f'{super().accepted}, or "all"'
+
+    def parse(self, value: object) -> int:
+        return 10**9 if isinstance(value, str) and value.strip().lower() == "all" else super().parse(value)
+
+
 @dataclass(frozen=True)
 class Number:
     most: float

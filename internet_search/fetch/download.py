@@ -9,6 +9,7 @@ from cachetools import LRUCache
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.slots import Slots
+from internet_search.config.page_arguments import PageRequest
 from internet_search.config.settings import Settings
 from internet_search.core.agents import BROWSER_AGENT, product_agent
 from internet_search.core.regions import accept_language
@@ -59,15 +60,17 @@ class Downloader:
         # Everything besides its URL that decides what a download gives.
         self.rules = repr((guard, settings.fetch_max_bytes, self._headers, settings.fetch_respect_robots))
 
-    def download(self, url: str, chain: RedirectChain, deadline: Deadline, *, view: str, refresh: bool) -> Reply:
+    def download(self, url: str, chain: RedirectChain, *, page: PageRequest, deadline: Deadline) -> Reply:
         """The reply at the end of the redirects, whatever its status. `chain` records the way there."""
-        limits = RequestLimits(deadline, _useful_bytes_for(view))
+        limits = RequestLimits(deadline, _useful_bytes_for(page.view))
 
         def send(request: Request) -> Reply:
+            if page.before_hop:
+                page.before_hop(request.url)
             if self._robots:
                 self._robots.check(request.url, deadline)
             with self.slots.hold(deadline, site_of(request.url)):
-                return self._send(request, limits, refresh)
+                return self._send(request, limits, page.refresh)
 
         return chain.follow(Request(url, headers=self._headers), send)
 

@@ -1,27 +1,49 @@
-"""Cuts from a document the part that a request asks for. Each way is imported on first use."""
+"""Cuts from a document the part that a request asks for. The ways that need numpy are imported on first use."""
 
+import math
+from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from internet_search.config.page_arguments import PageRequest
 from internet_search.core.document import Document, Excerpt
+from internet_search.excerpts.find import find
+from internet_search.excerpts.outline import outline
+from internet_search.excerpts.section import find_anchor, fragment_warning, section
 from internet_search.excerpts.window import window
 
 if TYPE_CHECKING:
     from internet_search.excerpts.passages import PassageFinder
 
 
-def cut_excerpt(document: Document, request: PageRequest, finder: "PassageFinder | None" = None) -> Excerpt:
-    place = {"start_index": request.start_index, "max_chars": request.max_chars}
+def cut_excerpt(
+    document: Document,
+    request: PageRequest,
+    finder: "PassageFinder | None" = None,
+    seconds_left: Callable[[], float] = lambda: math.inf,
+) -> Excerpt:
+    """Without a `finder`, a query is ranked by spelling alone."""
+    start_index, max_chars = request.start_index, request.max_chars
     if request.query:
         from internet_search.excerpts.passages import PassageFinder
 
-        return (finder or PassageFinder()).best(document, request.query, max_chars=request.max_chars)
+        finder = finder or PassageFinder()
+        if request.view == "links":
+            return finder.best_links(
+                document, request.query, start_index=start_index, max_chars=max_chars, seconds_left=seconds_left
+            )
+        return finder.best(document, request.query, max_chars=max_chars, seconds_left=seconds_left)
     if request.find:
-        from internet_search.excerpts.find import find
-
-        return find(document, request.find, **place)
+        return find(document, request.find, start_index=start_index, max_chars=max_chars)
     if request.view == "outline":
-        from internet_search.excerpts.outline import outline
+        return outline(document, start_index=start_index, max_chars=max_chars)
+    if request.view == "section":
+        return section(document, request.fragment, start_index=start_index, max_chars=max_chars)
+    excerpt = window(document, start_index=start_index, max_chars=max_chars)
+    warning = fragment_warning(document, request.fragment, start_index=start_index, excerpt=excerpt)
+    return replace(excerpt, warnings=(*excerpt.warnings, warning)) if warning else excerpt
 
-        return outline(document, **place)
-    return window(document, **place)
+
+def has_section(document: Document, fragment: str) -> bool:
+    """Whether a PDF has been read as far as the fragment's section. With no fragment its beginning is enough."""
+    return not fragment or find_anchor(document, fragment) is not None

@@ -3,13 +3,14 @@
 1. Take its text from the cache, if that is fresh.
 2. Otherwise refuse the call if the server is overloaded, or join an identical fetch, or start one in a thread.
 3. That thread downloads the page, reads it and stores it (`loader.py`).
-4. Cut the excerpt that was asked for.
+4. Cut the excerpt that was asked for (`answer.py`).
 """
 
 import contextvars
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import partial
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
@@ -19,6 +20,7 @@ from internet_search.config.page_arguments import MAX_URLS, PageRequest
 from internet_search.config.settings import Settings
 from internet_search.core.urls import site_of
 from internet_search.errors import DeadlineError, RateLimitedError
+from internet_search.fetch.answer import answer
 from internet_search.fetch.download import Downloader
 from internet_search.fetch.loader import Loader
 from internet_search.fetch.page import FetchedPage, reader_view, wanted_chars
@@ -27,7 +29,6 @@ from internet_search.fetch.texts import TextCache
 from internet_search.models import PageContent
 from internet_search.net.retry import RetryPolicy
 from internet_search.telemetry.events import log_event
-from internet_search.telemetry.faults import as_our_error
 
 Pending = FetchedPage | SharedResult[FetchedPage]
 
@@ -35,9 +36,9 @@ Pending = FetchedPage | SharedResult[FetchedPage]
 class Fetcher:
     def __init__(self, settings: Settings, cache: Cache, limiter: CallLimiter) -> None:
         self._downloader = Downloader(settings, cache)
-        self._processor = Processor()
+        self.processor = Processor(settings)
         self._texts = TextCache(settings, cache, self._downloader.rules)
-        self._loader = Loader(self._downloader, self._processor, self._texts)
+        self._loader = Loader(self._downloader, self.processor, self._texts)
         self._limiter = limiter
         self._under_way: SingleFlight[FetchedPage] = SingleFlight()
         # Every admitted page has a thread to wait in, so that pages for a slow host hold up no others.
@@ -56,22 +57,34 @@ class Fetcher:
         with ExitStack() as admission:
             try:
                 if hosts:
-                    host = hosts.pop() if len(hosts) == 1 else None
-                    refuse_if_too_late(self._expected_wait(host), deadline)
-                    admission.enter_context(self._limiter.admit(host))
+                    admission.enter_context(self.admit(hosts.pop() if len(hosts) == 1 else None, deadline))
             except RateLimitedError as error:
                 cached = [page or FetchedPage(error=error) for page in cached]
             pending = {n: cached[n] or self._start(request, deadline, retries) for n, request in enumerate(requests)}
+
+            def other_view(request: PageRequest) -> FetchedPage:
+                return page_of(self.start(request, deadline, retries))
+
             responses = {}
             while pending:
-                number = _next_ready(pending, deadline)
-                responses[number] = self._respond(requests[number], pending.pop(number), deadline)
+                number = next_ready(pending, deadline)
+                page = partial(page_of, pending.pop(number))
+                responses[number] = answer(requests[number], page, other_view, self.processor, deadline)
                 progress(len(responses), len(requests))
         return [responses[number] for number in sorted(responses)]
 
+    def admit(self, host: str | None, deadline: Deadline) -> AbstractContextManager[None]:
+        """Holds a call's place while it downloads. Raises `RateLimitedError` if the server is overloaded."""
+        refuse_if_too_late(self._expected_wait(host), deadline)
+        return self._limiter.admit(host)
+
+    def start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Pending:
+        """Begins to get a page's whole text, without waiting. `next_ready` and `page_of` take the result."""
+        return self._cached(request) or self._start(request, deadline, retries)
+
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._processor.close()
+        self.processor.close()
         self._downloader.close()
         self._texts.close()
 
@@ -84,13 +97,15 @@ class Fetcher:
     def _expected_wait(self, host: str | None) -> float:
         """A page waits to be downloaded and then to be read, and the pages that wait for the first need the second."""
         downloads = self._downloader.slots
-        to_be_read = self._processor.slots.expected_wait(also_coming=downloads.waiting)
+        to_be_read = self.processor.slots.expected_wait(also_coming=downloads.waiting)
         return max(downloads.expected_wait(host), to_be_read)
 
     def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> SharedResult[FetchedPage]:
         same_text = (self._texts.url_key(request.url), reader_view(request), request.format)
+        fragment = request.fragment if request.view in ("section", "image") else ""
+        same_way = (request.refresh, request.render, request.headers, request.before_hop, fragment)
         return self._under_way.join(
-            (*same_text, request.refresh, wanted_chars(request)),
+            (*same_text, *same_way, wanted_chars(request)),
             deadline,
             lambda: self._loader.load(request, deadline, retries),
             self._in_a_thread,
@@ -102,16 +117,13 @@ class Fetcher:
         with suppress(RuntimeError):
             self._threads.submit(contextvars.copy_context().run, task)
 
-    def _respond(self, request: PageRequest, pending: Pending, deadline: Deadline) -> PageContent:
-        try:
-            page = pending if isinstance(pending, FetchedPage) else pending.wait()
-            excerpt = None if page.error else self._processor.excerpt(page.document, request, deadline)
-            return page.response(request, excerpt)
-        except Exception as error:  # noqa: BLE001
-            return FetchedPage(error=as_our_error(error)).response(request)
+
+def page_of(pending: Pending) -> FetchedPage:
+    """Waits for the page. Raises if the deadline passes first."""
+    return pending if isinstance(pending, FetchedPage) else pending.wait()
 
 
-def _next_ready(pending: dict[int, Pending], deadline: Deadline) -> int:
+def next_ready(pending: dict[int, Pending], deadline: Deadline) -> int:
     """Pages are taken as they arrive, so that a slow one does not use up the time for searching the others."""
     arrivals = {number: each.arrival for number, each in pending.items() if isinstance(each, SharedResult)}
     if len(arrivals) == len(pending):

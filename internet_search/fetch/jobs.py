@@ -12,8 +12,10 @@ from internet_search.concurrency.processes.child import serve
 from internet_search.concurrency.processes.messages import Message
 from internet_search.config.page_arguments import PageRequest
 from internet_search.core.document import Document, Source
-from internet_search.fetch.excerpts import cut_excerpt
-from internet_search.readers.reader import read
+from internet_search.fetch.excerpts import cut_excerpt, has_section
+from internet_search.readers.reader import read, read_picture
+
+_FIRST_CHARS = 50_000
 
 # The first job of a worker that is started ahead of need. It loads the HTML reader.
 WARM_UP = Message(
@@ -32,17 +34,30 @@ class WorkerFaultError(Exception):
 
 
 def do(job: Message) -> Message:
-    return {"read": _read, "excerpt": _excerpt}[job.fields["job"]](job)
+    return {"read": _read, "picture": _picture, "excerpt": _excerpt}[job.fields["job"]](job)
 
 
 def _read(job: Message) -> Message:
-    document = read(
-        Source(body=job.part(0), **job.fields["source"]),
-        earlier=Document.from_bytes(job.part(1)) if len(job.parts) > 1 else None,
-        out_of_time=lambda: time.time() > job.fields["stop_at"],
-        **job.fields["options"],
-    )
-    return Message({}, [document.to_bytes()])
+    source, section = Source(body=job.part(0), **job.fields["source"]), job.fields.get("section")
+    document = Document.from_bytes(job.part(1)) if len(job.parts) > 1 else None
+    ran_out_of_time = False
+
+    def out_of_time() -> bool:
+        nonlocal ran_out_of_time
+        ran_out_of_time = time.time() > float(job.fields["stop_at"])
+        return ran_out_of_time
+
+    while True:
+        # Nothing tells how far into a PDF a section lies, so each round reads several times as far as the last.
+        further = {} if section is None else {"wanted_chars": 4 * len(document.text) if document else _FIRST_CHARS}
+        document = read(source, earlier=document, out_of_time=out_of_time, **job.fields["options"] | further)
+        if section is None or document.resume_at is None or ran_out_of_time or has_section(document, section):
+            return Message({"ran_out_of_time": ran_out_of_time}, [document.to_bytes()])
+
+
+def _picture(job: Message) -> Message:
+    picture = read_picture(Source(body=job.part(0), **job.fields["source"]), page=job.fields["page"])
+    return Message({"warnings": picture.warnings}, [picture.data])
 
 
 def _excerpt(job: Message) -> Message:

@@ -38,7 +38,7 @@ class Loader:
 
     def load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
         chain = RedirectChain()
-        download = partial(self._downloader.download, deadline=deadline, view=request.view, refresh=request.refresh)
+        download = partial(self._downloader.download, page=request, deadline=deadline)
 
         def attempt() -> FetchedPage:
             nonlocal chain
@@ -72,7 +72,9 @@ class Loader:
         if earlier and earlier.is_enough_for(request):
             log_event("cache", decision="body unchanged, text reused", url=reply.url)
             return replace(earlier, cached=reply.cached)
-        document = self._processor.read(reply, request, earlier.document if earlier else None, deadline)
+        document, is_reusable, image = self._processor.read(
+            reply, request, earlier.document if earlier else None, deadline
+        )
         if reply.cut:
             document = replace(document, warnings=tuple(dict.fromkeys([*document.warnings, _cut_warning(reply)])))
         page = FetchedPage(
@@ -81,8 +83,9 @@ class Loader:
             status_code=reply.status,
             content_type=_shown(reply.media_type),
             cached=reply.cached,
+            image=image,
         )
-        if not document.redirect:
+        if is_reusable and not document.redirect:
             self._texts.store_text(page, chain.replies, request)
         return page
 

@@ -9,6 +9,7 @@ from internet_search.core.document import Document, Excerpt
 from internet_search.core.text import encodable, one_line
 from internet_search.core.urls import MAX_URL_CHARS, without_credentials
 from internet_search.errors import InternetSearchError
+from internet_search.fetch.excerpts import has_section
 from internet_search.models import PageContent, error_fields
 
 
@@ -19,6 +20,7 @@ class FetchedPage:
     status_code: int | None = None
     content_type: str | None = None
     cached: bool = False
+    image: bytes | None = None
     # Warnings about this download rather than about the text. They are not cached.
     warnings: tuple[str, ...] = ()
     error: InternetSearchError | None = None
@@ -38,8 +40,12 @@ class FetchedPage:
 
     def is_enough_for(self, request: PageRequest) -> bool:
         """False for a PDF that has not been read as far as the request needs."""
+        if self.document.resume_at is None:
+            return True
+        if (section := wanted_section(request)) is not None:
+            return has_section(self.document, section)
         wanted = wanted_chars(request)
-        return self.document.resume_at is None or (wanted is not None and len(self.document.text) > wanted)
+        return wanted is not None and len(self.document.text) > wanted
 
     def response(self, request: PageRequest, excerpt: Excerpt | None = None) -> PageContent:
         url = without_credentials(request.url) if len(request.url) <= MAX_URL_CHARS else one_line(request.url, 100)
@@ -67,16 +73,21 @@ class FetchedPage:
             next_start_index=excerpt.next_start_index,
             matches=excerpt.matches,
             cached=self.cached,
+            image=self.image,
             warnings=[encodable(warning) for warning in warnings],
         )
 
 
 def reader_view(request: PageRequest) -> str:
-    """The view that the reader must give. An outline is made from the main view."""
-    return "main" if request.view == "outline" else request.view
+    """The view that the reader must give. An outline and a section are cut from the main view."""
+    return "main" if request.view in ("outline", "section") else request.view
 
 
 def wanted_chars(request: PageRequest) -> int | None:
-    """How much of the text the request needs; `None` for all of it."""
-    needs_all = request.query or request.find or request.view == "outline"
+    """How much of the text the request needs; `None` for all of it, or for all up to its section."""
+    needs_all = request.query or request.find or request.view in ("outline", "section")
     return None if needs_all else request.start_index + request.max_chars
+
+
+def wanted_section(request: PageRequest) -> str | None:
+    return request.fragment if request.view == "section" else None

@@ -4,23 +4,28 @@ Threads get only work that is small and linear in its input, because nothing can
 """
 
 import os
+import re
 import threading
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import unquote
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.processes.messages import Message
 from internet_search.concurrency.processes.pool import ProcessPool, too_costly
 from internet_search.concurrency.slots import Slots
 from internet_search.config.page_arguments import PageRequest
+from internet_search.config.settings import Settings
 from internet_search.core.document import Document, Excerpt
 from internet_search.core.urls import site_of
 from internet_search.core.wire import Reply
+from internet_search.errors import InvalidURLError
 from internet_search.fetch import jobs
 from internet_search.fetch.excerpts import cut_excerpt
-from internet_search.fetch.page import reader_view, wanted_chars
+from internet_search.fetch.page import reader_view, wanted_chars, wanted_section
 from internet_search.readers.media import HEAD_BYTES
 from internet_search.readers.reader import needs_worker
 
@@ -35,10 +40,20 @@ _QUICK_SEARCH_CHARS = 50_000
 _ANSWERING_SHARE = 0.25
 # Starting a worker costs about this much CPU, so one is started when threads have shared the GIL for this long.
 _SECONDS_WORTH_A_WORKER = 0.5
+_EXCERPT_ARGUMENTS = ("query", "find", "view", "max_chars", "start_index")
+_PAGE_NUMBER = re.compile(r"(?:^|&)\s*page\s*=\s*([^&]*)", re.I)
+
+
+class ReadResult(NamedTuple):
+    document: Document
+    # False for a picture, and for a text that was cut short by the deadline and cannot be continued.
+    is_reusable: bool
+    image: bytes | None = None
 
 
 class Processor:
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._passage_model = settings.passage_model
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._has_spare_cores = cores > 1
         self.slots = Slots(min(max(cores, 2), 4))
@@ -47,11 +62,15 @@ class Processor:
         self._lock = threading.Lock()
         self._contended_seconds = 0.0
 
-    def read(self, reply: Reply, request: PageRequest, earlier: Document | None, deadline: Deadline) -> Document:
+    def read(self, reply: Reply, request: PageRequest, earlier: Document | None, deadline: Deadline) -> ReadResult:
+        """`earlier` is the part of a PDF that has been read already."""
+        if request.view == "image":
+            return self._picture(reply, request, deadline)
         fields = {
             "job": "read",
-            "source": {"url": reply.url, "media_type": reply.media_type, "charset": reply.charset, "cut": reply.cut},
+            "source": _source(reply),
             "options": {"view": reader_view(request), "format": request.format, "wanted_chars": wanted_chars(request)},
+            "section": wanted_section(request),
             "stop_at": time.time() + deadline.remaining - _ANSWERING_SHARE * deadline.seconds,
         }
         job = Message(fields, [reply.content, earlier.to_bytes()] if earlier else [reply.content])
@@ -59,28 +78,36 @@ class Processor:
             result = self._run_in_worker(job, deadline, site_of(reply.url))
         else:
             result = self._run_small(job, deadline)
-        return Document.from_bytes(result.part(0))
+        document = Document.from_bytes(result.part(0))
+        return ReadResult(document, is_reusable=document.resume_at is not None or not result.fields["ran_out_of_time"])
 
-    def excerpt(self, document: Document, request: PageRequest, deadline: Deadline) -> Excerpt:
+    def excerpt(
+        self, document: Document, request: PageRequest, deadline: Deadline, *, by_meaning: bool = True
+    ) -> Excerpt:
         searched_chars = len(document.text) if request.query or request.find else 0
         if searched_chars > _MAX_THREAD_CHARS:
-            job = Message({"job": "excerpt", "request": vars(request)}, [document.to_bytes()])
+            arguments = {name: getattr(request, name) for name in _EXCERPT_ARGUMENTS}
+            job = Message({"job": "excerpt", "request": arguments | {"url": ""}}, [document.to_bytes()])
             excerpt = Excerpt(**self._run_in_worker(job, deadline, site_of(request.url)).fields)
             return replace(excerpt, warnings=tuple(excerpt.warnings))
-        finder = self.finder if request.query else None
-        if searched_chars <= _QUICK_SEARCH_CHARS:
-            return cut_excerpt(document, request, finder)
-        with self._search_slots.hold(deadline):
-            return cut_excerpt(document, request, finder)
+        finder = self.finder if request.query and by_meaning else None
+        with nullcontext() if searched_chars <= _QUICK_SEARCH_CHARS else self._search_slots.hold(deadline):
+            return cut_excerpt(document, request, finder, lambda: deadline.remaining)
 
     @cached_property
     def finder(self) -> "PassageFinder":
         from internet_search.excerpts.passages import PassageFinder
+        from internet_search.fetch.passage_model import PassageModel
 
-        return PassageFinder()
+        return PassageFinder(PassageModel(self._passage_model).embedder)
 
     def close(self) -> None:
         self._pool.close()
+
+    def _picture(self, reply: Reply, request: PageRequest, deadline: Deadline) -> ReadResult:
+        job = Message({"job": "picture", "source": _source(reply), "page": _page_number(request)}, [reply.content])
+        result = self._run_in_worker(job, deadline, site_of(reply.url))
+        return ReadResult(Document("", warnings=tuple(result.fields["warnings"])), False, result.part(0))
 
     def _run_in_worker(self, job: Message, deadline: Deadline, host: str) -> Message:
         return _checked(self._pool.run(job, deadline, host) or jobs.do(job))
@@ -105,6 +132,18 @@ class Processor:
                 return
             self._contended_seconds = 0.0
         self._pool.start_one(jobs.WARM_UP)
+
+
+def _source(reply: Reply) -> dict[str, Any]:
+    return {"url": reply.url, "media_type": reply.media_type, "charset": reply.charset, "cut": reply.cut}
+
+
+def _page_number(request: PageRequest) -> int:
+    named = _PAGE_NUMBER.search(unquote(request.fragment))
+    number = named[1].strip() if named else "1"
+    if not re.fullmatch(r"[0-9]{1,9}", number):
+        raise InvalidURLError("#page= must be followed by a page's number, as in #page=3.")
+    return int(number)
 
 
 def _checked(result: Message) -> Message:

@@ -1,0 +1,59 @@
+"""Makes the response for a page: its excerpt, and a look at the rest of the page if the main view has no match."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from internet_search.concurrency.deadline import Deadline
+from internet_search.config.page_arguments import PageRequest
+from internet_search.core.document import Excerpt
+from internet_search.core.text import one_line
+from internet_search.errors import InternetSearchError
+from internet_search.fetch.page import FetchedPage
+from internet_search.fetch.processor import Processor
+from internet_search.models import PageContent
+from internet_search.telemetry.faults import as_our_error
+
+_QUOTED_CHARS = 400
+_NOT_SEARCHED = 'The main view has no match, and the rest of the page could not be searched. Try view="full".'
+
+
+def answer(
+    request: PageRequest,
+    page: Callable[[], FetchedPage],
+    other_view: Callable[[PageRequest], FetchedPage],
+    processor: Processor,
+    deadline: Deadline,
+) -> PageContent:
+    """Every failure of `page` or of the excerpt comes back in the response."""
+    try:
+        fetched = page()
+        if fetched.error:
+            return fetched.response(request)
+        excerpt = processor.excerpt(fetched.document, request, deadline)
+        if excerpt.matches == 0 and request.view == "main" and fetched.document.omits_text:
+            excerpt = _with_rest_searched(excerpt, request, other_view, processor, deadline)
+        return fetched.response(request, excerpt)
+    except Exception as error:  # noqa: BLE001
+        return FetchedPage(error=as_our_error(error)).response(request)
+
+
+def _with_rest_searched(
+    excerpt: Excerpt,
+    request: PageRequest,
+    other_view: Callable[[PageRequest], FetchedPage],
+    processor: Processor,
+    deadline: Deadline,
+) -> Excerpt:
+    in_full = replace(request, view="full", max_chars=_QUOTED_CHARS, start_index=0, refresh=False)
+    try:
+        full = other_view(in_full)
+        if full.error:
+            raise full.error
+        found = processor.excerpt(full.document, in_full, deadline, by_meaning=False)
+    except InternetSearchError:
+        return replace(excerpt, warnings=(_NOT_SEARCHED,))
+    if not found.matches:
+        return excerpt if full.is_enough_for(in_full) else replace(excerpt, warnings=(_NOT_SEARCHED,))
+    subject = "No word of the query is" if request.query else "This text is not"
+    warning = f'{subject} in the main view, but view="full" has a match: {one_line(found.text)}'
+    return replace(excerpt, warnings=(warning,))
