@@ -4,7 +4,7 @@ import re
 
 from internet_search.core.document import Source
 from internet_search.errors import HTTPError, UnsupportedContentError
-from internet_search.readers.html.content.chrome import LANDMARKS
+from internet_search.readers.html.content.boilerplate import LANDMARKS
 from internet_search.readers.html.limits import within_limits
 from internet_search.readers.html.metadata import objects_in
 from internet_search.readers.html.page import Page, open_page

@@ -6,7 +6,7 @@ import numpy as np
 from turbohtml import Node
 
 from internet_search.readers.html.content.blocks import Blocks, blocks_of
-from internet_search.readers.html.content.chrome import in_dialog, in_frame, landmarks
+from internet_search.readers.html.content.boilerplate import in_dialog, in_frame, landmarks
 from internet_search.readers.html.content.features import Features, describe
 from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.content.mending import mend
