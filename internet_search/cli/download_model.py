@@ -5,7 +5,7 @@ import click
 from internet_search.fetch.passage_model import ModelError, PassageModel
 
 
-def download_model(setting: str | None) -> None:
+def ensure_model(setting: str | None) -> None:
     """Download the model that PASSAGE_MODEL names, unless a working copy is there already, and check that it loads."""
     model = PassageModel(setting)
     if model.is_off:

@@ -196,6 +196,15 @@ def doctor(query: str, save_replies: Path | None, as_json: bool) -> None:
         sys.exit(0 if run_doctor(settings, query, save_replies, as_json=as_json) else 1)
 
 
+@main.command()
+def download_model() -> None:
+    """Download the model that ranks passages by meaning, and check that it works."""
+    from internet_search.cli.download_model import ensure_model
+
+    with _running() as (settings, _):
+        ensure_model(settings.passage_model)
+
+
 @main.group()
 def cache() -> None:
     """Look at the cache, or empty it."""
