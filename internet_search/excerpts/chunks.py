@@ -2,12 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from internet_search.excerpts.pieces import Piece
 
 _MAX_CHARS = 500
 # Shorter paragraphs share a chunk with what follows them.
 _MIN_CHARS = 200
+
+
+class Chunk(NamedTuple):
+    """A chunk as the model reads it: its section's title, and its pieces without Markdown."""
+
+    title: str
+    pieces: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.title, *self.pieces])
 
 
 def chunk_starts(pieces: Sequence[Piece], lengths: Sequence[int], sections: Sequence[int]) -> Iterator[int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_MAX_TOKENS = 256
+_MAX_TOKENS = 512
 # Only a model that was trained on many languages has a vocabulary this large.
 _MULTILINGUAL_VOCABULARY = 100_000
 _WORD = re.compile(r"[^\W\d_]{4,}")
@@ -19,9 +19,8 @@ Vectors = NDArray[np.float32]
 
 
 class Embedding(NamedTuple):
-    """`mean` and each row of `tokens` have length 1. `ids` are the tokens' numbers in the model's vocabulary."""
+    """For each token of a text, a vector of length 1 and the token's number in the model's vocabulary."""
 
-    mean: Vectors
     tokens: Vectors
     ids: NDArray[np.int64]
 
@@ -40,7 +39,7 @@ class Embedder:
         self._is_multilingual = self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        # Each call computes in its own thread. A pool would compete with the other calls, and not survive a fork.
+        # Callers bring their own threads. onnxruntime's pool would not survive a fork.
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
@@ -53,7 +52,10 @@ class Embedder:
         [tokens] = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
         if tokens.ndim != 2:
             raise ValueError("its first output is not a vector for each token")
-        return Embedding(_unit_length(tokens.mean(axis=0)), _unit_length(tokens), ids[0])
+        return Embedding(unit_length(tokens), ids[0])
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._tokenizer.encode(_encodable(text), add_special_tokens=False))
 
     def knows_language_of(self, texts: Sequence[str]) -> bool:
         """A model knows a language if most of its words are single tokens. Other languages break into fragments."""
@@ -61,7 +63,7 @@ class Embedder:
             return True
         sample = texts[:: len(texts) // _SAMPLED_TEXTS + 1]
         words = [word for text in sample for word in _WORD.findall(text[:_SAMPLED_CHARS])]
-        known = [word for word in words if len(self._tokenizer.encode(word, add_special_tokens=False)) == 1]
+        known = [word for word in words if self.count_tokens(word) == 1]
         return sum(map(len, known)) > _MIN_KNOWN_SHARE * sum(map(len, words))
 
 
@@ -69,6 +71,6 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _unit_length(vectors: Vectors) -> Vectors:
+def unit_length(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-9), dtype=np.float32)

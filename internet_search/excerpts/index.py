@@ -36,6 +36,10 @@ class Hits(NamedTuple):
     texts: Numbers
     weights: Scores
 
+    def of_identifiers(self) -> "Hits":
+        kept = self.weights[self.terms] == _IDENTIFIER_WEIGHT
+        return Hits(self.terms[kept], self.texts[kept], self.weights)
+
 
 class Index:
     """Where each term occurs in a list of one or more texts."""
@@ -90,11 +94,23 @@ class Index:
             np.diff(firsts, append=len(text_numbers)),
         )
         frequencies = np.bincount(terms, minlength=len(hits.weights))
-        idf = hits.weights * np.log(1 + (len(sizes) - frequencies + 0.5) / (frequencies + 0.5))
+        idf = hits.weights * inverse_frequency(frequencies, len(sizes))
         mean_size = sizes[sizes > 0].mean() if sizes.any() else 1
         damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * sizes / mean_size)
         scores = np.bincount(text_numbers, idf[terms] * counts / (counts + damping[text_numbers]), minlength=len(sizes))
         return scores[groups].astype(np.float64)
+
+    def best_coverage(self, hits: Hits) -> float:
+        """The largest share of the query's terms that one text holds, with rare terms counting more."""
+        firsts = np.flatnonzero(np.diff(hits.terms * len(self.lengths) + hits.texts, prepend=-1))
+        terms, texts = hits.terms[firsts], hits.texts[firsts]
+        idf = hits.weights * inverse_frequency(np.bincount(terms, minlength=len(hits.weights)), len(self.lengths))
+        return float(np.bincount(texts, idf[terms]).max() / idf.sum()) if len(terms) else 0.0
+
+
+def inverse_frequency(frequencies: Numbers, total: int) -> Scores:
+    """BM25's weight for terms that occur in so many of `total` texts."""
+    return np.asarray(np.log(1 + (total - frequencies + 0.5) / (frequencies + 0.5)))
 
 
 def best_first(scores: Scores, limit: int) -> list[int]:

@@ -1,33 +1,40 @@
-"""Scores texts by how close they are to a query in meaning, within a time allowance."""
+"""Scores pieces of text by how close they are to a query in meaning, within a time allowance."""
 
 import logging
+import os
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from internet_search.excerpts.embedding import Embedder, Embedding, Vectors
-from internet_search.excerpts.index import Scores
-
-MAX_CACHED_VECTOR_BYTES = 80_000_000
-
-SecondsLeft = Callable[[], float]
-ModelSource = Callable[[float], Embedder | None]
-"""Given the seconds left, returns the model, or None if none is configured, or raises ModelUnavailableError."""
+from internet_search.excerpts.chunks import Chunk
+from internet_search.excerpts.embedding import Embedder, Embedding, unit_length
+from internet_search.excerpts.index import Scores, inverse_frequency
+from internet_search.excerpts.vectors import MAX_CACHED_VECTOR_BYTES, ChunkVectors, VectorCache, embed_chunk
 
 logger = logging.getLogger(__name__)
 
-# One query embeds no more than the cache holds, or the next query would have to start again.
-_MAX_TOKENS_PER_QUERY = 130_000
+SecondsLeft = Callable[[], float]
+# Given the seconds left, it returns the model, or None if none is wanted, or raises ModelUnavailableError.
+ModelSource = Callable[[float], Embedder | None]
+
+_MAX_THREADS = 4
+# Limits are checked between batches of this many chunks.
+_BATCH_CHUNKS = 32
+# One query uses no more of the cache than this, or the next query on the same page would have to start again.
+_MAX_CACHE_SHARE = 0.7
 # Embedding stops with this much of its time left, so that the reply is never late.
 _RESERVED_SHARE = 0.15
 _MIN_RESERVED_SECONDS = 0.5
 _MAX_RESERVED_SECONDS = 5.0
-_BYTES_PER_ENTRY = 2500
-_PARTLY_EMBEDDED = "There was too much text to rank all of it by meaning, so the rest was ranked by spelling alone."
+
+_PIECE_TOKENS_WEIGHT = 1.5
+_CHUNK_TOKENS_WEIGHT = 1.5
+_PIECE_MEAN_WEIGHT = 0.8
+_RARITY_POWER = 1.25
 
 
 class ModelUnavailableError(Exception):
@@ -35,83 +42,88 @@ class ModelUnavailableError(Exception):
 
 
 class Similarities(NamedTuple):
-    """The similarity of the first texts to the query: as many as there was time for, and perhaps none."""
+    """The scores of the pieces of the first chunks: as many chunks as the limits allowed, and perhaps none."""
 
-    scores: Scores
+    of_chunks: list[Scores]
     warnings: tuple[str, ...] = ()
 
 
-class _Stored(NamedTuple):
-    """An embedding whose token vectors take a byte for each dimension: they are `tokens * scale`."""
-
-    mean: Vectors
-    tokens: NDArray[np.int8]
-    scale: float
-    ids: NDArray[np.int64]
-
-    @property
-    def size(self) -> int:
-        return self.tokens.nbytes + self.ids.nbytes + _BYTES_PER_ENTRY
-
-
 class MeaningScorer:
-    """Caches each text's vectors under the text itself, so all views of a page share them. Thread-safe."""
+    """Embeds chunks, caches their vectors and compares them with queries. Thread-safe."""
 
     def __init__(self, model: ModelSource, max_cached_bytes: int = MAX_CACHED_VECTOR_BYTES) -> None:
         self._model = model
-        self._max_cached_bytes = max_cached_bytes
-        self._cache: OrderedDict[str, _Stored] = OrderedDict()
-        self._cached_bytes = 0
-        self._lock = threading.Lock()
+        self._cache = VectorCache(max_cached_bytes)
+        self._max_query_bytes = max_cached_bytes * _MAX_CACHE_SHARE
+        self._threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        # All calls share these, so that many queries at once need no more cores or memory than one.
+        self._slots = threading.Semaphore(self._threads)
 
-    def similarities(self, query: str, texts: Sequence[str], seconds_left: SecondsLeft) -> Similarities:
-        """`texts` come most promising first. A failing model gives a warning, never an error."""
+    def similarities(self, query: str, chunks: Sequence[Chunk], seconds_left: SecondsLeft) -> Similarities:
+        """`chunks` come most promising first. A failing model gives a warning, never an error."""
         try:
             embedder = self._model(seconds_left())
-            if embedder is None or not embedder.knows_language_of(texts):
-                return Similarities(np.zeros(0))
-            stored = self._embed_in_time(embedder, texts, seconds_left)
-            scores = _similarities(embedder.embed(query), stored) if stored else np.zeros(0)
+            if embedder is None or not embedder.knows_language_of([" ".join(chunk.pieces) for chunk in chunks]):
+                return Similarities([])
+            vectors = self._embed_within_limits(embedder, chunks, seconds_left)
+            if not vectors:
+                return Similarities([], ("The ranking is by spelling alone, because there was no time for more.",))
+            return Similarities(_similarities(embedder.embed(query), vectors))
         except ModelUnavailableError as error:
-            return Similarities(np.zeros(0), (str(error),))
+            return Similarities([], (str(error),))
         except Exception as error:  # noqa: BLE001 - onnxruntime's errors have no common base class.
-            logger.warning("passage model failed", extra={"problem": type(error).__name__})
-            warning = f"The passage model failed ({type(error).__name__}), so the ranking is by spelling alone."
-            return Similarities(np.zeros(0), (warning,))
-        return Similarities(scores, (_PARTLY_EMBEDDED,) if len(scores) < len(texts) else ())
+            problem = type(error).__name__
+            logger.warning("passage model failed", extra={"problem": problem})
+            return Similarities(
+                [], (f"The ranking is by spelling alone, because the passage model failed ({problem}).",)
+            )
 
-    def _embed_in_time(self, embedder: Embedder, texts: Sequence[str], seconds_left: SecondsLeft) -> list[_Stored]:
+    def _embed_within_limits(
+        self, embedder: Embedder, chunks: Sequence[Chunk], seconds_left: SecondsLeft
+    ) -> list[ChunkVectors]:
         reserved = min(max(seconds_left() * _RESERVED_SHARE, _MIN_RESERVED_SECONDS), _MAX_RESERVED_SECONDS)
-        found: list[_Stored] = []
-        tokens = 0
-        for text in texts:
-            stored = self._cached(text)
-            if tokens > _MAX_TOKENS_PER_QUERY or (stored is None and seconds_left() <= reserved):
-                break
-            found.append(stored or self._store(text, embedder.embed(text)))
-            tokens += len(found[-1].ids)
+
+        def embed_if_in_time(chunk: Chunk) -> ChunkVectors | None:
+            while seconds_left() > reserved:
+                if self._slots.acquire(timeout=_MIN_RESERVED_SECONDS / 2):
+                    try:
+                        # Another call may have embedded it meanwhile.
+                        vectors = self._cache.get(chunk) or embed_chunk(embedder, chunk)
+                    finally:
+                        self._slots.release()
+                    self._cache.put(chunk, vectors)
+                    return vectors
+            return None
+
+        found: list[ChunkVectors] = []
+        with ThreadPoolExecutor(self._threads, thread_name_prefix="internet-search-embed") as pool:
+            for start in range(0, len(chunks), _BATCH_CHUNKS):
+                batch = chunks[start : start + _BATCH_CHUNKS]
+                known = {chunk: self._cache.get(chunk) for chunk in batch}
+                missing = [chunk for chunk, vectors in known.items() if vectors is None]
+                known.update(zip(missing, pool.map(embed_if_in_time, missing), strict=True))
+                found += filter(None, takewhile(bool, map(known.get, batch)))
+                if len(found) < start + len(batch) or sum(each.size for each in found) > self._max_query_bytes:
+                    break
         return found
 
-    def _cached(self, text: str) -> _Stored | None:
-        with self._lock:
-            if text in self._cache:
-                self._cache.move_to_end(text)
-            return self._cache.get(text)
 
-    def _store(self, text: str, embedding: Embedding) -> _Stored:
-        scale = float(np.abs(embedding.tokens).max()) / 127 or 1.0
-        stored = _Stored(embedding.mean, np.rint(embedding.tokens / scale).astype(np.int8), scale, embedding.ids)
-        with self._lock:
-            if text not in self._cache:
-                self._cache[text] = stored
-                self._cached_bytes += stored.size
-            while self._cached_bytes > self._max_cached_bytes:
-                self._cached_bytes -= self._cache.popitem(last=False)[1].size
-        return stored
+def _similarities(query: Embedding, chunks: list[ChunkVectors]) -> list[Scores]:
+    """Each token of the query finds its closest token in the piece and in its chunk (late interaction, as in ColBERT).
 
-
-def _similarities(query: Embedding, texts: list[_Stored]) -> Scores:
-    """The similarity of the whole texts, plus the mean of each query token's best match among the text's tokens."""
-    whole = np.array([text.mean for text in texts]) @ query.mean
-    best_matches = np.array([(text.tokens @ query.tokens.T).max(axis=0) * text.scale for text in texts])
-    return np.asarray(whole + best_matches.mean(axis=1), dtype=np.float64)
+    Tokens that are rare on the page count more. The cosine between the piece's and the query's mean vectors is added.
+    """
+    frequencies = np.bincount(np.concatenate([chunk.distinct_ids for chunk in chunks]), minlength=query.ids.max() + 1)
+    weights = inverse_frequency(frequencies[query.ids], len(chunks)) ** _RARITY_POWER
+    weights /= weights.sum()
+    columns = np.vstack([query.tokens, unit_length(query.tokens.mean(axis=0))]).T
+    scores = []
+    for chunk in chunks:
+        products = chunk.tokens.astype(np.float32) @ columns * chunk.scale
+        with_tokens, with_mean = products[:, :-1], products[:, -1]
+        scores.append(
+            _PIECE_TOKENS_WEIGHT * np.maximum.reduceat(with_tokens, chunk.piece_starts) @ weights
+            + _CHUNK_TOKENS_WEIGHT * with_tokens.max(axis=0) @ weights
+            + _PIECE_MEAN_WEIGHT * np.add.reduceat(with_mean, chunk.piece_starts) / chunk.piece_norms
+        )
+    return scores

@@ -5,15 +5,14 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from internet_search.core.document import Document, Excerpt, Heading
 from internet_search.core.markdown import Span
 from internet_search.excerpts.across import JoinedDocuments, RankedPassages
-from internet_search.excerpts.combined import meaning_gains, relative
-from internet_search.excerpts.index import Index, Scores, best_first
+from internet_search.excerpts.combined import rank_pieces, rank_texts
+from internet_search.excerpts.index import best_first
 from internet_search.excerpts.links import link_words
 from internet_search.excerpts.meaning import MeaningScorer, ModelSource, SecondsLeft
 from internet_search.excerpts.pieces import split_into_pieces
@@ -32,21 +31,12 @@ _ONLY_CLOSE = "No word of the query is on this page. These are only the closest 
 # Enough candidates to fill any reply with the shortest pieces.
 _CHARS_PER_CANDIDATE = 20
 _SPARE_CANDIDATES = 20
-# Room is left unused rather than filled with pieces that score below this share of the best.
-_MIN_SCORE_SHARE = 0.2
 _STRETCHES_OF_A_PAGE = 20
 _STRETCHES_OF_MANY_PAGES = 150
 
 
 def _unlimited() -> float:
     return math.inf
-
-
-class _Ranking(NamedTuple):
-    scores: Scores
-    has_query_word: bool
-    by_meaning: bool
-    warnings: tuple[str, ...]
 
 
 class PassageFinder:
@@ -75,12 +65,12 @@ class PassageFinder:
         )
         if ranker is None:
             return _beginning(document, max_chars, ())
-        ranking = self._rank_pieces(ranker, parsed, seconds_left if by_meaning and not fits else None)
-        if not ranking.has_query_word and not ranking.by_meaning:
+        ranking = rank_pieces(ranker, parsed, self._meaning if by_meaning and not fits else None, seconds_left)
+        if ranking.found_nothing:
             return _beginning(document, max_chars, ranking.warnings)
         if fits:
             return Excerpt(document.text, truncated=document.resume_at is not None, matches=1)
-        numbers = _worth_showing(ranking.scores, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)
+        numbers = best_first(ranking.scores, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)
         pieces = [ranker.pieces[number] for number in numbers]
         selection = select(pieces, document.text, ranker.sections, parsed, max_chars)
         matches, warnings = (len(selection.passages), ()) if ranking.has_query_word else (0, (_ONLY_CLOSE,))
@@ -94,20 +84,20 @@ class PassageFinder:
         ranker = _ranker_of(joined.document, parsed, _STRETCHES_OF_MANY_PAGES)
         if ranker is None:
             return RankedPassages([])
-        ranking = self._rank_pieces(ranker, parsed, seconds_left)
-        if not ranking.has_query_word and not ranking.by_meaning:
+        ranking = rank_pieces(ranker, parsed, self._meaning, seconds_left)
+        if ranking.found_nothing:
             return RankedPassages([], ranking.warnings)
         scores = ranker.best_in_each_chunk(ranking.scores)
         passages = []
-        for chunk in _worth_showing(scores, limit):
-            pieces = ranker.pieces_of(chunk)
-            span, has_word = Span(pieces[0].start, pieces[-1].end), parsed.has_a_word_in(ranker.chunk_text(chunk))
+        for chunk in best_first(scores, limit):
+            pieces = [ranker.pieces[number] for number in ranker.piece_numbers(chunk)]
+            span, has_word = Span(pieces[0].start, pieces[-1].end), parsed.has_a_word_in(ranker.chunk(chunk).text)
             passages.append(joined.passage(span, pieces[0].block.header, float(scores[chunk]), has_word))
         return RankedPassages(passages, ranking.warnings)
 
     def score_texts(self, texts: Sequence[str], query: str, *, seconds_left: SecondsLeft = _unlimited) -> list[float]:
         """A score for each short text, such as a link's. Scores are 0 or more, and comparable within one call."""
-        return self._rank_texts(texts, PassageQuery(query), seconds_left).scores.tolist() if texts else []
+        return rank_texts(texts, PassageQuery(query), self._meaning, seconds_left).scores.tolist() if texts else []
 
     def best_links(
         self,
@@ -121,8 +111,8 @@ class PassageFinder:
         """A window of a list of links, one a line, sorted best first. Positions are those of the sorted list."""
         lines, parsed = document.text.strip("\n").split("\n"), PassageQuery(query)
         texts = [link_words(line) for line in lines]
-        ranking = self._rank_texts(texts, parsed, seconds_left)
-        if ranking.has_query_word or ranking.by_meaning:
+        ranking = rank_texts(texts, parsed, self._meaning, seconds_left)
+        if not ranking.found_nothing:
             lines = [lines[number] for number in np.argsort(-ranking.scores, kind="stable")]
         excerpt = window(replace(document, text="\n".join(lines)), start_index=start_index, max_chars=max_chars)
         if ranking.has_query_word:
@@ -130,25 +120,6 @@ class PassageFinder:
         order = "only the closest in meaning come first" if ranking.by_meaning else "they are in page order"
         warning = f"No link has a word of the query, so {order}."
         return replace(excerpt, matches=0, warnings=(warning, *excerpt.warnings, *ranking.warnings))
-
-    def _rank_pieces(self, ranker: Ranker, query: PassageQuery, seconds_left: SecondsLeft | None) -> _Ranking:
-        spelling, has_query_word = ranker.scores(query)
-        if self._meaning is None or seconds_left is None:
-            return _Ranking(spelling, has_query_word, False, ())
-        chunk_scores = ranker.best_in_each_chunk(spelling)
-        gains, warnings = meaning_gains(self._meaning, query, ranker.chunk_text, chunk_scores, seconds_left)
-        if gains is None:
-            return _Ranking(spelling, has_query_word, False, warnings)
-        return _Ranking(relative(spelling) + gains[ranker.chunk_of], has_query_word, True, warnings)
-
-    def _rank_texts(self, texts: Sequence[str], query: PassageQuery, seconds_left: SecondsLeft) -> _Ranking:
-        index = Index(texts)
-        spelling = relative(index.bm25(index.look_up(query)))
-        has_query_word = query.has_a_word_in("\n".join(texts[number] for number in best_first(spelling, 10)))
-        if self._meaning is None:
-            return _Ranking(spelling, has_query_word, False, ())
-        gains, warnings = meaning_gains(self._meaning, query, texts.__getitem__, spelling, seconds_left)
-        return _Ranking(spelling if gains is None else spelling + gains, has_query_word, gains is not None, warnings)
 
     def _cached_ranker(self, document: Document, query: PassageQuery) -> Ranker | None:
         key = (document.text, document.headings)
@@ -173,11 +144,6 @@ def _ranker_of(document: Document, query: PassageQuery, max_stretches: int) -> R
     stretches = shortlist(text, query, max_stretches) if len(text) > MAX_INDEXED_CHARS else [Span(0, len(text))]
     pieces = split_into_pieces(document, stretches)
     return Ranker(document, pieces) if pieces else None
-
-
-def _worth_showing(scores: Scores, limit: int) -> list[int]:
-    best = best_first(scores, limit)
-    return [number for number in best if scores[number] >= _MIN_SCORE_SHARE * scores[best[0]]]
 
 
 def _beginning(document: Document, max_chars: int, warnings: tuple[str, ...]) -> Excerpt:

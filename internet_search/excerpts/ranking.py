@@ -1,10 +1,12 @@
 """Scores each piece of a document for a query, by its own words and by those around it."""
 
+import re
+
 import numpy as np
 
 from internet_search.core.document import Document
 from internet_search.core.markdown import visible
-from internet_search.excerpts.chunks import chunk_starts
+from internet_search.excerpts.chunks import Chunk, chunk_starts
 from internet_search.excerpts.index import Index, Numbers, Scores, best_first
 from internet_search.excerpts.pieces import Piece, defined_term
 from internet_search.excerpts.query import PassageQuery
@@ -30,6 +32,7 @@ _LINK_PENALTY = 0.3
 
 _PIECES_CHECKED_FOR_A_WORD = 10
 _BYTES_PER_PIECE = 400
+_MARKDOWN_MARKS = re.compile(r"[`*\[\]#]+|-{3,}")
 
 
 class Ranker:
@@ -40,7 +43,7 @@ class Ranker:
         self._text = document.text
         self.pieces = pieces
         texts = [self._visible(piece) for piece in self.pieces]
-        self._index = Index(texts)
+        self.index = Index(texts)
         self._titles = Index(self.sections.titles)
         self._defined_terms = Index([visible(defined_term(self._text, piece)) for piece in self.pieces])
         self._starts = np.array([piece.start for piece in self.pieces])
@@ -52,29 +55,29 @@ class Ranker:
         self._link_discount = (np.array([len(text) for text in texts]) / (self._ends - self._starts)) ** _LINK_PENALTY
         firsts = chunk_starts(pieces, [len(text) for text in texts], self._section_of.tolist())
         self._chunk_bounds = np.array([*firsts, len(pieces)])
-        self.chunk_of = np.repeat(np.arange(len(self._chunk_bounds) - 1), np.diff(self._chunk_bounds))
+        self.is_code = np.array([piece.block.is_code for piece in pieces])
 
     @property
     def size(self) -> int:
         """Roughly the bytes held."""
-        indexes = self._index.size + self._titles.size + self._defined_terms.size
+        indexes = self.index.size + self._titles.size + self._defined_terms.size
         return self._text.__sizeof__() + indexes + _BYTES_PER_PIECE * len(self.pieces)
 
-    def pieces_of(self, chunk: int) -> list[Piece]:
-        return self.pieces[self._chunk_bounds[chunk] : self._chunk_bounds[chunk + 1]]
+    def piece_numbers(self, chunk: int) -> Numbers:
+        return np.arange(self._chunk_bounds[chunk], self._chunk_bounds[chunk + 1])
 
-    def chunk_text(self, chunk: int) -> str:
-        """The chunk as the model reads it: under its section's title, and without link targets."""
-        title = self.sections.titles[self._section_of[self._chunk_bounds[chunk]]]
-        return f"{title}: {' '.join(map(self._visible, self.pieces_of(chunk)))}"
+    def chunk(self, chunk: int) -> Chunk:
+        first, end = self._chunk_bounds[chunk : chunk + 2]
+        texts = (_MARKDOWN_MARKS.sub("", self._visible(piece)) for piece in self.pieces[first:end])
+        return Chunk(self.sections.titles[self._section_of[first]], tuple(texts))
 
     def best_in_each_chunk(self, scores: Scores) -> Scores:
         return np.maximum.reduceat(scores, self._chunk_bounds[:-1])
 
     def scores(self, query: PassageQuery) -> tuple[Scores, bool]:
         """Each piece's score by spelling, and whether any word of the query is on the page."""
-        hits = self._index.look_up(query)
-        own = self._index.bm25(hits)
+        hits = self.index.look_up(query)
+        own = self.index.bm25(hits)
         heading = self._heading_scores(query)
         is_on_page = self._is_on_page(query, own, heading)
         own += _DEFINED_TERM_WEIGHT * self._defined_terms.bm25(self._defined_terms.look_up(query))
@@ -82,8 +85,8 @@ class Ranker:
         scores = (
             own
             + self._neighbour_scores(own)
-            + _PARAGRAPH_WEIGHT * self._link_discount * self._index.bm25(hits, self._paragraphs)
-            + _SECTION_WEIGHT * self._index.bm25(hits, _numbered(self._section_of))
+            + _PARAGRAPH_WEIGHT * self._link_discount * self.index.bm25(hits, self._paragraphs)
+            + _SECTION_WEIGHT * self.index.bm25(hits, _numbered(self._section_of))
             + _HEADING_WEIGHT * heading[self._section_of]
         )
         return scores, is_on_page
