@@ -3,8 +3,7 @@
 import re
 
 from internet_search.core.document import Source
-from internet_search.errors import HTTPError, UnsupportedContentError
-from internet_search.readers.html.content.boilerplate import LANDMARKS
+from internet_search.errors import HTTPError, NeedsBrowserError
 from internet_search.readers.html.limits import within_limits
 from internet_search.readers.html.metadata import objects_in
 from internet_search.readers.html.page import Page, open_page
@@ -42,10 +41,21 @@ _WALL_FURNITURE = re.compile(r"captcha|turnstile|challenge|reference\s*#|ray id|
 
 _SHELL_CHARS = 2000
 _SHELL_LETTERS = 40
-_MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [data-reactroot], [ng-app]"
+# Beside the empty root of a known framework, a title and a line of introduction are still no content.
+_INTRODUCTION_LETTERS = 120
+_APP_ROOTS = (
+    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #q-app, #swagger-ui, #redoc, #redoc-container, "
+    "app-root, redoc, rapi-doc, elements-api, [data-reactroot], [data-app], [ng-app], [ng-view], [ui-view]"
+)
+_CONTAINERS = "main, [role=main], #main, #content, [id$=root i], [id$=app i]"
+_SITE_FRAME = (
+    "header, nav, aside, footer, dialog, [role=banner], [role=navigation], [role=contentinfo], [role=dialog], "
+    "#header, #footer, .footer, .navbar, [id*=cookie i], [class*=cookie i]"
+)
 _PLACEHOLDER = re.compile(
     r"^\W*(?:loading|please wait|lädt|wird geladen|chargement|cargando|carregando|загрузка|加载中|読み込み中)\b.{0,30}$"
-    r"|^(?=.*(?:javascript|\bjs\b)).*(?:enable|disabled|requires? java|is required|turn on|aktivier|activ[ea]|启用).*$",
+    r"|^(?=.*(?:javascript|\bjs\b)).*(?:enable|disabled|requires? java|is required|turn on|aktivier|activ[ea]|启用).*$"
+    r"|\{\{[^{}]{1,80}\}\}",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -91,15 +101,25 @@ def _has_challenge(page: Page) -> bool:
 def refuse_empty_shell(page: Page) -> None:
     if not page.has_scripts or _short_text(page, _SHELL_CHARS) is None:
         return
-    frame = {line for part in page.body.select(f"{LANDMARKS}, header") for line in part.stripped_strings}
+    frame = {line for part in page.body.select(_SITE_FRAME) for line in part.stripped_strings}
     own = "\n".join(" ".join(line.split()) for line in page.body.stripped_strings if line not in frame)
-    rest, placeholders = _PLACEHOLDER.subn("", own)
-    letters = sum(map(str.isalnum, rest))
-    awaits_scripts = placeholders or any(not mount.text.strip() for mount in page.body.select(_MOUNTS))
-    if not page.text.strip() or (letters < _SHELL_LETTERS and awaits_scripts):
-        raise UnsupportedContentError(
+    letters = _letters(own)
+    if (
+        not page.text.strip()
+        or (letters < _INTRODUCTION_LETTERS and _has_unfilled(page, _APP_ROOTS))
+        or (letters < _SHELL_LETTERS and (_PLACEHOLDER.search(own) or _has_unfilled(page, _CONTAINERS)))
+    ):
+        raise NeedsBrowserError(
             "The page is an empty shell that needs JavaScript to show its content. Try another source."
         )
+
+
+def _has_unfilled(page: Page, selector: str) -> bool:
+    return any(not _letters("\n".join(element.stripped_strings)) for element in page.body.select(selector))
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, _PLACEHOLDER.sub("", text)))
 
 
 def is_paywalled(page: Page, text: str) -> bool:

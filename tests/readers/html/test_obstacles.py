@@ -1,7 +1,7 @@
 import pytest
 
 from internet_search.core.document import Source
-from internet_search.errors import HTTPError, UnsupportedContentError
+from internet_search.errors import HTTPError, NeedsBrowserError
 from internet_search.readers.html.obstacles import PAYWALL_WARNING, refuse_bot_wall
 from internet_search.readers.html.reader import NO_TEXT_WARNING
 from tests.readers.html.pages import ARTICLE, STORY, URL, in_site, links, read
@@ -47,10 +47,17 @@ def test_a_page_about_walls_is_read(title, body):
         '<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div>',
         "<div>Loading…</div>",
         f'<nav>{links("Home", "Pricing", "About")}</nav><div id="app"></div><footer>© Example</footer>',
+        f'<nav>{links("Guide", "API")}</nav><div data-app id="docs">Please wait...</div>',
+        '<h1>Harbour API</h1><p>Every call that the harbour offers to boat owners.</p><div id="swagger-ui"></div>',
+        '<redoc spec-url="api.json"></redoc><div class="footer">© The Harbour Office and all who sail from it</div>',
+        "<noscript><strong>We're sorry but quay doesn't work properly without JavaScript enabled. Please enable it to "
+        'continue.</strong></noscript><div id="app"></div>',
+        '<div id="app"><h1>{{ berth.name }}</h1><p>{{ berth.description }}</p></div>',
+        f"<header>{links('Home', 'Pricing')}</header><main><div class=spinner></div></main>",
     ],
 )
 def test_an_empty_shell_is_named(body):
-    with pytest.raises(UnsupportedContentError, match="JavaScript"):
+    with pytest.raises(NeedsBrowserError, match="JavaScript"):
         read(f"<title>App</title><meta name=description content='An app'>{body}<script src=app.js></script>")
 
 
