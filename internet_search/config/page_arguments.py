@@ -68,6 +68,8 @@ class PageRequest:
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     # A crawl's check of each URL before it is requested. It raises one of our errors to forbid the request.
     before_hop: Callable[[str], None] | None = None
+    # A crawl needs the links view too, and must not pay a second request for it.
+    with_links: bool = False
 
     def __post_init__(self) -> None:
         ways = {

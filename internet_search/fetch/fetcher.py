@@ -10,6 +10,7 @@ import contextvars
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 
 from internet_search.cache.cache import Cache
@@ -90,6 +91,9 @@ class Fetcher:
 
     def _cached(self, request: PageRequest) -> FetchedPage | None:
         page = None if request.refresh else self._texts.for_url(request)
+        if page and request.with_links:
+            links = self._texts.for_url(replace(request, view="links"))
+            page = replace(page, links=links.document) if links else None
         is_hit = page is not None and page.is_enough_for(request)
         log_event("cache", decision="hit" if is_hit else "refresh" if request.refresh else "miss", url=request.url)
         return page if is_hit else None
@@ -103,7 +107,7 @@ class Fetcher:
     def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> SharedResult[FetchedPage]:
         same_text = (self._texts.url_key(request.url), reader_view(request), request.format)
         fragment = request.fragment if request.view in ("section", "image") else ""
-        same_way = (request.refresh, request.render, request.headers, request.before_hop, fragment)
+        same_way = (request.refresh, request.render, request.headers, request.before_hop, request.with_links, fragment)
         return self._under_way.join(
             (*same_text, *same_way, wanted_chars(request)),
             deadline,

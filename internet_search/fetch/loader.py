@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -61,7 +62,7 @@ class Loader:
             check_status(chain.replies)
             page = self._read(chain, request, deadline)
             if not page.document.redirect:
-                return page
+                return self._with_links(page, chain, request, deadline) if request.with_links else page
             url = with_credentials_of(url, page.document.redirect).partition("#")[0]
         raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
 
@@ -87,6 +88,13 @@ class Loader:
         )
         if is_reusable and not document.redirect:
             self._texts.store_text(page, chain.replies, request)
+        return page
+
+    def _with_links(
+        self, page: FetchedPage, chain: RedirectChain, request: PageRequest, deadline: Deadline
+    ) -> FetchedPage:
+        with suppress(InternetSearchError):
+            return replace(page, links=self._read(chain, replace(request, view="links"), deadline).document)
         return page
 
     def _store(self, page: FetchedPage, chain: RedirectChain, request: PageRequest) -> None:

@@ -21,6 +21,8 @@ class FetchedPage:
     content_type: str | None = None
     cached: bool = False
     image: bytes | None = None
+    # The links view of the same download, for a request `with_links`.
+    links: Document | None = None
     # Warnings about this download rather than about the text. They are not cached.
     warnings: tuple[str, ...] = ()
     error: InternetSearchError | None = None

@@ -21,27 +21,38 @@ _KEPT_SITES = 128
 _MAX_BYTES = 500 * 1024
 
 
+class RobotsRules:
+    """What one site's robots.txt allows this program, and the sitemaps that it names."""
+
+    def __init__(self, text: str, user_agent: str | None) -> None:
+        self._rules = Protego.parse(text)
+        self._agent = user_agent or _PRODUCT_TOKEN
+        self.sitemaps: list[str] = list(self._rules.sitemaps)
+
+    def check(self, url: str) -> None:
+        # The path is checked as it will be sent, with "/x/../private" resolved.
+        parts = urlsplit(url)
+        if not self._rules.can_fetch(urljoin(urljoin(url, "/"), f".{parts.path}?{parts.query}"), self._agent):
+            raise HTTPError("The site's robots.txt does not allow reading this page. Try another source.")
+
+
 class Robots:
     def __init__(self, session: Session, headers: dict[str, str], user_agent: str | None) -> None:
         self._session = session
         self._headers = headers
-        self._agent = user_agent or _PRODUCT_TOKEN
+        self._user_agent = user_agent
         self._lock = threading.Lock()
-        self._kept: TTLCache[str, Protego] = TTLCache(_KEPT_SITES, _KEPT_SECONDS)
-        self._flights: SingleFlight[Protego] = SingleFlight()
+        self._kept: TTLCache[str, RobotsRules] = TTLCache(_KEPT_SITES, _KEPT_SECONDS)
+        self._flights: SingleFlight[RobotsRules] = SingleFlight()
 
     def check(self, url: str, deadline: Deadline) -> None:
         url = without_credentials(url)
         if not is_web_url(url):
             return
         source = urljoin(url, "/robots.txt")
-        rules = self._flights.join(source, deadline, lambda: self._rules(source, deadline)).wait()
-        # The path is checked as it will be sent, with "/x/../private" resolved.
-        parts = urlsplit(url)
-        if not rules.can_fetch(urljoin(source, f".{parts.path}?{parts.query}"), self._agent):
-            raise HTTPError("The site's robots.txt does not allow reading this page. Try another source.")
+        self._flights.join(source, deadline, lambda: self._rules(source, deadline)).wait().check(url)
 
-    def _rules(self, source: str, deadline: Deadline) -> Protego:
+    def _rules(self, source: str, deadline: Deadline) -> RobotsRules:
         with self._lock:
             if kept := self._kept.get(source):
                 return kept
@@ -50,9 +61,8 @@ class Robots:
         # By RFC 9309 a missing file allows everything, and a failing server nothing.
         if reply.status >= 500:
             raise HTTPError(f"The site's robots.txt could not be read (HTTP {reply.status}). Try again later.")
-        rules = Protego.parse(
-            reply.content.read(0, _MAX_BYTES).decode("utf-8-sig", "replace") if reply.status == 200 else ""
-        )
+        text = reply.content.read(0, _MAX_BYTES).decode("utf-8-sig", "replace") if reply.status == 200 else ""
+        rules = RobotsRules(text, self._user_agent)
         with self._lock:
             self._kept[source] = rules
         return rules
