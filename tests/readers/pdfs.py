@@ -2,6 +2,8 @@
 
 PAGE_TOP = 760
 LEADING = 12
+ROMAN, FIXED, BOLD, MAPPED = "F1", "F2", "F3", "F4"
+PICTURE = "q 99 0 0 99 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 
 
 def make_pdf(pages: list[str], **extras) -> bytes:
@@ -9,17 +11,21 @@ def make_pdf(pages: list[str], **extras) -> bytes:
     return assemble([draw(page) for page in pages], **extras)
 
 
-def draw(text, x=72, y=PAGE_TOP, size=10):
+def draw(text, x=72, y=PAGE_TOP, size=10, font=ROMAN):
     """The drawing commands for lines of text that begin at (x, y). An empty line leaves a gap."""
     lines = enumerate(text.split("\n"))
     return "".join(
-        f"BT /F1 {size} Tf {x} {y - row * LEADING} Td {_string(line)} Tj ET\n" for row, line in lines if line
+        f"BT /{font} {size} Tf {x} {y - row * LEADING} Td {_string(line)} Tj ET\n" for row, line in lines if line
     )
 
 
-def assemble(drawings, *, info=None, bookmarks=(), trailer="", page_entries=""):
-    """A PDF from each page's drawing commands. A bookmark is (title, page index, child bookmarks)."""
-    objects = ["catalog", "pages", "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"]
+def assemble(drawings, *, info=None, bookmarks=(), trailer="", page_entries="", annotations=(), glyphs=None):
+    """A PDF from each page's drawing commands.
+
+    A bookmark is (title, page index, child bookmarks), and an annotation is (page index, its dictionary's entries).
+    `glyphs` maps each character that is drawn in the font MAPPED to the text that it stands for.
+    """
+    objects = ["catalog", "pages"]
 
     def add(body):
         objects.append(body)
@@ -33,20 +39,41 @@ def assemble(drawings, *, info=None, bookmarks=(), trailer="", page_entries=""):
             following = f"/Next {first}"
         return first
 
+    fonts = {ROMAN: "Helvetica", FIXED: "Courier", BOLD: "Helvetica-Bold"}
+    if glyphs:
+        fonts[MAPPED] = f"Helvetica /ToUnicode {add(_stream(_character_map(glyphs)))}"
+    font_entries = " ".join(
+        f"/{name} {add(f'<< /Type /Font /Subtype /Type1 /BaseFont /{font} /Encoding /WinAnsiEncoding >>')}"
+        for name, font in fonts.items()
+    )
+    resources = f"<< /Font << {font_entries} >> >>"
+    notes = [(page, add(f"<< /Type /Annot {entries} >>"), entries) for page, entries in annotations]
     pages = []
-    for drawing in drawings:
-        contents = add(f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream")
+    for index, drawing in enumerate(drawings):
+        own_notes = " ".join(reference for page, reference, _ in notes if page == index)
         pages.append(
             add(
-                f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {contents} {page_entries}"
-                " /Resources << /Font << /F1 3 0 R >> >> >>"
+                f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {add(_stream(drawing))}"
+                f" {page_entries} /Resources {resources} /Annots [{own_notes}] >>"
             )
         )
     outlines = f"/Outlines {add(f'<< /First {add_bookmarks(bookmarks)} >>')}" if bookmarks else ""
-    objects[0] = f"<< /Type /Catalog /Pages 2 0 R {outlines} >>"
+    fields = " ".join(reference for _, reference, entries in notes if "/T " in entries)
+    form = f"/AcroForm << /Fields [{fields}] /DA (/F1 10 Tf 0 g) /DR {resources} >>" if fields else ""
+    objects[0] = f"<< /Type /Catalog /Pages 2 0 R {outlines} {form} >>"
     objects[1] = f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(pages)}] >>"
     metadata = add("<< " + " ".join(f"/{key} {_unicode(value)}" for key, value in (info or {}).items()) + " >>")
     return _serialize(objects, f"/Root 1 0 R /Info {metadata} {trailer}")
+
+
+def _stream(content):
+    return f"<< /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+
+def _character_map(glyphs):
+    pairs = "\n".join(f"<{ord(code):02x}> <{text.encode('utf-16-be').hex()}>" for code, text in glyphs.items())
+    codes = "1 begincodespacerange <00> <ff> endcodespacerange"
+    return f"begincmap {codes} {len(glyphs)} beginbfchar\n{pairs}\nendbfchar endcmap"
 
 
 def _serialize(objects, trailer):

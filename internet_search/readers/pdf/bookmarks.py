@@ -12,9 +12,10 @@ from internet_search.readers.headings import MAX_HEADINGS, MAX_TITLE_CHARS
 
 _MAX_LEVEL = 6
 _MAX_SOUGHT_ON_A_PAGE = 50
-_WORDS_COMPARED = 8
-# The printed title may have a number, or a word such as "Chapter", that its bookmark lacks.
-_NUMBERING = r"(?:(?:\w{1,12} )?[\dA-Z][\d.]{0,12}\W{1,3})?"
+_LETTERS_COMPARED = 40
+_LINE = re.compile(r"^.{1,100}", re.MULTILINE)
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_NUMBERING = re.compile(r"^(?:\w{1,12} )?[\dA-Z][\d.]{0,12}\W{1,3}")
 
 
 def bookmarks_by_page(pdf: pypdfium2.PdfDocument) -> dict[int, list[Heading]]:
@@ -34,16 +35,28 @@ def bookmarks_by_page(pdf: pypdfium2.PdfDocument) -> dict[int, list[Heading]]:
 
 def placed(bookmarks: list[Heading], text: str, offset: int) -> list[Heading]:
     """Each bookmark of a page at the line that prints its title, or else where the one before it is."""
+    lines = [(line.start(), _spellings(line[0])) for line in _LINE.finditer(text)] if bookmarks else []
     headings, position = [], 0
     for number, bookmark in enumerate(bookmarks):
-        if number < _MAX_SOUGHT_ON_A_PAGE and (words := re.findall(r"\w+", bookmark.title)):
-            title = r"\W{0,5}".join(words[:_WORDS_COMPARED])
-            ending = r"\W{0,3}$" if len(words) <= _WORDS_COMPARED else ""
-            # A title that is a line of its own is likelier to be the heading than one that begins a line.
-            patterns = (re.compile(rf"(?im)^{_NUMBERING}\W?{title}{end}") for end in (ending, ""))
-            found = next(filter(None, (pattern.search(text, position + 1) for pattern in patterns)), None)
-            position = found.start() if found else position
-        # A section that opens the page takes the page's mark with it.
+        if number < _MAX_SOUGHT_ON_A_PAGE and (title := _letters(bookmark.title)):
+            found = [
+                # A title that is a line of its own is likelier to be the heading than one that begins a line.
+                (spelling != title, start)
+                for start, spellings in lines
+                for spelling in spellings
+                if start > position and spelling.startswith(title)
+            ]
+            position = min(found)[1] if found else position
+        # A section that opens the page starts at the page's mark.
         opens_page = "\n" not in text[:position].strip()
         headings.append(bookmark._replace(start=offset + (0 if opens_page else position)))
     return headings
+
+
+def _spellings(line: str) -> tuple[str, str]:
+    """The printed title may have a number, or a word such as "Chapter", that its bookmark lacks."""
+    return _letters(line), _letters(_NUMBERING.sub("", line))
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).lower()[:_LETTERS_COMPARED]

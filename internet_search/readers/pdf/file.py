@@ -3,6 +3,7 @@
 import ctypes
 import re
 import threading
+from collections import Counter
 from contextlib import closing, suppress
 from datetime import date
 from itertools import islice
@@ -15,8 +16,13 @@ from internet_search.core.document import Document, Source
 from internet_search.core.text import one_line
 from internet_search.errors import UnsupportedContentError
 from internet_search.readers.headings import MAX_TITLE_CHARS
+from internet_search.readers.pdf.annotations import Link, fields_of, links_of, with_fields
 from internet_search.readers.pdf.bookmarks import bookmarks_by_page
-from internet_search.readers.pdf.lines import Line, lines_of
+from internet_search.readers.pdf.extraction import lines_of
+from internet_search.readers.pdf.glyphs import Buffers, Glyphs
+from internet_search.readers.pdf.lines import Line, turned
+from internet_search.readers.pdf.rules import Rules, rules_of
+from internet_search.readers.pdf.underscores import with_underscores
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -38,14 +44,19 @@ _CUT = "This PDF is too large, and its first part cannot be read alone. Raise IN
 
 
 class PdfPage(NamedTuple):
-    """`is_unreadable` tells a scanned or damaged page from a blank one."""
-
     lines: list[Line]
+    # The degrees by which most of the writing is turned. The rules and the page's edges are measured likewise.
+    angle: int = 0
+    rules: Rules = Rules([], [])
+    bottom: float = 0.0
+    top: float = 0.0
+    # True for a scanned or damaged page, and false for a blank one.
     is_unreadable: bool = False
 
 
 class PdfFile:
     def __init__(self, source: Source) -> None:
+        self._buffers = Buffers()
         with _LOCK:
             try:
                 self._pdf = pypdfium2.PdfDocument(source.body[max(source.body.find(b"%PDF-"), 0) :])
@@ -73,13 +84,17 @@ class PdfFile:
         with _LOCK:
             try:
                 with closing(self._pdf[index]) as page, closing(page.get_textpage()) as text:
-                    printed = text.get_text_range(errors="replace")
-                    if len(_UNMAPPED.findall(printed)) > len(printed) * _MAX_UNMAPPED_SHARE:
-                        return PdfPage([], is_unreadable=True)
-                    lines = lines_of(text)
-                    return PdfPage(lines, is_unreadable=not lines and _has_pictures(page))
+                    return _read_page(page, Glyphs(text, self._buffers))
             except pypdfium2.PdfiumError:
                 return PdfPage([], is_unreadable=True)
+
+    def links(self, index: int) -> list[Link]:
+        with _LOCK:
+            try:
+                with closing(self._pdf[index]) as page:
+                    return links_of(page)
+            except pypdfium2.PdfiumError:
+                return []
 
     def image(self, index: int, max_side: int) -> "Image":
         with _LOCK:
@@ -98,6 +113,19 @@ class PdfFile:
             return one_line(self._pdf.get_metadata_value(key), MAX_TITLE_CHARS)
         except UnicodeDecodeError:
             return ""
+
+
+def _read_page(page: pypdfium2.PdfPage, glyphs: Glyphs) -> PdfPage:
+    if len(_UNMAPPED.findall(glyphs.text)) > len(glyphs.text) * _MAX_UNMAPPED_SHARE:
+        return PdfPage([], is_unreadable=True)
+    lines = with_fields(lines_of(glyphs), fields_of(page))
+    if not lines:
+        return PdfPage([], is_unreadable=_has_pictures(page))
+    angle = Counter(line.angle for line in lines).most_common(1)[0][0]
+    left, bottom, right, top = page.get_bbox()
+    bottom, top = sorted(turned(x, y, angle)[1] for x, y in ((left, bottom), (right, top)))
+    rules = rules_of(page, angle)
+    return PdfPage(with_underscores(lines, rules.horizontal), angle, rules, bottom, top)
 
 
 def _has_pictures(page: pypdfium2.PdfPage) -> bool:

@@ -1,42 +1,34 @@
-"""Reading order. Most files draw their text in that order, so it is kept unless the layout plainly says otherwise."""
+"""Reading order. Most files draw their text in that order, so it is kept unless the layout clearly differs."""
 
-import unicodedata
 from collections.abc import Iterator
-from statistics import median
 
+from internet_search.readers.pdf.direction import reads_leftwards
 from internet_search.readers.pdf.lines import Line
+from internet_search.readers.pdf.prose import is_wide_column, runs_on
+from internet_search.readers.pdf.tables.table import Table
 
 _MAX_LINE_STEP_EMS = 3.5
-_MIN_COLUMN_LINES = 3
-# Narrower or shorter than this, cells side by side are a table's and are read across.
-_MIN_COLUMN_EMS = 10
-_MIN_COLUMN_FILL = 0.65
+_GUTTER_EMS = 1.2
 # Comparing every block with every other is too slow for a map or a chart, which has no reading order anyway.
 _MAX_SORTED_BLOCKS = 150
 
 
 class Block:
-    """Lines that follow one another down the page."""
+    """Lines that follow one another down the page, or a table."""
 
-    def __init__(self, line: Line) -> None:
-        self.lines = [line]
-        self.left, self.right = line.left, line.right
+    def __init__(self, lines: list[Line], table: Table | None = None) -> None:
+        self.lines = lines
+        self.table = table
+        self.left, self.right = min(line.left for line in lines), max(line.right for line in lines)
 
     def take(self, line: Line) -> bool:
+        """Add the line if it comes next in this block."""
         last = self.lines[-1]
         step = (last.baseline - line.baseline) / max(last.size, line.size)
-        beneath = step > 0.5 and line.left < self.right and self.left < line.right
-        # PDFium may begin a new line at a character that is raised, lowered or alone in its cell.
-        gap = (line.left - last.right) / last.size
-        alongside = gap > -1 and abs(step) <= (0.6 if gap < 1 else 0.1)
-        if line.angle != last.angle or step > _MAX_LINE_STEP_EMS or not (beneath or alongside):
+        is_beneath = 0.5 < step <= _MAX_LINE_STEP_EMS and line.left < self.right and self.left < line.right
+        if self.table or line.angle != last.angle or not is_beneath:
             return False
-        if alongside:
-            space = "\t" if gap >= 1 else " " if gap > 0.15 else ""
-            larger = line if line.size > last.size else last
-            self.lines[-1] = larger._replace(text=last.text + space + line.text, left=last.left, right=line.right)
-        else:
-            self.lines.append(line)
+        self.lines.append(line)
         self.left, self.right = min(self.left, line.left), max(self.right, line.right)
         return True
 
@@ -48,18 +40,29 @@ class Block:
         if self.left < other.right and other.left < self.right:
             return bottom > other_top
         side_by_side = bottom < other_top and other_bottom < top
-        if not (side_by_side and _is_column(self.lines) and _is_column(other.lines)):
+        if not (side_by_side and is_wide_column(self.lines) and is_wide_column(other.lines)):
             return False
-        return (self.left < other.left) != _reads_leftwards(self.lines)
+        return (self.left < other.left) != reads_leftwards(self.lines[0].text)
 
 
-def blocks_in_order(lines: list[Line]) -> list[Block]:
+def blocks_in_order(lines: list[Line], tables: list[Table]) -> list[Block]:
     blocks: list[Block] = []
+    waiting = sorted(tables, key=_first_drawn, reverse=True)
     for line in _by_column(lines):
+        while waiting and _first_drawn(waiting[-1]) < line.order:
+            blocks.append(Block(waiting[-1].lines, waiting.pop()))
         if not (blocks and blocks[-1].take(line)):
-            blocks.append(Block(line))
-    if len(blocks) > _MAX_SORTED_BLOCKS:
-        return blocks
+            blocks.append(Block([line]))
+    blocks += [Block(table.lines, table) for table in reversed(waiting)]
+    return _sorted(blocks) if 1 < len(blocks) <= _MAX_SORTED_BLOCKS else blocks
+
+
+def _first_drawn(table: Table) -> int:
+    return table.lines[0].order
+
+
+def _sorted(blocks: list[Block]) -> list[Block]:
+    """The blocks in drawing order, except that none comes before a block that precedes it on the page."""
     waiting = {block: {other for other in blocks if other is not block and other.precedes(block)} for block in blocks}
     ordered: list[Block] = []
     while waiting:
@@ -72,43 +75,30 @@ def blocks_in_order(lines: list[Line]) -> list[Block]:
 
 def _by_column(lines: list[Line]) -> Iterator[Line]:
     """The lines, with columns of prose that were drawn a row at a time taken apart."""
+    rows = [[line] if line.fixed_pitch else line.split(_GUTTER_EMS) for line in lines]
     start = 0
     while start < len(lines):
-        columns: list[list[Line]] = [[] for _ in lines[start].cells]
+        if len(rows[start]) == 1:
+            yield lines[start]
+            start += 1
+            continue
+        columns: list[list[Line]] = [[] for _ in rows[start]]
         end = start
-        while end < len(lines) and (places := _places(lines[end], lines[start].cells)):
-            for place, cell in zip(places, lines[end].cells or [lines[end]], strict=True):
-                columns[place].append(cell)
+        while end < len(lines) and (places := _places(rows[end], rows[start])):
+            for place, part in zip(places, rows[end], strict=True):
+                columns[place].append(part)
             end += 1
         end = max(end, start + 1)
-        if columns and all(map(_is_column, columns)) and any(map(_runs_on, columns)):
+        if all(map(is_wide_column, columns)) and any(map(runs_on, columns)):
             yield from (line for column in columns for line in column)
         else:
             yield from lines[start:end]
         start = end
 
 
-def _places(line: Line, first_row: tuple[Line, ...]) -> list[int]:
-    """The column of each cell of `line`; none if a cell crosses from one column into the next."""
-    edges = [cell.left - 2 * cell.size for cell in first_row[1:]]
-    cells = line.cells or (line,)
-    places = [sum(edge <= cell.left for edge in edges) for cell in cells]
-    ends = [sum(edge + 2 * cell.size < cell.right for edge in edges) for cell in cells]
-    return places if edges and places == ends and len(set(places)) == len(places) else []
-
-
-def _is_column(lines: list[Line]) -> bool:
-    if len(lines) < _MIN_COLUMN_LINES:
-        return False
-    widths = [line.right - line.left for line in lines]
-    return median(widths) >= max(_MIN_COLUMN_EMS * lines[0].size, _MIN_COLUMN_FILL * max(widths))
-
-
-def _runs_on(lines: list[Line]) -> bool:
-    """Whether sentences run from line to line, as they do not down a table, whose cells begin with capitals."""
-    return not any(line.fixed_pitch for line in lines) and sum(line.text[:1].isupper() for line in lines) < len(lines)
-
-
-def _reads_leftwards(lines: list[Line]) -> bool:
-    directions = [unicodedata.bidirectional(character) for character in lines[0].text]
-    return directions.count("R") + directions.count("AL") > directions.count("L")
+def _places(parts: list[Line], first_row: list[Line]) -> list[int]:
+    """The column of each part of a row, or nothing if a part crosses from one column into the next."""
+    edges = [part.left - 2 * part.size for part in first_row[1:]]
+    places = [sum(edge <= part.left for edge in edges) for part in parts]
+    ends = [sum(edge + 2 * part.size < part.right for edge in edges) for part in parts]
+    return places if places == ends and len(set(places)) == len(places) else []

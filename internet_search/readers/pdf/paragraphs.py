@@ -1,44 +1,38 @@
-"""Printed lines back into running text: wrapped lines joined, broken words mended, code indented."""
+"""Turning printed lines back into running text: wrapped lines are joined, and code keeps its spacing."""
 
 import re
 from itertools import groupby, pairwise
-from statistics import median_low
+from statistics import median, median_low
 
-from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS
+from internet_search.readers.pdf.hyphenation import UNSPACED, Spelling
 from internet_search.readers.pdf.lines import SOFT_HYPHEN, Line
 from internet_search.readers.pdf.order import Block
 
-_ITEM = re.compile(r"[•◦▪‣∙·●■\uf0a7\uf0b7]|(?:[-–*]|\(?\d{1,3}[.)]|\(?[a-z]\)|\[\d+\])\s")
-_UNSPACED = re.compile(f"[{IDEOGRAPHS}{UNSPACED_LETTERS}，。、；：！？（）]")
-_WORD = re.compile(r"\w+(?:-\w+)*")
-_BROKEN_WORD = re.compile(r"[\w-]{0,60}[^\W\d][-‐]\Z")
-_FIRST_WORD = re.compile(r"\w*")
-# "Pre- and post-war", broken after the first hyphen, is not one word.
-_CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))
+_ITEM = re.compile(r"[•◦▪‣∙·●■\uf0a7\uf0b7]|(?:[-–*]|\(?\d{1,3}[.)]|\(?[a-z]\)|\[\d+\])\s|\^\d")
+_LONG_LEADER = re.compile(r" ?(?:\. ?){6,}")
 
 _PARAGRAPH_STEP = 1.25
 _MAX_LEADING_EMS = 2.5
 _SIZE_TOLERANCE = 0.12
 _MIN_WRAPPED_EMS = 10
 _NEIGHBOURS = 4
-_FIXED_PITCH_EMS = 0.55
-_MAX_INDENT = 40
+_MAX_SPACES = 60
 
 
-def running_text(blocks: list[Block]) -> str:
-    words = {word for block in blocks for line in block.lines for word in _WORD.findall(line.text.lower())}
+def running_text(blocks: list[Block], spelling: Spelling) -> str:
     steps = [_step(*pair) for block in blocks for pair in pairwise(block.lines)]
     leading = min(median_low(steps or [0.0]), _MAX_LEADING_EMS)
     parts: list[str] = []
     last: Line | None = None
     for block in blocks:
-        lines = _indented(block.lines)
+        lines = _as_written(block.lines)
         for number, line in enumerate(lines):
             if last:
                 gap = _gap(lines, number, leading) if number else "\n\n"
                 # A word may run on to the top of the next column, but not down into a footer.
                 may_run_on = gap != "\n\n" or (line.text[0].islower() and _step(last, line) < _MAX_LEADING_EMS)
-                parts[-1] = _ended(last.text, line, gap, words) if may_run_on else last.text + gap
+                is_code = last.fixed_pitch and line.fixed_pitch
+                parts[-1] = spelling.ended(last.text, line, gap) if may_run_on and not is_code else last.text + gap
             parts.append(line.text)
             last = line
     return "".join(parts).replace(SOFT_HYPHEN, "")
@@ -48,15 +42,40 @@ def _step(above: Line, below: Line) -> float:
     return (above.baseline - below.baseline) / max(above.size, below.size)
 
 
-def _indented(lines: list[Line]) -> list[Line]:
+def _as_written(lines: list[Line]) -> list[Line]:
+    """The lines with the spaces of code restored, and rows of dots shortened."""
     result = []
     for is_code, group in groupby(lines, key=lambda line: line.fixed_pitch):
         run = list(group)
-        margin = min(line.left for line in run)
-        for line in run:
-            indent = min(_MAX_INDENT, (line.left - margin) / (line.size * _FIXED_PITCH_EMS)) if is_code else 0
-            result.append(line._replace(text=" " * round(indent) + line.text))
+        if is_code:
+            margin = min(line.left for line in run)
+            pitch = max(1.0, median((right - left) / len(text) for line in run for text, left, right in line.words))
+            result += [line._replace(text=_spaced(line, margin, pitch)) for line in run]
+        else:
+            result += (_without_false_gaps(line, run[max(at - 1, 0) : at + 2]) for at, line in enumerate(run))
     return result
+
+
+def _without_false_gaps(line: Line, near: list[Line]) -> Line:
+    """Shorten a row of dots, and close the wide gaps of a justified line. `near` includes the lines next to it."""
+    if ". . ." in line.text or "....." in line.text:
+        return line._replace(text=_LONG_LEADER.sub(" ...\t", line.text.replace("\t", " ")))
+    if "\t" not in line.text:
+        return line
+    is_even = all(after[1] - before[2] > 0.8 * line.widest_gap for before, after in pairwise(line.words))
+    is_justified = is_even and any("\t" not in other.text and abs(other.right - line.right) < 1 for other in near)
+    return line._replace(text=line.text.replace("\t", " ")) if is_justified else line
+
+
+def _spaced(line: Line, margin: float, pitch: float) -> str:
+    if not line.text.isascii() and line.text.split() != [text for text, _, _ in line.words]:
+        return line.text
+    parts: list[str] = []
+    edge = margin
+    for text, left, right in line.words:
+        parts += [" " * min(_MAX_SPACES, max(bool(parts), round((left - edge) / pitch))), text]
+        edge = right
+    return "".join(parts)
 
 
 def _gap(lines: list[Line], number: int, leading: float) -> str:
@@ -67,32 +86,11 @@ def _gap(lines: list[Line], number: int, leading: float) -> str:
     if above.fixed_pitch or line.fixed_pitch or "\t" in above.text + line.text or _ITEM.match(line.text):
         return "\n"
     margin = max(near.right for near in lines[max(number - _NEIGHBOURS, 0) : number + _NEIGHBOURS])
-    first_word = 1 if _UNSPACED.match(line.text) else len(line.text.partition(" ")[0])
+    first_word = 1 if UNSPACED.match(line.text) else len(line.text.partition(" ")[0])
     needed = (line.right - line.left) * (first_word + 1) / len(line.text) + 2 * line.size
     is_full = above.right + needed > margin and above.right - above.left > _MIN_WRAPPED_EMS * above.size
-    in_mid_sentence = above.text[-1].isalpha() or above.text[-1] in ",，、" or line.text[0].islower()
+    in_mid_sentence = above.text[-1].isalpha() or above.text[-1] in ",,、" or line.text[0].islower()
     if is_full and in_mid_sentence:
         return " "
     opens_paragraph = line.size / 2 < line.left - above.left < 4 * line.size and not _ITEM.match(above.text)
     return "\n\n" if opens_paragraph and not in_mid_sentence else "\n"
-
-
-def _ended(text: str, following: Line, gap: str, words: set[str]) -> str:
-    """A line's text with what joins it to the following line."""
-    if text.endswith(SOFT_HYPHEN):
-        return text
-    broken = _BROKEN_WORD.search(text[-60:]) if text.endswith(("-", "‐")) else None
-    rest = _FIRST_WORD.findall(following.text)[0]
-    if broken and rest:
-        if rest in _CONJUNCTIONS and (broken[0][:-1] + rest).lower() not in words:
-            return text + " "
-        return text if following.fixed_pitch or _is_compound(broken[0][:-1], rest, words) else text[:-1]
-    return text if gap == " " and _UNSPACED.match(text[-1]) and _UNSPACED.match(following.text) else text + gap
-
-
-def _is_compound(start: str, rest: str, words: set[str]) -> bool:
-    """Whether the hyphen between these belongs to the word, going by how the page spells it elsewhere."""
-    if (start + rest).lower() in words:
-        return False
-    changes_case = rest[0].isupper() != start[-1].isupper()
-    return f"{start}-{rest}".lower() in words or changes_case or rest[0].isdigit() or "-" in start

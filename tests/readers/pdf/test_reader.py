@@ -7,21 +7,17 @@ from internet_search.core.document import Source
 from internet_search.errors import UnsupportedContentError
 from internet_search.readers.pdf import reader
 from internet_search.readers.reader import read
-from tests.readers.pdfs import LEADING, PAGE_TOP, assemble, draw, make_pdf
+from tests.readers.pdf.reading import page_text
+from tests.readers.pdfs import FIXED, LEADING, PAGE_TOP, PICTURE, assemble, draw, make_pdf
 
 LEFT = "The river rises in the northern hills and\nruns south through farmland until it has\nreached the old town."
 RIGHT = "Beyond the town it widens into a marsh\nwhere herons nest in the spring and the\nreeds are cut in autumn."
 COLUMNS = LEFT.replace("\n", " ") + "\n\n" + RIGHT.replace("\n", " ")
-PICTURE = "q 99 0 0 99 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 LONG = make_pdf([f"This is leaf number {number}." for number in range(1, 101)], bookmarks=[("Late", 90, [])])
 
 
 def read_pdf(body, media_type="application/pdf", cut=False, **options):
     return read(Source("https://example.org/a", body, media_type, cut=cut), view="main", format="markdown", **options)
-
-
-def page_text(drawing):
-    return read_pdf(assemble([drawing])).text.removeprefix("[Page 1]\n\n")
 
 
 def rows(*cells_by_column, xs=(72, 320)):
@@ -84,10 +80,6 @@ def test_columns_are_read_one_after_the_other(drawing):
     assert page_text(drawing) == COLUMNS
 
 
-def test_a_table_is_read_across():
-    assert page_text(rows("Port\nOslo\nCork", "Depth\n11\n9")) == "Port\tDepth\nOslo\t11\nCork\t9"
-
-
 def test_text_drawn_from_the_bottom_up_is_read_from_the_top():
     assert page_text(draw("Foot", y=40) + draw("Body", y=400) + draw("Head")) == "Head\n\nBody\n\nFoot"
 
@@ -96,17 +88,10 @@ def test_a_page_printed_sideways():
     assert page_text(f"q 0 1 -1 0 800 0 cm {draw(LEFT)} Q") == LEFT.replace("\n", " ")
 
 
-def test_a_raised_character_stays_in_its_line():
-    assert (
-        page_text(f"BT /F1 10 Tf 72 {PAGE_TOP} Td (12 m) Tj /F1 6 Tf 5 Ts (2) Tj /F1 10 Tf 0 Ts ( each) Tj ET")
-        == "12 m2 each"
-    )
-
-
 def test_code_keeps_its_lines_and_indentation():
-    code = draw("for item in everything_that_was_found:") + draw("print(item)", 94, PAGE_TOP - LEADING)
-    text = read_pdf(assemble([code]).replace(b"/Helvetica", b"/Courier  ")).text
-    assert text.endswith("for item in everything_that_was_found:\n    print(item)")
+    code = draw("for item in found:   # each one", font=FIXED) + draw("item--", 96, PAGE_TOP - LEADING, font=FIXED)
+    code += draw("x-\ny", 96, PAGE_TOP - 2 * LEADING, font=FIXED)
+    assert page_text(code) == "for item in found:   # each one\n    item--\n    x-\n    y"
 
 
 def test_metadata():
@@ -156,8 +141,16 @@ def test_text_past_the_limit_is_left_out_with_a_warning(monkeypatch):
     assert "left out" in document.warnings[0]
 
 
-def test_scanned_pages_among_others_earn_a_warning():
-    assert "only images" in read_pdf(assemble([PICTURE, draw("Text.")])).warnings[0]
+def test_scanned_pages_among_others_earn_one_warning_that_says_how_to_see_them():
+    (warning,) = read_pdf(assemble([draw("Text."), PICTURE, PICTURE])).warnings
+    assert "only images" in warning
+    assert 'view="image" with #page=2' in warning
+
+
+def test_each_page_has_an_anchor():
+    document = read_pdf(make_pdf(["First.", "", "Third."]))
+    sections = {name: document.text[start:end] for name, start, end in document.anchors}
+    assert sections == {"page=1": "[Page 1]\n\nFirst.", "page=2": "", "page=3": "[Page 3]\n\nThird."}
 
 
 ENCRYPTION = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}> >> /ID [<00> <00>]"
@@ -166,7 +159,7 @@ ENCRYPTION = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U
 @pytest.mark.parametrize(
     ("body", "cut", "cause"),
     [
-        (assemble([PICTURE, PICTURE]), False, "only images"),
+        (assemble([PICTURE, PICTURE]), False, 'only images.*view="image"'),
         (make_pdf(["Secret."], trailer=ENCRYPTION), False, "encrypted"),
         (b"%PDF-1.7\nnothing more", False, "damaged"),
         (LONG[:2000], True, "FETCH_MAX_BYTES"),

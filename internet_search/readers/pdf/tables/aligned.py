@@ -1,0 +1,187 @@
+"""Tables without a grid, whose cells are told apart by how they line up."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from internet_search.readers.pdf.hyphenation import Spelling
+from internet_search.readers.pdf.lines import Line, by_baseline
+from internet_search.readers.pdf.prose import LEADER
+from internet_search.readers.pdf.rules import Rule
+from internet_search.readers.pdf.tables.columns import borders_of, by_column, gaps_of, in_columns, is_aligned
+from internet_search.readers.pdf.tables.lookalikes import is_table
+from internet_search.readers.pdf.tables.rows import ruled_off, table_rows
+from internet_search.readers.pdf.tables.table import Piece, Row, Table, build_table, is_number, uncertain_table
+
+_CELL_GAP_EMS = 0.7
+_FIXED_PITCH_CELL_GAP_EMS = 1.0
+_MIN_PROSE_WORDS = 7
+_EVEN_GAP_EMS = 0.06
+_MAX_ROW_STEP_EMS = 3.4
+_MAX_LEADING_EMS = 1.5
+_SIZE_TOLERANCE = 0.22
+
+# The separate texts on one baseline, from left to right.
+_Level = list[Line]
+
+
+def aligned_tables(lines: list[Line], rules: list[Rule], spelling: Spelling) -> tuple[list[Table], list[Line]]:
+    """The tables among the lines of one column of a page, and the lines that are left."""
+    whole = by_baseline(lines)
+    levels = [[part for line in level for part in _separate_texts(line)] for level in whole]
+    tables, taken = [], set()
+    for region in _regions(levels):
+        if found := _table(levels, region, rules, spelling):
+            tables.append(found[0])
+            taken |= {id(line) for at in found[1] for line in whole[at]}
+    return tables, [line for line in lines if id(line) not in taken]
+
+
+def _separate_texts(line: Line) -> list[Line]:
+    if line.widest_gap < _CELL_GAP_EMS * line.size:
+        return [line]
+    if LEADER.search(line.text):
+        # Dots lead to a page number in a table of contents, or to several values in a table.
+        words = [word for word in line.words if word[0].strip(".·")]
+        if not words or len(LEADER.split(line.text)[-1].strip(". \t").split()) < 2:
+            return [line]
+        line = line.with_words(words)
+    parts = line.split(_FIXED_PITCH_CELL_GAP_EMS if line.fixed_pitch else _CELL_GAP_EMS)
+    if len(parts) == 1 or line.fixed_pitch:
+        return parts
+    return [line] if _is_prose(line) else _without_justified_gaps(line, parts)
+
+
+def _is_prose(line: Line) -> bool:
+    """Whether a line is a long stretch of a sentence, with no gap much wider than the others."""
+    words = line.words
+    if len(words) < _MIN_PROSE_WORDS or sum(text[0].islower() for text, _, _ in words) < 0.4 * len(words):
+        return False
+    return line.widest_gap < 2.2 * median(after[1] - before[2] for before, after in pairwise(words))
+
+
+def _without_justified_gaps(line: Line, parts: list[Line]) -> list[Line]:
+    """Justified text in a cell has wide gaps too, but they are equal and fall in the middle of a sentence."""
+    gaps = [0.0, *(after.left - before.right for before, after in pairwise(parts)), 0.0]
+    texts = [parts[0]]
+    for at, part in enumerate(parts[1:], 1):
+        is_even = min(abs(gaps[at] - gaps[at - 1]), abs(gaps[at] - gaps[at + 1])) < _EVEN_GAP_EMS * line.size
+        if is_even and part.text[0].islower() and not is_number(texts[-1].words[-1][0]):
+            texts[-1] = line.with_words([*texts[-1].words, *part.words])
+        else:
+            texts.append(part)
+    # A few words that are evenly spaced from end to end may as well be a row.
+    return texts if len(texts) > 1 else parts
+
+
+def _step(above: _Level, below: _Level) -> float:
+    return (above[0].baseline - below[0].baseline) / below[0].size
+
+
+def _regions(levels: list[_Level]) -> Iterator[range]:
+    """Each run of baselines through which a channel of white space runs."""
+    start = floor = 0
+    while start < len(levels):
+        end = _region_end(levels, start) if len(levels[start]) > 1 else start + 1
+        if end - start > 1:
+            # The first row's wrapped cells may begin above the baseline that it shares with the others.
+            first_drawn = min(line.order for line in levels[start])
+            while start > floor and levels[start - 1][0].order > first_drawn and _is_close(levels, start - 1):
+                start -= 1
+            yield range(start, end)
+            floor = end
+        start = end
+
+
+def _is_close(levels: list[_Level], at: int) -> bool:
+    return _step(levels[at], levels[at + 1]) < _MAX_LEADING_EMS
+
+
+def _region_end(levels: list[_Level], start: int) -> int:
+    fullest = latest = levels[start]
+    end, widest_step = start + 1, 0.0
+    for at in range(start + 1, len(levels)):
+        level, distance = levels[at], _step(levels[at - 1], levels[at])
+        is_apart = distance > _MAX_ROW_STEP_EMS or (at - start > 2 and distance > max(1.6 * widest_step, 2.0))
+        is_contents_entry = any(LEADER.search(text.text) for text in level) and len(level) < 3
+        if is_apart or is_contents_entry or abs(level[0].size / latest[0].size - 1) > _SIZE_TOLERANCE:
+            break
+        channels = gaps_of(fullest)
+        if distance < _MAX_LEADING_EMS and end == at and _wraps_a_cell(level, latest):
+            end = at + 1
+        elif len(level) > 1:
+            if not any(a < d and c < b for a, b in gaps_of(level) for c, d in channels + gaps_of(latest)):
+                break
+            latest, fullest, end = level, max(level, fullest, key=len), at + 1
+        elif any(level[0].left < a and b < level[0].right for a, b in channels):
+            break
+        widest_step = max(widest_step, distance)
+    return end
+
+
+def _wraps_a_cell(level: _Level, row: _Level) -> bool:
+    """Whether these texts could be further lines of the cells in `row`."""
+    if len(level) == 1 and level[0].order < row[-1].order:
+        return True
+    left = level[0].left
+    if any(abs(left - text.left) < 1 for text in row[1:]):
+        return len(level) == 1 or level[0].text[0].islower()
+    crosses = any(left < start and end < level[0].right for start, end in gaps_of(row))
+    return len(level) == 1 and left > row[0].right and not crosses
+
+
+def _table(levels: list[_Level], region: range, rules: list[Rule], spelling: Spelling) -> tuple[Table, range] | None:
+    """The table in a region with the baselines that it takes, if there is one."""
+    borders = borders_of(levels[region.start : region.stop])
+    printed = [in_columns(levels[at], borders) for at in region]
+    while printed and _is_outside(printed[0], is_first=True):
+        printed, region = printed[1:], region[1:]
+    while printed and _is_outside(printed[-1], is_first=False):
+        printed, region = printed[:-1], region[:-1]
+    if sum(len(row) > 1 for row in printed) < 2:
+        return None
+    lines = [piece.line for row in printed for piece in row]
+    left, right = min(line.left for line in lines), max(line.right for line in lines)
+    heights = [rule.at for rule in rules if min(rule.end, right) - max(rule.start, left) > 0.8 * (right - left)]
+    rows = table_rows(printed, heights)
+    if len(rows) < 2:
+        return None
+    rows[0] = _widened_to_rules(rows[0], rows[1], rules)
+    is_ruled = ruled_off(rows, heights)
+    table = build_table(rows, borders, spelling, is_underlined=is_ruled[0] and not all(is_ruled[1:3]))
+    if not is_table(rows, is_ruled=any(is_ruled), has_headings=table.has_headings):
+        return None
+    body = rows[1 + len(rows) - len(table.rows) :]
+    # A heading may be centred over a column that is not, but a single row has nothing else to line up with.
+    if all(map(_has_clear_cells, body)) and (is_ruled[0] or _lines_up(body if len(rows) > 2 else rows)):
+        return table, region
+    looks_like_table = len(rows) > 2 and median(len({piece.first for piece in row}) for row in rows) > 2
+    return (uncertain_table(rows, spelling), region) if looks_like_table else None
+
+
+def _is_outside(row: Row, *, is_first: bool) -> bool:
+    """A caption, a heading or a note may touch the table and lie across its columns. So may a frame's corners."""
+    crosses = row[0].first < row[0].last and (len(row) == 1 or (is_first and row[0].first == 0))
+    return crosses or not any(character.isalnum() for piece in row for character in piece.line.text)
+
+
+def _lines_up(rows: list[Row]) -> bool:
+    return all(is_aligned(cells, may_be_indented=not at) for at, cells in enumerate(by_column(rows)) if len(cells) > 1)
+
+
+def _has_clear_cells(row: Row) -> bool:
+    """No text crosses a border, and each cell is drawn from the top down. Two cells taken for one would not be."""
+    orders = ([line.order for line in cell] for cell in by_column([row]))
+    return all(piece.first == piece.last for piece in row) and all(order == sorted(order) for order in orders)
+
+
+def _widened_to_rules(headings: Row, below: Row, rules: list[Rule]) -> Row:
+    """A short rule under a heading shows which columns it stands over."""
+    widened = []
+    for piece in headings:
+        line, columns = piece.line, [piece.first, piece.last]
+        for rule in (rule for rule in rules if below[0].line.baseline < rule.at < line.baseline):
+            if [other for other in headings if rule.covers(other.line.left)] == [piece]:
+                columns += [other.first for other in below if rule.covers((other.line.left + other.line.right) / 2)]
+        widened.append(Piece(line, min(columns), max(columns)))
+    return widened

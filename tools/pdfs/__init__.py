@@ -1,0 +1,1 @@
+"""Measuring the PDF reader on files from real producers. See docs/pdf.md."""
