@@ -4,7 +4,7 @@ import math
 import os
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Literal, Self
@@ -138,9 +138,13 @@ class InternetSearch:
         format: str = "markdown",
         refresh: bool = False,
         render: str = "auto",
+        headers: Mapping[str, str] | None = None,
         timeout: float | None = None,
     ) -> PageContent:
-        """Read a page: a window of its text, the passages that answer `query`, or the places where `find` occurs."""
+        """Read a page: a window of its text, the passages that answer `query`, or the places where `find` occurs.
+
+        `headers` are sent to the origin of `url`, and to no other that it redirects to.
+        """
         request = page_request(
             url=url,
             query=query,
@@ -151,6 +155,7 @@ class InternetSearch:
             format=format,
             refresh=refresh,
             render=render,
+            headers=headers,
         )
         return self._fetch([request], timeout)[0]
 
@@ -162,10 +167,13 @@ class InternetSearch:
         max_chars: int | Literal["all"] = 4000,
         format: str = "markdown",
         render: str = "auto",
+        headers: Mapping[str, str] | None = None,
         timeout: float | None = None,
     ) -> list[PageContent]:
         """Read up to ten pages in parallel. They come back in the order asked, and one failure spoils no other."""
-        requests = page_requests(urls=urls, query=query, max_chars=max_chars, format=format, render=render)
+        requests = page_requests(
+            urls=urls, query=query, max_chars=max_chars, format=format, render=render, headers=headers
+        )
         return self._fetch(requests, timeout)
 
     def read(

@@ -112,6 +112,6 @@ def test_the_methods_take_the_arguments_and_defaults_that_the_tools_do(method, a
     _, first, *rest, timeout = inspect.signature(getattr(InternetSearch, method)).parameters.values()
     assert (first.name, timeout.name) == (arguments[0].name, "timeout")
     assert {each.name: each.default for each in rest} == {
-        each.name: None if each.default == () else each.default for each in arguments[1:]
+        each.name: None if each.default in ((), {}) else each.default for each in arguments[1:]
     }
     assert {each.kind for each in rest} == {inspect.Parameter.KEYWORD_ONLY}

@@ -37,6 +37,9 @@ _HELP = {
     "timeout": "Seconds for the whole call.",
 }
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_header_option = click.option(
+    "--header", "-H", "headers", multiple=True, metavar='"NAME: VALUE"', help="Send this to the URL's origin only."
+)
 
 
 class _BadUsage(click.ClickException):
@@ -69,6 +72,9 @@ def _options(arguments: Sequence[Argument]) -> Callable[[Callable[..., None]], C
             kind: dict[str, Any] = {"is_flag": True} if isinstance(argument.kind, Flag) else {}
             if isinstance(argument.kind, ListOf):
                 kind = {"multiple": True, "callback": lambda context, option, values: ",".join(values)}
+            if argument.name == "headers":
+                command = _header_option(command)
+                continue
             default = f"  [default: {argument.default}]" if argument.default else ""
             command = click.option(flag, help=meaning + default, **kind)(command)
         return command
@@ -126,7 +132,9 @@ def fetch(urls: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     from internet_search.client import InternetSearch
 
     given = {name: value for name, value in arguments.items() if value}
-    if len(urls) > 1 and (extra := sorted(given.keys() - {"query", "max_chars", "format", "timeout"})):
+    if len(urls) > 1 and (
+        extra := sorted(given.keys() - {"query", "max_chars", "format", "render", "headers", "timeout"})
+    ):
         raise _BadUsage(f"--{extra[0].replace('_', '-')} takes one URL; got {len(urls)}.")
     with _running(), InternetSearch() as web, spinner("Reading"):
         pages = web.fetch_pages(urls, **given) if len(urls) > 1 else [web.fetch_page(urls[0], **given)]

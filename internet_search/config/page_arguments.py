@@ -1,8 +1,9 @@
 """The arguments of the calls that read pages."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
+from internet_search.config.headers import HEADERS, NO_HEADERS, Headers, origin_of
 from internet_search.config.validation import Argument, read_arguments
 from internet_search.config.values import Choice, Flag, Integer, IntegerOrAll, ListOf, Text, Words
 from internet_search.errors import ValidationError
@@ -45,8 +46,9 @@ def _with_whole_texts(arguments: tuple[Argument, ...]) -> tuple[Argument, ...]:
 
 
 # What a script or the command may pass.
-PAGE_ARGUMENTS = _with_whole_texts(PAGE_TOOL_ARGUMENTS)
-PAGES_ARGUMENTS = _with_whole_texts(PAGES_TOOL_ARGUMENTS)
+_HEADERS = Argument("headers", HEADERS, NO_HEADERS)
+PAGE_ARGUMENTS = (*_with_whole_texts(PAGE_TOOL_ARGUMENTS), _HEADERS)
+PAGES_ARGUMENTS = (*_with_whole_texts(PAGES_TOOL_ARGUMENTS), _HEADERS)
 READ_ARGUMENTS = (
     Argument("url", _URL, ""),
     Argument("content_type", Text("a media type such as text/html", str), ""),
@@ -65,7 +67,8 @@ class PageRequest:
     format: str = "markdown"
     refresh: bool = False
     render: str = "auto"
-    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    # For the origin of `url` alone.
+    headers: Headers = NO_HEADERS
     # A crawl's check of each URL before it is requested. It raises one of our errors to forbid the request.
     before_hop: Callable[[str], None] | None = None
     # A crawl needs the links view too, and must not pay a second request for it.
@@ -94,6 +97,11 @@ def page_request(**given: object) -> PageRequest:
 def page_requests(**given: object) -> list[PageRequest]:
     values = read_arguments(PAGES_ARGUMENTS, given)
     urls = values.pop("urls")
+    if values["headers"] and len(set(filter(None, map(origin_of, urls)))) > 1:
+        raise ValidationError(
+            "headers go to one origin only, but these URLs have several. Make a call for each origin, or set "
+            "INTERNET_SEARCH_FETCH_HEADERS."
+        )
     return [PageRequest(url=url, **values) for url in urls]
 
 

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 from internet_search.config.engine_registry import ENGINES
+from internet_search.config.headers import HEADERS_BY_ORIGIN, HeadersByOrigin
 from internet_search.config.search_arguments import ENGINE_LIST, REGION
 from internet_search.config.validation import SECONDS
 from internet_search.config.values import Choice, Flag, Integer, Kind, ListOf, Number, Text, read_value
@@ -126,6 +127,7 @@ class Settings(_Loadable):
     fetch_allow_private: tuple[str, ...] = _setting(
         ListOf(Text("an exact host name, an address or a CIDR range", _allowed_host), longest=1000), ()
     )
+    fetch_headers: HeadersByOrigin = _setting(HEADERS_BY_ORIGIN, HeadersByOrigin())  # noqa: RUF009
     fetch_respect_robots: bool = _setting(Flag(), False)
     site_apis: bool = _setting(Flag(), True)
     browser: str | None = _setting(Text("the path of a browser, or off", _name_or_off))

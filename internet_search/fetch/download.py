@@ -9,6 +9,7 @@ from cachetools import LRUCache
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.slots import Slots
+from internet_search.config.headers import HeadersByOrigin
 from internet_search.config.page_arguments import PageRequest
 from internet_search.config.settings import Settings
 from internet_search.core.agents import BROWSER_AGENT, product_agent
@@ -18,6 +19,7 @@ from internet_search.core.wire import Reply, Request
 from internet_search.errors import UnsupportedContentError
 from internet_search.fetch.robots import Robots
 from internet_search.net.guard import Guard
+from internet_search.net.origin_headers import with_origin_headers
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.session import RequestLimits, Session
 from internet_search.readers.reader import useful_bytes
@@ -51,6 +53,7 @@ class Downloader:
             "Accept": _ACCEPT,
             "Accept-Language": accept_language(settings.default_region),
         }
+        self._configured_headers = settings.fetch_headers
         self._robots = (
             Robots(self.session, self._headers, settings.user_agent) if settings.fetch_respect_robots else None
         )
@@ -58,27 +61,40 @@ class Downloader:
         self._lock = threading.Lock()
         self._hosts_that_want_our_name: LRUCache[str, bool] = LRUCache(_REMEMBERED_HOSTS)
         # Everything besides its URL that decides what a download gives.
-        self.rules = repr((guard, settings.fetch_max_bytes, self._headers, settings.fetch_respect_robots))
+        self.rules = repr(
+            (
+                guard,
+                settings.fetch_max_bytes,
+                self._headers,
+                settings.fetch_respect_robots,
+                settings.fetch_headers.digest,
+            )
+        )
+
+    def headers_for(self, page: PageRequest) -> HeadersByOrigin:
+        """The operator's headers for each origin, with the caller's for the origin of the page's URL."""
+        return self._configured_headers.adding(page.url, page.headers)
 
     def download(self, url: str, chain: RedirectChain, *, page: PageRequest, deadline: Deadline) -> Reply:
         """The reply at the end of the redirects, whatever its status. `chain` records the way there."""
-        limits = RequestLimits(deadline, _useful_bytes_for(page.view))
+        limits, by_origin = RequestLimits(deadline, _useful_bytes_for(page.view)), self.headers_for(page)
 
         def send(request: Request) -> Reply:
             if page.before_hop:
                 page.before_hop(request.url)
             if self._robots:
-                self._robots.check(request.url, deadline)
+                self._robots.check(request.url, by_origin, deadline)
             with self.slots.hold(deadline, site_of(request.url)):
-                return self._send(request, limits, page.refresh)
+                return self._send(request, by_origin, limits, page.refresh)
 
         return chain.follow(Request(url, headers=self._headers), send)
 
-    def stale_copy(self, url: str, chain: RedirectChain) -> Reply:
+    def stale_copy(self, url: str, chain: RedirectChain, *, page: PageRequest) -> Reply:
         """Like `download`, from cached replies of any age. Raises `NotCachedError` if a hop is missing."""
 
         def look_up(request: Request) -> Reply:
-            if reply := self.session.cached(self._as_the_host_wants(request), stale=True):
+            sent = with_origin_headers(self._as_the_host_wants(request), self.headers_for(page))
+            if reply := self.session.cached(sent, stale=True):
                 return reply
             raise NotCachedError
 
@@ -87,13 +103,14 @@ class Downloader:
     def close(self) -> None:
         self.session.close()
 
-    def _send(self, request: Request, limits: RequestLimits, refresh: bool) -> Reply:
+    def _send(self, request: Request, by_origin: HeadersByOrigin, limits: RequestLimits, refresh: bool) -> Reply:
         """Some sites refuse a browser's name over Python's TLS, and accept a program that gives its own."""
         first = self._as_the_host_wants(request)
-        reply = self.session.send(first, limits, refresh=refresh)
+        reply = self.session.send(with_origin_headers(first, by_origin), limits, refresh=refresh)
         if reply.status != 403 or not self._own_agent or first is not request:
             return reply
-        second_reply = self.session.send(self._with_our_name(request), limits, refresh=refresh)
+        second = with_origin_headers(self._with_our_name(request), by_origin)
+        second_reply = self.session.send(second, limits, refresh=refresh)
         if second_reply.status >= 400:
             return reply
         with self._lock:

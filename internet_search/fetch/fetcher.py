@@ -105,9 +105,9 @@ class Fetcher:
         return max(downloads.expected_wait(host), to_be_read)
 
     def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> SharedResult[FetchedPage]:
-        same_text = (self._texts.url_key(request.url), reader_view(request), request.format)
+        same_text = (self._texts.url_key(request), reader_view(request), request.format)
         fragment = request.fragment if request.view in ("section", "image") else ""
-        same_way = (request.refresh, request.render, request.headers, request.before_hop, request.with_links, fragment)
+        same_way = (request.refresh, request.render, request.before_hop, request.with_links, fragment)
         return self._under_way.join(
             (*same_text, *same_way, wanted_chars(request)),
             deadline,

@@ -14,13 +14,15 @@ from internet_search.core.urls import with_credentials_of
 from internet_search.core.wire import Ending, Reply
 from internet_search.errors import HTTPError, InternetSearchError, NetworkError, RateLimitedError
 from internet_search.fetch.download import Downloader, NotCachedError, UnreadableBodyError
+from internet_search.fetch.masking import masked
 from internet_search.fetch.page import FetchedPage
 from internet_search.fetch.processor import Processor
 from internet_search.fetch.status import check_status
 from internet_search.fetch.texts import TextCache
+from internet_search.net.origin_headers import HeaderMask
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.retry import RetryPolicy
-from internet_search.telemetry.events import log_event
+from internet_search.telemetry.events import log_event, log_mask
 from internet_search.telemetry.faults import detached
 
 _MAX_META_REFRESHES = 5
@@ -38,6 +40,15 @@ class Loader:
         self._texts = texts
 
     def load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
+        mask = HeaderMask(self._downloader.headers_for(request))
+        token = log_mask.set(mask)
+        try:
+            page = self._load(request, deadline, retries)
+            return masked(page, mask) if page.error or page.warnings else page
+        finally:
+            log_mask.reset(token)
+
+    def _load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
         chain = RedirectChain()
         download = partial(self._downloader.download, page=request, deadline=deadline)
 
@@ -86,8 +97,10 @@ class Loader:
             cached=reply.cached,
             image=image,
         )
+        if is_private := self._was_sent_headers(chain, request):
+            page = masked(page, HeaderMask(self._downloader.headers_for(request)))
         if is_reusable and not document.redirect:
-            self._texts.store_text(page, chain.replies, request)
+            self._texts.store_text(page, chain.replies, request, is_private=is_private)
         return page
 
     def _with_links(
@@ -99,8 +112,15 @@ class Loader:
 
     def _store(self, page: FetchedPage, chain: RedirectChain, request: PageRequest) -> None:
         is_whole = page.document.resume_at is None
-        self._downloader.session.keep(*chain.replies, max_bytes=_MAX_KEPT_BODY_BYTES if is_whole else float("inf"))
+        # A site can repeat a token in any encoding, so no search of a body could prove it safe to store.
+        is_private = self._was_sent_headers(chain, request)
+        replies = [replace(reply, may_be_stored=False) if is_private else reply for reply in chain.replies]
+        self._downloader.session.keep(*replies, max_bytes=_MAX_KEPT_BODY_BYTES if is_whole else float("inf"))
         self._texts.store_pointers(chain, request)
+
+    def _was_sent_headers(self, chain: RedirectChain, request: PageRequest) -> bool:
+        by_origin = self._downloader.headers_for(request)
+        return any(by_origin.for_url(sent.url) for sent in chain.requests)
 
     def _stale_copy(self, request: PageRequest, error: InternetSearchError, deadline: Deadline) -> FetchedPage | None:
         """Only for a site that is down or busy. A page that is gone, or a refresh, gets the error."""
@@ -109,7 +129,7 @@ class Loader:
             return None
         chain = RedirectChain()
         try:
-            page = self._download_and_read(request, self._downloader.stale_copy, chain, deadline)
+            page = self._download_and_read(request, partial(self._downloader.stale_copy, page=request), chain, deadline)
         except (NotCachedError, InternetSearchError):
             return None
         age = spoken_duration(time.time() - chain.replies[-1].received_at)

@@ -8,9 +8,11 @@ from protego import Protego
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.single_flight import SingleFlight
+from internet_search.config.headers import HeadersByOrigin
 from internet_search.core.urls import is_web_url, without_credentials
 from internet_search.core.wire import Request
 from internet_search.errors import HTTPError
+from internet_search.net.origin_headers import with_origin_headers
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.session import RequestLimits, Session
 
@@ -42,27 +44,30 @@ class Robots:
         self._headers = headers
         self._user_agent = user_agent
         self._lock = threading.Lock()
-        self._kept: TTLCache[str, RobotsRules] = TTLCache(_KEPT_SITES, _KEPT_SECONDS)
+        self._kept: TTLCache[tuple[str, HeadersByOrigin], RobotsRules] = TTLCache(_KEPT_SITES, _KEPT_SECONDS)
         self._flights: SingleFlight[RobotsRules] = SingleFlight()
 
-    def check(self, url: str, deadline: Deadline) -> None:
+    def check(self, url: str, by_origin: HeadersByOrigin, deadline: Deadline) -> None:
         url = without_credentials(url)
         if not is_web_url(url):
             return
         source = urljoin(url, "/robots.txt")
-        self._flights.join(source, deadline, lambda: self._rules(source, deadline)).wait().check(url)
+        rules = self._flights.join((source, by_origin), deadline, lambda: self._rules(source, by_origin, deadline))
+        rules.wait().check(url)
 
-    def _rules(self, source: str, deadline: Deadline) -> RobotsRules:
+    def _rules(self, source: str, by_origin: HeadersByOrigin, deadline: Deadline) -> RobotsRules:
         with self._lock:
-            if kept := self._kept.get(source):
+            if kept := self._kept.get((source, by_origin)):
                 return kept
-        request = Request(source, headers=self._headers)
-        reply = RedirectChain().follow(request, lambda hop: self._session.send(hop, RequestLimits(deadline)))
+        request, limits = Request(source, headers=self._headers), RequestLimits(deadline)
+        reply = RedirectChain().follow(
+            request, lambda hop: self._session.send(with_origin_headers(hop, by_origin), limits)
+        )
         # By RFC 9309 a missing file allows everything, and a failing server nothing.
         if reply.status >= 500:
             raise HTTPError(f"The site's robots.txt could not be read (HTTP {reply.status}). Try again later.")
         text = reply.content.read(0, _MAX_BYTES).decode("utf-8-sig", "replace") if reply.status == 200 else ""
         rules = RobotsRules(text, self._user_agent)
         with self._lock:
-            self._kept[source] = rules
+            self._kept[source, by_origin] = rules
         return rules

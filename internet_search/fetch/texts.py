@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from internet_search.cache.cache import Cache, Entry, key_for
 from internet_search.cache.store import EntryKind
+from internet_search.config.headers import HeadersByOrigin
 from internet_search.config.page_arguments import PageRequest
 from internet_search.config.settings import Settings
 from internet_search.core.urls import with_credentials_of
@@ -40,19 +41,19 @@ class _Pointer(NamedTuple):
 class TextCache:
     def __init__(self, settings: Settings, cache: Cache, download_rules: str) -> None:
         self._shared = cache
-        # Texts that hold a secret, or that their site forbids storing, never leave this process.
+        # A text stays in this process if it holds a secret, was read with headers, or its site forbids storing it.
         in_memory = replace(
             settings, cache_location="memory", cache_max_bytes=min(settings.cache_max_bytes, _PRIVATE_BYTES)
         )
         self._private = Cache(in_memory)
         self._rules = download_rules
 
-    def url_key(self, url: str, cookies: str | None = None) -> str:
-        return key_for(self._rules, url.partition("#")[0], cookies)
+    def url_key(self, request: PageRequest) -> str:
+        return self._url_key(request.url, request)
 
     def for_url(self, request: PageRequest) -> FetchedPage | None:
         """The text of the page's current body, unless a hop on the way to it has expired."""
-        key = self.url_key(request.url)
+        key = self.url_key(request)
         for _ in range(_MAX_HOPS):
             entry = self._shared.get(EntryKind.URLS, key)
             pointer = _Pointer(*json.loads(entry.value)) if entry else None
@@ -66,9 +67,9 @@ class TextCache:
     def for_body(self, reply: Reply, request: PageRequest) -> FetchedPage | None:
         return self._text(_body_key(reply), request)
 
-    def store_text(self, page: FetchedPage, chain: Sequence[Reply], request: PageRequest) -> None:
+    def store_text(self, page: FetchedPage, chain: Sequence[Reply], request: PageRequest, *, is_private: bool) -> None:
         reply = chain[-1]
-        is_private = not reply.may_be_stored or text_holds_a_secret(chain)
+        is_private = is_private or not reply.may_be_stored or text_holds_a_secret(chain)
         cache = self._private if is_private else self._shared
         if cache.ttl:
             entry = Entry(reply.received_at, page.to_bytes())
@@ -76,7 +77,7 @@ class TextCache:
             log_event("cache", decision="text kept in memory only" if is_private else "text stored", url=reply.url)
 
     def store_pointers(self, chain: RedirectChain, request: PageRequest) -> None:
-        keys = [self._hop_key(sent, reply) for sent, reply in zip(chain.requests, chain.replies, strict=True)]
+        keys = [self._hop_key(sent, reply, request) for sent, reply in zip(chain.requests, chain.replies, strict=True)]
         entries = {}
         for (key, next_key), reply in zip(pairwise([*keys, None]), chain.replies, strict=True):
             only_for_paging = not reply.may_be_stored or reply.ending is Ending.BROKEN
@@ -84,14 +85,17 @@ class TextCache:
             entries[key] = Entry(reply.received_at, json.dumps(pointer).encode())
         # The caller may have spelled the URL another way than it was sent.
         alias = Entry(chain.replies[0].received_at, json.dumps(_Pointer(None, keys[0])).encode())
-        for key, entry in ({self.url_key(request.url): alias} | entries).items():
+        for key, entry in ({self.url_key(request): alias} | entries).items():
             self._shared.put(EntryKind.URLS, key or "", entry)
 
     def close(self) -> None:
         self._private.close()
 
-    def _hop_key(self, sent: Request, reply: Reply) -> str:
-        return self.url_key(with_credentials_of(sent.url, reply.url), sent.headers.get("Cookie"))
+    def _hop_key(self, sent: Request, reply: Reply, request: PageRequest) -> str:
+        return self._url_key(with_credentials_of(sent.url, reply.url), request, sent.headers.get("Cookie"))
+
+    def _url_key(self, url: str, request: PageRequest, cookies: str | None = None) -> str:
+        return key_for(self._rules, url.partition("#")[0], cookies, _headers_key(request))
 
     def _text(self, body_key: str, request: PageRequest) -> FetchedPage | None:
         key = _text_key(body_key, request)
@@ -107,4 +111,8 @@ def _body_key(reply: Reply) -> str:
 
 
 def _text_key(body_key: str, request: PageRequest) -> str:
-    return key_for(__version__, body_key, reader_view(request), request.format)
+    return key_for(__version__, body_key, reader_view(request), request.format, _headers_key(request))
+
+
+def _headers_key(request: PageRequest) -> str | None:
+    return HeadersByOrigin().adding(request.url, request.headers).digest if request.headers else None

@@ -153,7 +153,7 @@ def _may_be_stored(response: requests.Response) -> bool:
 
 def _reason_not_to_store(reply: Reply, chain: tuple[Reply, ...], max_bytes: float) -> str | None:
     if not reply.may_be_stored:
-        return "forbidden by the site or by CACHE_TTL"
+        return "private, or forbidden by the site or by CACHE_TTL"
     if reply.ending in (Ending.ENOUGH, Ending.BROKEN):
         return "incomplete"
     if reply.content.size > max_bytes:
