@@ -3,9 +3,6 @@
 import logging
 import math
 import os
-import sys
-from io import TextIOWrapper
-from logging.handlers import WatchedFileHandler
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +12,7 @@ from internet_search.config.settings import CommandSettings
 from internet_search.core.text import printable
 from internet_search.core.urls import redacted
 from internet_search.errors import ValidationError
+from internet_search.telemetry.log_writer import BackgroundHandler, open_log
 
 _LONGEST_TEXT = 10_000
 
@@ -22,14 +20,6 @@ _LONGEST_TEXT = 10_000
 class _Formatter(JsonFormatter):
     def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
         return {name: _scrubbed(value) for name, value in log_data.items()}
-
-
-class _PrivateFileHandler(WatchedFileHandler):
-    """Queries are private, so the file is created for its owner alone, after a rotation too."""
-
-    def _open(self) -> TextIOWrapper:
-        os.close(os.open(self.baseFilename, os.O_CREAT | os.O_WRONLY | os.O_APPEND, 0o600))
-        return super()._open()
 
 
 def _scrubbed(value: Any) -> Any:
@@ -43,21 +33,21 @@ def _scrubbed(value: Any) -> Any:
 
 
 def start_logging(settings: CommandSettings, default_level: str) -> None:
-    handler = _file_handler(settings.log_file) if settings.log_file else logging.StreamHandler(sys.stderr)
+    handler = BackgroundHandler(_writable(settings.log_file) if settings.log_file else None)
     names = {"message": "event", "levelname": "level", "name": "logger"}
     handler.setFormatter(_Formatter(list(names), rename_fields=names, timestamp="ts", json_ensure_ascii=False))
     level = logging.getLevelNamesMapping()[(settings.log_level or default_level).upper()]
-    # Below warnings, other libraries log whole URLs and messages.
+    # Other libraries log whole URLs and messages below the level of a warning.
     logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
     logging.getLogger("urllib3").setLevel(logging.ERROR)
     logging.getLogger("internet_search").setLevel(level)
     logging.captureWarnings(True)
 
 
-def _file_handler(name: str) -> logging.Handler:
+def _writable(name: str) -> Path:
     try:
-        path = Path(name).expanduser()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return _PrivateFileHandler(path, encoding="utf-8")
+        path = Path(name).expanduser().absolute()
+        os.close(open_log(path))
     except (OSError, RuntimeError) as error:
         raise ValidationError(f"LOG_FILE must be a file that can be written: {error}.") from None
+    return path
