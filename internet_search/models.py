@@ -1,7 +1,7 @@
 """What callers get back. Attributes, subscripts and `to_dict()` give the same values."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Self
@@ -10,10 +10,23 @@ from internet_search.core.text import encodable
 from internet_search.errors import InternetSearchError
 
 
+class _Keys(list[str]):
+    """A list that also has the one set operation which `csv.DictWriter` applies to a row's keys."""
+
+    def __sub__(self, others: Iterable[str]) -> set[str]:
+        return set(self).difference(others)
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Record:
     def keys(self) -> list[str]:
-        return [each.name for each in fields(self)]
+        return _Keys(self._key_names())
+
+    def values(self) -> list[Any]:
+        return [self[key] for key in self]
+
+    def items(self) -> list[tuple[str, Any]]:
+        return [(key, self[key]) for key in self]
 
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self else default  # noqa: SIM401
@@ -23,12 +36,22 @@ class _Record:
         return {key: _plain(getattr(self, key)) for key in self}
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.keys())
+        return iter(self._key_names())
+
+    def __len__(self) -> int:
+        return len(self._key_names())
 
     def __getitem__(self, key: str) -> Any:
         if key not in self.__dataclass_fields__:
             raise KeyError(key)
         return getattr(self, key)
+
+    def _key_names(self) -> list[str]:
+        return [each.name for each in fields(self)]
+
+
+# Without this, `pandas.DataFrame.from_records` would iterate over a record and take its keys for its values.
+Mapping.register(_Record)
 
 
 def _plain(value: Any) -> Any:
@@ -46,7 +69,7 @@ class _Result(_Record):
     content_truncated: bool | None = None
     content_error: str | None = None
 
-    def keys(self) -> list[str]:
+    def _key_names(self) -> list[str]:
         content_keys = ["content", "content_truncated", "content_error"]
         own_keys = [each.name for each in fields(self) if each.name not in content_keys]
         was_read = self.content is not None or self.content_error is not None
@@ -177,7 +200,7 @@ class PageContent(_Response):
     # PNG or JPEG data, in the image view. It is no key, since JSON cannot hold it.
     image: bytes | None = field(default=None, repr=False)
 
-    def keys(self) -> list[str]:
+    def _key_names(self) -> list[str]:
         return [each.name for each in fields(self) if each.name != "image"]
 
 
