@@ -1,11 +1,17 @@
 """MCP over standard input and output."""
 
 import asyncio
+import json
 import signal
 import sys
+from collections.abc import Awaitable, Callable
 from contextlib import redirect_stdout
+from typing import Any, Self
 
+import mcp_types
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
 
 from internet_search.server.service import Service
 
@@ -21,4 +27,47 @@ async def _serve(service: Service) -> None:
     async with stdio_server() as (incoming, outgoing):
         # A stray print that stayed in the buffer would reach the client at exit.
         with redirect_stdout(sys.stderr):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            await server.run(
+                _AnswersBrokenJson(incoming, outgoing.send), outgoing, server.create_initialization_options()
+            )
+
+
+class _AnswersBrokenJson:
+    """Wraps the read stream. JSON-RPC requires a parse error for a line that is not JSON, and the SDK sends none."""
+
+    def __init__(self, incoming: Any, send: Callable[[SessionMessage], Awaitable[None]]) -> None:
+        self._incoming = incoming
+        self._send = send
+
+    async def __anext__(self) -> SessionMessage | Exception:
+        item: SessionMessage | Exception = await anext(self._incoming)
+        if isinstance(item, ValidationError) and _is_broken_json(item):
+            error = mcp_types.ErrorData(code=mcp_types.PARSE_ERROR, message="Parse error")
+            await self._send(SessionMessage(mcp_types.JSONRPCError(jsonrpc="2.0", id=None, error=error)))
+        return item
+
+    receive = __anext__
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self._incoming.aclose()
+
+
+def _is_broken_json(error: ValidationError) -> bool:
+    """The SDK does answer a line that only its own parser refuses, such as one that is nested too deeply."""
+    first = error.errors()[0]
+    if first["type"] != "json_invalid" or not first["input"].strip():
+        return False
+    try:
+        json.loads(first["input"])
+    except (ValueError, RecursionError) as cause:
+        return isinstance(cause, json.JSONDecodeError)
+    return False
