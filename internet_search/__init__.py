@@ -20,6 +20,7 @@ from internet_search.models import (
 if TYPE_CHECKING:
     from internet_search.aio import AsyncInternetSearch
     from internet_search.client import DuckDuckGoSearch, InternetSearch
+    from internet_search.tools.schemas import tool_definitions
 
 __all__ = [
     "AsyncInternetSearch",
@@ -36,6 +37,7 @@ __all__ = [
     "ValidationError",
     "VideoResult",
     "__version__",
+    "tool_definitions",
 ]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
@@ -43,7 +45,12 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 def __getattr__(name: str) -> Any:
     """The clients load on first use, so that the server can list its tools without the network stack."""
-    modules = {"AsyncInternetSearch": "aio", "DuckDuckGoSearch": "client", "InternetSearch": "client"}
+    modules = {
+        "AsyncInternetSearch": "aio",
+        "DuckDuckGoSearch": "client",
+        "InternetSearch": "client",
+        "tool_definitions": "tools.schemas",
+    }
     if name not in modules:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{modules[name]}"), name)

@@ -33,6 +33,7 @@ class AsyncInternetSearch:
     fetch_page = _awaitable(InternetSearch.fetch_page)
     fetch_pages = _awaitable(InternetSearch.fetch_pages)
     read = _awaitable(InternetSearch.read)
+    call_tool = _awaitable(InternetSearch.call_tool)
 
     async def stats(self) -> dict[str, Any]:
         return self._client.stats()

@@ -18,6 +18,7 @@ from internet_search.config.page_arguments import PageRequest, page_request, pag
 from internet_search.config.search_arguments import search_request
 from internet_search.config.settings import Settings
 from internet_search.config.validation import TIMEOUT
+from internet_search.core.compact_json import json_bytes
 from internet_search.errors import ValidationError
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.fetch.own_content import Content, read_content
@@ -30,6 +31,7 @@ from internet_search.search.sites import without_site_operators
 from internet_search.telemetry.events import request_id
 from internet_search.telemetry.faults import as_our_error
 from internet_search.telemetry.metrics import Metrics
+from internet_search.tools.running import run_named_tool
 
 _PAGES_READ_WITH_A_SEARCH = 5
 # A search should not wait out a back-off for one of its pages.
@@ -122,7 +124,9 @@ class InternetSearch:
                     for result in response.results[:_PAGES_READ_WITH_A_SEARCH]
                 ]
                 with whole_call.child(self._settings.fetch_timeout) as deadline:
-                    response = with_content(response, self._parts.fetcher.fetch(pages, deadline, _NO_RETRIES, progress))
+                    max_bytes = _max_result_bytes(beside=response)
+                    read = self._parts.fetcher.fetch(pages, deadline, _NO_RETRIES, progress, max_bytes)
+                response = with_content(response, read)
         self._parts.metrics.record_call("searches", cached=response.cached, failed=response.error is not None)
         return response
 
@@ -208,6 +212,14 @@ class InternetSearch:
             processor, max_bytes = self._parts.fetcher.processor, self._settings.fetch_max_bytes
             return read_content(source, content_type, request, processor, deadline, max_bytes)
 
+    def call_tool(self, name: str, arguments: object = None) -> dict[str, Any]:
+        """Run a model's call of a tool from `tool_definitions`, and return the dict that the MCP server would.
+
+        `arguments` is a dict or a JSON string. A model's mistake raises nothing, and comes back under `error`.
+        """
+        self._refuse_if_closed()
+        return run_named_tool(name, arguments, self, self._settings.mcp_max_result_bytes)
+
     def stats(self) -> dict[str, Any]:
         """Counts of this client's calls, and each engine's requests, errors and latency."""
         return self._parts.metrics.snapshot()
@@ -229,7 +241,7 @@ class InternetSearch:
 
     def _fetch(self, requests: list[PageRequest], timeout: float | None) -> list[PageContent]:
         with self._call(TIMEOUT.read(timeout) or self._settings.fetch_timeout) as (deadline, progress):
-            pages = self._parts.fetcher.fetch(requests, deadline, self._parts.retries, progress)
+            pages = self._parts.fetcher.fetch(requests, deadline, self._parts.retries, progress, _max_result_bytes())
         for page in pages:
             self._parts.metrics.record_call("fetches", cached=page.cached, failed=page.error is not None)
         return pages
@@ -252,6 +264,14 @@ class InternetSearch:
                 yield deadline, call.progress
             finally:
                 request_id.reset(token)
+
+
+def _max_result_bytes(beside: SearchResponse | None = None) -> int:
+    """How much JSON a tool call's pages may take, or 0 if there is no limit."""
+    call = current_call.get()
+    if not call or not call.max_result_bytes:
+        return 0
+    return max(1, call.max_result_bytes - (json_bytes(beside.to_dict()) if beside else 0))
 
 
 class DuckDuckGoSearch(InternetSearch):

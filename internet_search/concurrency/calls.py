@@ -1,4 +1,4 @@
-"""What an async caller shares with the blocking call that it waits for: progress, cancellation and an id."""
+"""What the server, the command or an async caller shares with the blocking call that it makes."""
 
 import math
 import random
@@ -16,6 +16,8 @@ class Call:
     progress: Callable[[int, int], None] = lambda done, total: None
     cancellation: Deadline = field(default_factory=lambda: Deadline(math.inf))
     id: str = field(default_factory=lambda: f"{random.getrandbits(64):016x}")
+    # A tool call's limit on the JSON of its result, or 0.
+    max_result_bytes: int = 0
 
 
 # A context variable keeps these out of the public methods' arguments.

@@ -12,7 +12,7 @@ from internet_search.config.engine_registry import ENGINES
 from internet_search.config.headers import HEADERS_BY_ORIGIN, HeadersByOrigin
 from internet_search.config.search_arguments import ENGINE_LIST, REGION
 from internet_search.config.validation import SECONDS
-from internet_search.config.values import Choice, Flag, Integer, Kind, ListOf, Number, Text, read_value
+from internet_search.config.values import Choice, Flag, Integer, IntegerOrOff, Kind, ListOf, Number, Text, read_value
 from internet_search.core.regions import NO_REGION
 from internet_search.core.urls import host_name, is_web_url
 from internet_search.errors import ValidationError
@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 PREFIX = "INTERNET_SEARCH_"
 TOOL_NAMES = ("search_internet", "fetch_page", "fetch_pages", "search_duckduckgo", "web_search", "fetch_url")
+LISTED_TOOLS = TOOL_NAMES[:3]
 BROWSER_AGENT = (
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/154.0.0.0 Safari/537.36"
 )
@@ -137,6 +138,7 @@ class Settings(_Loadable):
     max_workers: int = _setting(Integer(1, 1024), 32)
     max_queue: int = _setting(Integer(0, 10_000), 256)
     max_per_host: int = _setting(Integer(1, 1024), 6)
+    mcp_max_result_bytes: int = _setting(IntegerOrOff(5000), 0)
     user_agent: str | None = _setting(_HEADER)
     contact: str | None = _setting(_matching(r"[ -'*-~]+", "an address or a URL in ASCII, without parentheses"))
 
@@ -153,7 +155,7 @@ class CommandSettings(_Loadable):
         Choice(("debug", "info", "warning", "error", "critical"), {"warn": "warning"}), bare=True
     )
     log_file: str | None = _setting(Text("the path of a file", str), bare=True)
-    mcp_tools: tuple[str, ...] = _setting(ListOf(Choice(TOOL_NAMES), longest=20, least=1), TOOL_NAMES[:3])
+    mcp_tools: tuple[str, ...] = _setting(ListOf(Choice(TOOL_NAMES), longest=20, least=1), LISTED_TOOLS)
     mcp_auth_token: str | None = _setting(_TOKEN, secret=True)
     mcp_allowed_hosts: tuple[str, ...] = _setting(
         ListOf(_matching(r"([\w.-]+|\[[\da-fA-F:]+\])(:(\d+|\*))?", "a host, with or without a port"), longest=100), ()

@@ -81,6 +81,17 @@ class IntegerOrAll(Integer):
         return 10**9 if isinstance(value, str) and value.strip().lower() == "all" else super().parse(value)
 
 
+class IntegerOrOff(Integer):
+    """A limit, or 0 for none."""
+
+    @property
+    def accepted(self) -> str:
+        return f"{super().accepted}, or 0 for no limit"
+
+    def parse(self, value: object) -> int:
+        return 0 if str(value).strip().lower() in ("0", "off") else super().parse(value)
+
+
 @dataclass(frozen=True)
 class Number:
     most: float

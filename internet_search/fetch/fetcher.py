@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
@@ -26,6 +26,7 @@ from internet_search.fetch.download import Downloader
 from internet_search.fetch.loader import Loader
 from internet_search.fetch.page import FetchedPage, reader_view, wanted_chars
 from internet_search.fetch.processor import Processor
+from internet_search.fetch.shortening import shortened
 from internet_search.fetch.texts import TextCache
 from internet_search.models import PageContent
 from internet_search.net.retry import RetryPolicy
@@ -52,7 +53,9 @@ class Fetcher:
         deadline: Deadline,
         retries: RetryPolicy,
         progress: Callable[[int, int], None],
+        max_bytes: int = 0,
     ) -> list[PageContent]:
+        """`max_bytes`, unless it is 0, limits the JSON of all the responses together."""
         cached = [self._cached(request) for request in requests]
         hosts = {site_of(request.url) for request, page in zip(requests, cached, strict=True) if not page}
         with ExitStack() as admission:
@@ -66,13 +69,20 @@ class Fetcher:
             def other_view(request: PageRequest) -> FetchedPage:
                 return page_of(self.start(request, deadline, retries))
 
+            pages = {number: cache(partial(page_of, each)) for number, each in pending.items()}
+
+            def respond(number: int, max_chars: int) -> PageContent:
+                request = replace(requests[number], max_chars=max_chars)
+                return answer(request, pages[number], other_view, self.processor, deadline)
+
             responses = {}
             while pending:
                 number = next_ready(pending, deadline)
-                page = partial(page_of, pending.pop(number))
-                responses[number] = answer(requests[number], page, other_view, self.processor, deadline)
+                del pending[number]
+                responses[number] = respond(number, requests[number].max_chars)
                 progress(len(responses), len(requests))
-        return [responses[number] for number in sorted(responses)]
+            in_order = [responses[number] for number in sorted(responses)]
+            return shortened(in_order, max_bytes, respond) if max_bytes else in_order
 
     def admit(self, host: str | None, deadline: Deadline) -> AbstractContextManager[None]:
         """Holds a call's place while it downloads. Raises `RateLimitedError` if the server is overloaded."""

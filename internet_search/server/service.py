@@ -1,12 +1,11 @@
 """The handlers that every transport serves."""
 
 import asyncio
-import json
 import logging
-import random
 import threading
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
 import mcp_types
@@ -16,22 +15,20 @@ from mcp.server import Server, ServerRequestContext
 from internet_search.concurrency.bridge import Bridge
 from internet_search.concurrency.calls import Call
 from internet_search.config.settings import CommandSettings, Settings
-from internet_search.config.validation import read_arguments
-from internet_search.core.text import one_line
-from internet_search.core.urls import redacted, without_credentials
+from internet_search.core.compact_json import compact_json
 from internet_search.core.version import __version__
-from internet_search.models import error_fields
-from internet_search.server.schemas import listing
-from internet_search.server.tools import TOOLS, Json, Tool
-from internet_search.telemetry.faults import as_our_error
+from internet_search.server.call_log import logged_input, logged_output
+from internet_search.tools.definitions import TOOLS, Json, Tool
+from internet_search.tools.running import failure, run_tool, unknown_tool_message
+from internet_search.tools.schemas import for_mcp
 
 if TYPE_CHECKING:
     from internet_search.client import InternetSearch
 
 logger = logging.getLogger(__name__)
 
-_LOGGED_CHARS = 500
-_LOGGED_ITEMS = 20
+# The PNG signature, in base64. The image view gives JPEG otherwise.
+_PNG_OPENING = "iVBORw0K"
 
 
 class Service:
@@ -40,8 +37,8 @@ class Service:
         # Each is given the fields of a finished call's log line.
         self.observers: list[Callable[[Json], None]] = [lambda line: logger.info("tool_call", extra=line)]
         self._settings = settings
-        self._tools = {tool.name: tool for tool in TOOLS}
-        self._listed = [listing(self._tools[name]) for name in dict.fromkeys(command_settings.mcp_tools)]
+        self._listed_names = tuple(dict.fromkeys(command_settings.mcp_tools))
+        self._listed = [mcp_types.Tool.model_validate(for_mcp(TOOLS[name])) for name in self._listed_names]
         self._bridge = Bridge(settings)
         self._client: InternetSearch | None = None
         self._client_lock = threading.Lock()
@@ -53,10 +50,9 @@ class Service:
         async def call_tool(
             context: ServerRequestContext[Any], params: mcp_types.CallToolRequestParams
         ) -> mcp_types.CallToolResult:
-            if params.name not in self._tools:
-                known = ", ".join(tool.name for tool in self._listed)
-                raise MCPError(mcp_types.INVALID_PARAMS, f"Unknown tool {one_line(params.name, 80)}. Use: {known}.")
-            return await self._call(self._tools[params.name], params.arguments or {}, context, transport)
+            if params.name not in TOOLS:
+                raise MCPError(mcp_types.INVALID_PARAMS, unknown_tool_message(params.name, self._listed_names))
+            return await self._call(TOOLS[params.name], params.arguments or {}, context, transport)
 
         return Server("internet-search", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
 
@@ -79,71 +75,61 @@ class Service:
     ) -> mcp_types.CallToolResult:
         started, status = time.perf_counter(), "cancelled"
         response: Json = {}
+        reports = _ProgressReports(context, report_a_lone_page=bool(given.get("fetch_content")))
+        call = Call(progress=reports.send)
         self.calls_in_flight += 1
         try:
-            response = await self._respond(tool, given, context)
+            response = await self._respond(tool, given, call)
+            # Progress that arrives after the result is a protocol error.
+            await reports.all_sent()
             status = "error" if response.get("error") else "ok"
         finally:
             self.calls_in_flight -= 1
             line = {
-                "request_id": random.randbytes(8).hex(),
+                "request_id": call.id,
                 "status": status,
                 "transport": transport,
                 "tool": tool.name,
                 "duration_ms": round(1000 * (time.perf_counter() - started), 1),
-                "input": _logged_input(tool, given),
-                "output": _summary(response),
+                "input": logged_input(tool, given),
+                "output": logged_output(response),
             }
             for observer in self.observers:
                 observer(line)
-        result = tool.shape(response)
-        text = mcp_types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False, separators=(",", ":")))
-        return mcp_types.CallToolResult(content=[text], structured_content=result, is_error=status == "error")
+        return _as_mcp_result(tool.shape(response), is_error=status == "error")
 
-    async def _respond(self, tool: Tool, given: Mapping[str, object], context: ServerRequestContext[Any]) -> Json:
-        loop = asyncio.get_running_loop()
-        reports = []
-
-        def report(done: int, total: int) -> None:
-            if total > 1 or given.get("fetch_content"):
-                progress = context.session.report_progress(done, total, f"Read {done} of {total} pages")
-                reports.append(asyncio.run_coroutine_threadsafe(progress, loop))
-
-        call = Call(progress=report)
+    async def _respond(self, tool: Tool, given: Mapping[str, object], call: Call) -> Json:
         # Starting a thread holds up the loop, so the calls that came with this one start their clocks first.
         await asyncio.sleep(0)
+        max_bytes = self._settings.mcp_max_result_bytes
         try:
-            values = read_arguments(tool.arguments, given)
-            response = await self._bridge.run(lambda: tool.run(self.client(), values), call)
+            return await self._bridge.run(lambda: run_tool(tool, given, self.client(), max_bytes), call)
         except Exception as error:  # noqa: BLE001
-            return tool.failure(given, error_fields(as_our_error(error)))
-        # Progress that arrives after the result is a protocol error.
-        await asyncio.gather(*map(asyncio.wrap_future, reports), return_exceptions=True)
-        return response
+            return failure(tool, given, error)
 
 
-def _logged_input(tool: Tool, given: Mapping[str, object]) -> Json:
-    """An argument that the tool does not have may be a client's key, so only its name is logged."""
-    known, names = {argument.name for argument in tool.arguments}, list(given)[:_LOGGED_ITEMS]
-    return {one_line(name, 80): _logged(name, given[name]) if name in known else "***" for name in names}
+class _ProgressReports:
+    """Passes a call's progress from its thread to the MCP client."""
+
+    def __init__(self, context: ServerRequestContext[Any], *, report_a_lone_page: bool) -> None:
+        self._session = context.session
+        self._loop = asyncio.get_running_loop()
+        self._report_a_lone_page = report_a_lone_page
+        self._sending: list[Future[None]] = []
+
+    def send(self, done: int, total: int) -> None:
+        if total > 1 or self._report_a_lone_page:
+            report = self._session.report_progress(done, total, f"Read {done} of {total} pages")
+            self._sending.append(asyncio.run_coroutine_threadsafe(report, self._loop))
+
+    async def all_sent(self) -> None:
+        await asyncio.gather(*map(asyncio.wrap_future, self._sending), return_exceptions=True)
 
 
-def _logged(name: str, value: object) -> object:
-    if isinstance(value, list):
-        return [_logged(name, "[...]" if isinstance(item, list) else item) for item in value[:_LOGGED_ITEMS]]
-    if isinstance(value, str):
-        text = value[: 4 * _LOGGED_CHARS]
-        return redacted(without_credentials(text) if name.startswith("url") else text)[:_LOGGED_CHARS]
-    return "{...}" if isinstance(value, dict) else value
-
-
-def _summary(response: Json) -> Json:
-    is_page = "text" in response and not response["error"]
-    items = response.get("results", response.get("pages", [response] if is_page else []))
-    return {
-        "provider": response.get("provider"),
-        "result_count": len(items),
-        "top_url": (items[0].get("final_url") or items[0]["url"])[:_LOGGED_CHARS] if items else None,
-        "cached": response.get("cached", bool(items) and all(item.get("cached") for item in items)),
-        "error_type": response.get("error_type"),
-    }
+def _as_mcp_result(result: Json, *, is_error: bool) -> mcp_types.CallToolResult:
+    image = result.pop("image", None)
+    content: list[mcp_types.ContentBlock] = [mcp_types.TextContent(type="text", text=compact_json(result))]
+    if image:
+        mime_type = "image/png" if image.startswith(_PNG_OPENING) else "image/jpeg"
+        content.append(mcp_types.ImageContent(type="image", data=image, mime_type=mime_type))
+    return mcp_types.CallToolResult(content=content, structured_content=result, is_error=is_error)

@@ -10,7 +10,7 @@ import pytest
 from tests.standins import markup
 from tests.standins.engines import BRAVE_KEY
 from tests.standins.processes import COMMAND, environment, log_lines, stdio_client
-from tests.standins.web import HANG, eventually, plain
+from tests.standins.web import HANG, Answer, eventually, plain, redirect
 
 
 class Server(subprocess.Popen):
@@ -54,6 +54,37 @@ def test_any_text_survives_any_console_encoding_and_an_empty_path(encoding, sett
         "cached": False,
         "error_type": None,
     }
+
+
+@pytest.mark.parametrize("line", [b'{"jsonrpc": "2.0", "id": 5, "method": ', b"hello", b"\xff\xfe{", b"[" * 5000])
+def test_a_line_of_broken_json_gets_one_parse_error_and_a_blank_line_none(line, settings):
+    with Server(environment(settings)) as server:
+        assert json.loads(server.stdout.readline())["id"] == 0
+        server.stdin.write(b"\n \r\n" + line + b"\n")
+        server.send("ping", {}, id=1)
+        error, pong = (json.loads(server.stdout.readline()) for _ in range(2))
+    assert (error["id"], error["error"]["code"], pong["id"]) == (None, -32700, 1)
+
+
+def test_calls_go_on_while_nobody_reads_the_log(settings, site):
+    url = site.serve("/", plain("words"))
+    with Server(environment(settings | {"log_level": "debug"})) as server:
+        # Together these lines are several times what a pipe holds.
+        texts = {server.call("fetch_page", url=f"{url}#{'x' * 400}")["text"] for _ in range(300)}
+        server.stdin.close()
+        assert (texts, server.wait(30)) == ({"words"}, 0)
+
+
+def test_the_steps_of_a_call_are_logged_under_its_request_id(settings, site, tmp_path):
+    url = site.serve("/", redirect(site.serve("/busy", Answer(status=503), plain("words"))))
+    with Server(environment(settings | {"log_level": "debug", "log_file": tmp_path / "log"})) as server:
+        server.call("fetch_page", url=url)
+        server.communicate(timeout=30)
+    lines = log_lines(tmp_path / "log")
+    assert {line["request_id"] for line in lines} == {lines[-1]["request_id"]}
+    steps = [line["event"] for line in lines]
+    assert [step for step in steps if step != "cache"] == ["hop", "hop", "retry", "hop", "hop", "tool_call"]
+    assert (steps[0], lines[0]["decision"]) == ("cache", "miss")
 
 
 def test_two_servers_share_a_new_cache_and_open_no_port(settings):

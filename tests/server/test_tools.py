@@ -2,46 +2,16 @@
 
 import json
 import re
-from contextlib import asynccontextmanager, closing
 
 import jsonschema
 import pytest
-from mcp import Client, MCPError
+from mcp import MCPError
 
-from internet_search.config.settings import TOOL_NAMES, CommandSettings, Settings
-from internet_search.server.service import Service
+from internet_search.config.settings import TOOL_NAMES
 from tests.standins import markup
 from tests.standins.web import Answer, plain
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def connect(settings):
-    @asynccontextmanager
-    async def connected(**command_settings):
-        with closing(Service(Settings.load(settings, {}), CommandSettings.load(command_settings, {}))) as service:
-            async with Client(service.server("test")) as client:
-                yield client
-
-    return connected
-
-
-@pytest.fixture
-def call(connect):
-    """Calls a tool and checks the form of its result, whether it is a success or a failure."""
-
-    async def checked(name, **arguments):
-        async with connect(mcp_tools=TOOL_NAMES) as client:
-            schema = next(tool.output_schema for tool in (await client.list_tools()).tools if tool.name == name)
-            result = await client.call_tool(name, arguments)
-        content = result.structured_content
-        jsonschema.validate(content, schema)
-        assert result.content[0].text == json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-        assert result.is_error == bool(content.get("error"))
-        return content
-
-    return checked
 
 
 async def test_three_tools_are_listed_in_few_characters_and_the_others_can_be_called(connect):

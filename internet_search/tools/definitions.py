@@ -1,9 +1,10 @@
 """The tools: what a model reads about each, and how each maps onto the client."""
 
+import base64
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from internet_search.config.page_arguments import PAGE_TOOL_ARGUMENTS, PAGES_TOOL_ARGUMENTS, URL
 from internet_search.config.search_arguments import ENGINES, QUERY, SEARCH_ARGUMENTS
@@ -13,13 +14,20 @@ from internet_search.core.text import one_line
 from internet_search.core.urls import without_credentials
 from internet_search.models import PageContent, SearchResponse
 
-if TYPE_CHECKING:
-    from internet_search.client import InternetSearch
-
 Json = dict[str, Any]
 
 _DEPRECATION = "search_duckduckgo is deprecated; use search_internet."
 _TIMEOUT_MS = Argument("timeout_ms", Integer(1000, 30_000), 12_000)
+
+
+class Client(Protocol):
+    """The methods of `InternetSearch` that the tools call."""
+
+    def search(self, *args: Any, **kwargs: Any) -> SearchResponse: ...
+
+    def fetch_page(self, *args: Any, **kwargs: Any) -> PageContent: ...
+
+    def fetch_pages(self, *args: Any, **kwargs: Any) -> list[PageContent]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +36,7 @@ class Tool:
     description: str
     arguments: Sequence[Argument]
     hints: Mapping[str, str] = field(default_factory=dict)
-    run: Callable[["InternetSearch", Json], Json]
+    run: Callable[[Client, Json], Json]
     # From the arguments as given and the error's fields, a response with the keys of a successful one.
     failure: Callable[[Mapping[str, object], Json], Json]
     # Makes the tool's result of the response.
@@ -45,6 +53,11 @@ def _failed_search(given: Mapping[str, object], error: Json) -> Json:
 
 def _failed_page(given: Mapping[str, object], error: Json) -> Json:
     return PageContent(url=without_credentials(_echo(given.get("url"))), **error).to_dict()
+
+
+def _fetch_page(client: Client, values: Json) -> Json:
+    page = client.fetch_page(**values)
+    return page.to_dict() | ({"image": base64.b64encode(page.image).decode()} if page.image else {})
 
 
 def _in_seconds(values: Json) -> Json:
@@ -64,7 +77,7 @@ def _as_search_duckduckgo(response: Json) -> Json:
     return response | {"warnings": [_DEPRECATION, *response["warnings"]]} | _coded_error(response)
 
 
-def _search_deprecated(client: "InternetSearch", values: Json) -> Json:
+def _search_deprecated(client: Client, values: Json) -> Json:
     warnings.warn(_DEPRECATION, DeprecationWarning, stacklevel=1)
     return client.search(**values).to_dict()
 
@@ -79,7 +92,7 @@ def _as_fetch_url(response: Json) -> Json:
     return result | {"status": response["status_code"]} | _coded_error(response)
 
 
-TOOLS = (
+_TOOLS = (
     Tool(
         name="search_internet",
         description=(
@@ -115,7 +128,7 @@ TOOLS = (
             "view": "full keeps menus and comments; raw is the source",
             "refresh": "Skip the cache",
         },
-        run=lambda client, values: client.fetch_page(**values).to_dict(),
+        run=_fetch_page,
         failure=_failed_page,
     ),
     Tool(
@@ -154,3 +167,4 @@ TOOLS = (
         shape=_as_fetch_url,
     ),
 )
+TOOLS = {tool.name: tool for tool in _TOOLS}
