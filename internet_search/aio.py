@@ -32,6 +32,7 @@ class AsyncInternetSearch:
     search = _awaitable(InternetSearch.search)
     fetch_page = _awaitable(InternetSearch.fetch_page)
     fetch_pages = _awaitable(InternetSearch.fetch_pages)
+    research = _awaitable(InternetSearch.research)
     read = _awaitable(InternetSearch.read)
     call_tool = _awaitable(InternetSearch.call_tool)
 

@@ -15,6 +15,7 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import CallLimiter
 from internet_search.concurrency.per_process import PerProcess
 from internet_search.config.page_arguments import PageRequest, page_request, page_requests, read_request
+from internet_search.config.research_arguments import research_request
 from internet_search.config.search_arguments import search_request
 from internet_search.config.settings import Settings
 from internet_search.config.validation import TIMEOUT
@@ -22,8 +23,9 @@ from internet_search.core.compact_json import json_bytes
 from internet_search.errors import ValidationError
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.fetch.own_content import Content, read_content
-from internet_search.models import PageContent, SearchResponse
+from internet_search.models import PageContent, ResearchResponse, SearchResponse
 from internet_search.net.retry import RetryPolicy
+from internet_search.research.researcher import Researcher
 from internet_search.search.answer import Answer
 from internet_search.search.response import search_response, with_content
 from internet_search.search.searcher import Searcher
@@ -51,6 +53,7 @@ class _Parts:
         limiter = CallLimiter(settings)
         self.searcher = Searcher(settings, self.cache, limiter, self.metrics)
         self.fetcher = Fetcher(settings, self.cache, limiter)
+        self.researcher = Researcher(settings, self.searcher, self.fetcher)
         self.ready_at = time.monotonic()
 
     def close(self) -> None:
@@ -179,6 +182,43 @@ class InternetSearch:
             urls=urls, query=query, max_chars=max_chars, format=format, render=render, headers=headers
         )
         return self._fetch(requests, timeout)
+
+    def research(
+        self,
+        question: str,
+        *,
+        queries: Sequence[str] | None = None,
+        site: str | None = None,
+        max_chars: int = 8000,
+        max_pages: int | None = None,
+        search_type: str = "text",
+        region: str | None = None,
+        time_filter: str | None = None,
+        include_domains: Sequence[str] | None = None,
+        exclude_domains: Sequence[str] | None = None,
+        timeout: float | None = None,
+    ) -> ResearchResponse:
+        """The passages that best answer a question, from the results of `queries` or from the pages under `site`.
+
+        `max_pages` is 8 by default, and 40 with `site`. At its `timeout` the call returns what it has.
+        """
+        request = research_request(
+            self._settings.default_region,
+            question=question,
+            queries=queries,
+            site=site,
+            max_chars=max_chars,
+            max_pages=max_pages,
+            search_type=search_type,
+            region=region,
+            time_filter=time_filter,
+            include_domains=include_domains,
+            exclude_domains=exclude_domains,
+        )
+        with self._call(TIMEOUT.read(timeout) or self._settings.research_timeout) as (deadline, progress):
+            response = self._parts.researcher.research(request, deadline, progress)
+        self._parts.metrics.record_call("searches", cached=False, failed=response.error is not None)
+        return response
 
     def read(
         self,

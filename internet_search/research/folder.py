@@ -1,0 +1,55 @@
+"""The part of a site that a crawl may read."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import unquote, urlsplit
+
+from internet_search.core.urls import host_of, is_web_url
+
+_USUAL_PORTS = (None, 80, 443)
+_LEADS_UPWARD = re.compile(r"(?:^|/)\.\.(?:[/;]|$)")
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A host and a path that ends in a slash. Sites redirect freely between http and https, and to and from www."""
+
+    host: str
+    path: str
+
+    @classmethod
+    def around(cls, url: str) -> Self:
+        path = _path(url)
+        return cls(_host(url), path[: path.rfind("/") + 1])
+
+    @classmethod
+    def of(cls, url: str, linked: Iterable[str]) -> Self:
+        """`/docs` is a folder if its page leads to anything under `/docs/`. Otherwise it is a page of `/`."""
+        own = cls(_host(url), f"{_path(url).rstrip('/')}/")
+        return own if any(own.holds(link) and _path(link).startswith(own.path) for link in linked) else cls.around(url)
+
+    @property
+    def whole_site(self) -> Self:
+        return type(self)(self.host, "/")
+
+    def holds(self, url: str) -> bool:
+        if not is_web_url(url) or _host(url) != self.host:
+            return False
+        path = _path(url)
+        return f"{path}/".startswith(self.path) and not _LEADS_UPWARD.search(path)
+
+
+def _host(url: str) -> str:
+    try:
+        port = urlsplit(url).port
+    except ValueError:
+        return ""
+    host = host_of(url).removeprefix("www.")
+    return host if port in _USUAL_PORTS else f"{host}:{port}"
+
+
+def _path(url: str) -> str:
+    """The path as the most lenient server would read it."""
+    return unquote(urlsplit(url).path).replace("\\", "/") or "/"

@@ -1,0 +1,124 @@
+"""One call of `research`: finds pages, reads them, ranks their passages and fills the response.
+
+All of it runs in the caller's thread, which only waits for the threads that search and download.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from internet_search.concurrency.deadline import Deadline
+from internet_search.config.page_arguments import MAX_URLS
+from internet_search.config.research_arguments import ResearchRequest
+from internet_search.config.settings import Settings
+from internet_search.core.urls import site_of
+from internet_search.errors import CancelledError, ValidationError
+from internet_search.fetch.fetcher import Fetcher
+from internet_search.models import ResearchResponse
+from internet_search.research.crawl import Crawl
+from internet_search.research.folder import Folder
+from internet_search.research.frontier import Frontier
+from internet_search.research.pages import Downloads, PagesRead, Progress
+from internet_search.research.response import answered, unanswered
+from internet_search.research.searches import Searches
+from internet_search.research.site_search import is_public, may_be_searched, site_queries
+from internet_search.search.searcher import Searcher
+from internet_search.search.sites import without_site_operators
+from internet_search.telemetry.faults import as_our_error
+
+# The rest of a call's time is kept for ranking.
+_GATHERING_SHARE = 0.75
+# Searches may take this share of the time for gathering, so that some is left to read their results.
+_SEARCHING_SHARE = 0.6
+# Scoring the links of one round by meaning may take this share of the time that is left for gathering.
+_LINK_SCORING_SHARE = 0.15
+_RESULTS_IN_A_SITE = 8
+
+
+class Researcher:
+    def __init__(self, settings: Settings, searcher: Searcher, fetcher: Fetcher) -> None:
+        self._settings = settings
+        self._searcher = searcher
+        self._fetcher = fetcher
+
+    def research(self, request: ResearchRequest, deadline: Deadline, progress: Progress) -> ResearchResponse:
+        """Raises only for a bad argument. Every other failure comes back in the response."""
+        read = PagesRead(request.max_pages, progress)
+        try:
+            self._gather(request, read, deadline)
+            if isinstance(deadline.error, CancelledError):
+                raise deadline.error
+            if not read.pages:
+                return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
+            documents = [page.document for page in read.pages]
+            finder = self._fetcher.processor.finder
+            ranked = finder.across(documents, _wording(request), seconds_left=lambda: deadline.remaining)
+            return answered(request, read, ranked)
+        except ValidationError:
+            raise
+        except Exception as error:  # noqa: BLE001
+            return unanswered(request, as_our_error(error), read.warnings)
+
+    def _gather(self, request: ResearchRequest, read: PagesRead, whole_call: Deadline) -> None:
+        with whole_call.child(_GATHERING_SHARE * whole_call.remaining) as deadline:
+            downloads = Downloads(self._fetcher, deadline, self._settings.fetch_timeout)
+            if request.site:
+                self._crawl(request, request.site, downloads, read, deadline)
+            else:
+                self._read_results(request, downloads, read, deadline)
+            if read.room and not deadline.remaining:
+                read.warnings.insert(0, f"Time ran out after {len(read.pages)} of {request.max_pages} pages.")
+
+    def _read_results(
+        self, request: ResearchRequest, downloads: Downloads, read: PagesRead, deadline: Deadline
+    ) -> None:
+        """A page that fails is replaced by the next result."""
+        results = self._search(request, request.queries, deadline, wanted=request.max_pages).results()
+        read.warnings += results.warnings if results.hits else ["The search found nothing.", *results.warnings]
+        if results.error:
+            del read.warnings[0]
+            raise results.error
+        waiting = deque(hit.url for hit in results.hits)
+        with self._fetcher.admit(None, deadline):
+            while downloads or (waiting and read.room and deadline.remaining):
+                while waiting and len(downloads) < min(read.room, MAX_URLS) and deadline.remaining:
+                    downloads.start(waiting.popleft())
+                for url, fetched in downloads.wait():
+                    read.add(url, fetched)
+
+    def _crawl(
+        self, request: ResearchRequest, site: str, downloads: Downloads, read: PagesRead, deadline: Deadline
+    ) -> None:
+        def score_texts(texts: Sequence[str]) -> list[float]:
+            with deadline.child(_LINK_SCORING_SHARE * deadline.remaining) as scoring:
+                finder = self._fetcher.processor.finder
+                return finder.score_texts(texts, _wording(request), seconds_left=lambda: scoring.remaining)
+
+        def search(folder: Folder) -> Searches | None:
+            if not may_be_searched(site, self._settings):
+                return None
+            queries = site_queries(request.queries, folder)
+            return self._search(request, queries, deadline, wanted=_RESULTS_IN_A_SITE, may_ask=partial(is_public, site))
+
+        with self._fetcher.admit(site_of(site), deadline):
+            Crawl(site, self._settings, downloads, read, Frontier(score_texts), deadline).run(search)
+
+    def _search(
+        self,
+        request: ResearchRequest,
+        queries: Sequence[str],
+        deadline: Deadline,
+        *,
+        wanted: int,
+        may_ask: Callable[[], bool] = lambda: True,
+    ) -> Searches:
+        searching = deadline.child(min(self._settings.search_timeout, _SEARCHING_SHARE * deadline.remaining))
+        return Searches(self._searcher, request, queries, searching, wanted=wanted, may_ask=may_ask)
+
+
+def _wording(request: ResearchRequest) -> str:
+    """What passages and links are ranked by: the question, and any further words of the queries."""
+    question = without_site_operators(request.question) or request.question
+    known = set(question.casefold().split())
+    words = (word for query in request.queries for word in without_site_operators(query).split())
+    return " ".join([question, *dict.fromkeys(word for word in words if word.casefold() not in known)])
