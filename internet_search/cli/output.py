@@ -1,10 +1,11 @@
-"""Printing. Results go to stdout and remarks to stderr, and no foreign text can steer the terminal."""
+"""Prints results to stdout and remarks to stderr, with the control characters of foreign text removed."""
 
 import json
 import re
 import sys
 import textwrap
 from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
 from typing import Any
 
 import click
@@ -30,9 +31,7 @@ def show_search(response: SearchResponse) -> None:
     for result in response.results:
         _say(f"{result.rank}. {result.title}", bold=True)
         _say(f"   {result.url}", fg="blue")
-        size = f"{result.width}x{result.height}" if result.get("width") else None
-        facts = " · ".join(filter(None, [result.get("source_url"), size, result.get("source"), result.get("date")]))
-        for paragraph in filter(None, [facts, result.get("snippet"), result.content_error, result.content]):
+        for paragraph in filter(None, [_facts(result), result.get("snippet"), result.content_error, result.content]):
             _say(textwrap.indent(paragraph, "   "))
         click.echo()
     # An error repeats the engines' failures.
@@ -42,6 +41,15 @@ def show_search(response: SearchResponse) -> None:
     if not response.error:
         origin = f"from {response.provider}" + (" (cached)" if response.cached else "")
         _say(f"{response.count or 'No'} result{'s' * (response.count != 1)} {origin}.", err=True, dim=True)
+
+
+def _facts(result: Any) -> str:
+    """The values that only some types of result have, on one line."""
+    size = f"{result.width}x{result.height}" if result.get("width") else None
+    duration = str(timedelta(seconds=result.duration)) if result.get("duration") else None
+    counts = [f"{name}: {result[name]}" for name in ("citations", "score", "replies") if result.get(name) is not None]
+    facts = [result.get("source_url"), size, duration, ", ".join(result.get("authors") or []), result.get("source")]
+    return " · ".join(filter(None, [*facts, result.get("date"), *counts, result.get("pdf_url")]))
 
 
 def show_page(page: PageContent, *, name_it: bool) -> None:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+from internet_search.config import engine_registry
 from internet_search.config.validation import Argument, read_arguments
 from internet_search.config.values import Choice, Flag, Integer, ListOf, Text, Words
 from internet_search.core.regions import CODES, NO_REGION, region_named
 from internet_search.core.urls import host_name
 
-ENGINE_NAMES = ("duckduckgo", "searxng", "brave", "bing", "tavily", "wikipedia")
+ENGINE_NAMES = tuple(engine_registry.ENGINES)
 
-ENGINE_LIST = ListOf(Choice(ENGINE_NAMES), longest=20)
+ENGINE_LIST = ListOf(Choice(ENGINE_NAMES), longest=2 * len(ENGINE_NAMES))
 REGION = Text(f"a locale such as pt-BR, {NO_REGION} for none, or one of {' '.join(sorted(CODES))}", region_named)
 _DOMAIN_LIST = ListOf(Text("a host name such as example.com", host_name), longest=100)
 
@@ -19,7 +20,7 @@ ENGINES = Argument("engines", ENGINE_LIST, ())
 SEARCH_ARGUMENTS = (
     QUERY,
     Argument("max_results", Integer(1, 50), 5),
-    Argument("search_type", Choice(("text", "news", "images")), "text"),
+    Argument("search_type", Choice(tuple(engine_registry.DEFAULT_ORDERS)), "text"),
     Argument("region", REGION),
     Argument("time_filter", Choice(("d", "w", "m", "y"), {"day": "d", "week": "w", "month": "m", "year": "y"})),
     Argument("safesearch", Choice(("off", "moderate", "strict")), "moderate"),
@@ -53,4 +54,5 @@ class SearchRequest:
 def search_request(default_region: str = NO_REGION, **given: object) -> SearchRequest:
     values = read_arguments(SEARCH_ARGUMENTS, given)
     values["region"] = values["region"] or default_region
+    values["merge"] = values["merge"] or values["search_type"] == "discussions"
     return SearchRequest(**values)

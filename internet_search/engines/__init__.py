@@ -1,1 +1,1 @@
-"""One engine a file. A backend describes requests and reads replies; it does no I/O of its own."""
+"""One file for each engine. A backend describes requests and parses replies; it does no I/O of its own."""

@@ -1,27 +1,35 @@
 """What an engine is asked, what it gives back, and what it declares about itself."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import ClassVar, NamedTuple
 
-from internet_search.config.settings import BROWSER_AGENT
+from internet_search.core.agents import BROWSER_AGENT, product_agent
 from internet_search.core.regions import NO_REGION, Locale, accept_language, locale_of
-from internet_search.core.version import __version__
+from internet_search.core.urls import is_within
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.hits import Hit
+from internet_search.errors import RateLimitedError
 
+# A backend calls this to have a request sent. It returns the reply, or raises if there is none.
 Ask = Callable[[Request], Reply]
 
-PRODUCT_AGENT = f"internet-search/{__version__} (https://pypi.org/project/internet-search/)"
+_DAYS = {"d": 1, "w": 7, "m": 31, "y": 366}
+
+
+class QuotaError(RateLimitedError):
+    """An engine's allowance is spent. `retry_after` is the time until it resets."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Query:
-    # As the caller wrote it, and without its `site:` operators.
+class EngineQuery:
+    # The query as the caller wrote it, and the same without its `site:` operators.
     text: str
     words: str
-    # Operators for the domain filters that came as arguments.
+    # The `site:` operators that stand for `include_domains` and `exclude_domains`.
     operators: str = ""
     include_domains: tuple[str, ...] = ()
     exclude_domains: tuple[str, ...] = ()
@@ -29,36 +37,55 @@ class Query:
     region: str = NO_REGION
     time_filter: str | None = None
     safesearch: str = "moderate"
-    # Results that an engine which can jump ahead need not fetch.
+    # How many results from the top an engine may skip, if it can jump to a later page.
     skip: int = 0
+    # How many results from the top the search needs, for engines that are told a count.
+    depth: int = 10
 
     @property
     def locale(self) -> Locale | None:
         return locale_of(self.region)
 
+    @property
+    def earliest_day(self) -> datetime | None:
+        """The start of the first day (UTC) that the time filter lets in."""
+        if not self.time_filter:
+            return None
+        return datetime.fromtimestamp((time.time() // 86400 - _DAYS[self.time_filter]) * 86400, UTC)
+
     def with_operators(self, fits: Callable[[str], bool] = lambda text: len(text) < 1000) -> str:
-        """Operators are left out if they do not fit: the filters are enforced on the results in any case."""
+        """Operators that do not fit are left out, since the filters are also enforced on the results."""
         text = f"{self.text} {self.operators}".strip()
         return text if fits(text) else self.text
 
+    def allows_host(self, host: str) -> bool:
+        included = not self.include_domains or any(is_within(host, domain) for domain in self.include_domains)
+        return included and not any(is_within(host, domain) for domain in self.exclude_domains)
+
 
 @dataclass(frozen=True)
-class Page:
-    """One page of results. A first page with none means that the engine truly found nothing."""
+class ResultsPage:
+    """One page of results. An empty first page means that the engine found nothing."""
 
     hits: list[Hit]
-    # Results before this page that were jumped over.
+    # How many results before this page were skipped.
     skipped: int = 0
+    # The results may answer some other query, so they must be checked against this one.
     may_be_decoy: bool = False
+    # The page is empty in a way that the engine also uses to turn programs away.
+    may_be_block: bool = False
     warnings: tuple[str, ...] = ()
 
 
-class Reach(NamedTuple):
+class MaxResults(NamedTuple):
     """How many results deep an engine can go in each search type; 0 if it does not serve that type."""
 
     text: int = 0
     news: int = 0
     images: int = 0
+    videos: int = 0
+    papers: int = 0
+    discussions: int = 0
 
     def of(self, search_type: str) -> int:
         return int(getattr(self, search_type))
@@ -66,57 +93,84 @@ class Reach(NamedTuple):
 
 @dataclass(frozen=True)
 class Backend(ABC):
-    """`base_url`, if given, stands in for all of the engine's hosts."""
+    """The base of all engines. `base_url`, if given, replaces all of the engine's hosts."""
 
     name: ClassVar[str]
-    # Engines with the same index agree with each other for no better reason.
+    # Engines that share an index count as one when rankings are fused, and when they find nothing.
     index: ClassVar[str]
     requests_per_second: ClassVar[float]
-    reach: ClassVar[Reach]
-    default_agent: ClassVar[str] = PRODUCT_AGENT
+    max_results: ClassVar[MaxResults]
+    # The arguments that it cannot apply, of `region`, `time_filter` and `safesearch`.
+    lacks: ClassVar[tuple[str, ...]] = ()
+    # It gives near misses where a keyword engine would find nothing.
+    matches_by_meaning: ClassVar[bool] = False
+    # In the default order, `merge` asks it only in place of another engine.
+    is_merge_substitute: ClassVar[bool] = False
     is_last_resort: ClassVar[bool] = False
-    # Whether one search type can be blocked while the others work.
-    blocks_by_type: ClassVar[bool] = False
+    is_scraped: ClassVar[bool] = False
+    keeps_cookies: ClassVar[bool] = False
 
     base_url: str | None = field(default=None, repr=False)
     key: str | None = field(default=None, repr=False)
     user_agent: str | None = None
+    contact: str | None = None
 
     @abstractmethod
-    def pages(self, query: Query, ask: Ask) -> Iterator[Page]:
-        """Pages of results, in order, until the engine has no more."""
+    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
+        """Yields pages of results in order, until the engine has no more."""
 
     def missing_setting(self) -> str | None:
         return None
 
-    def obstacle(self, query: Query) -> str | None:
-        """Why this engine cannot serve the query, worded to follow its name."""
+    def obstacle(self, query: EngineQuery) -> str | None:
+        """Why this engine cannot serve the query, worded to follow the engine's name."""
         return None
 
-    def ignored_arguments(self, query: Query) -> list[str]:
-        return []
+    def ignored_arguments(self, query: EngineQuery) -> list[str]:
+        """The filters that the query sets and this engine does not apply."""
+        is_set = {"region": query.locale, "time_filter": query.time_filter, "safesearch": query.safesearch == "strict"}
+        return [name for name in self._lacking(query) if is_set[name]]
 
     def may_follow(self, url: str) -> bool:
-        """A redirect can carry a key to another host, or lead from a bang to another site."""
+        """Redirects are not followed by default, since one could carry the key or the query to another host."""
         return False
 
-    def advertised_rate(self, reply: Reply) -> float | None:
+    def requests_per_minute(self) -> int | None:
+        """A second rate limit, for engines that allow a burst but count requests by the minute."""
         return None
+
+    def advertised_rate(self, reply: Reply) -> float | None:
+        """The requests a second that the reply says are allowed."""
+        return None
+
+    def requested_pause(self, reply: Reply) -> float | None:
+        """The seconds for which a successful reply asks us to send nothing, such as when it used up the quota."""
+        return None
+
+    def _lacking(self, query: EngineQuery) -> tuple[str, ...]:
+        return self.lacks
 
     def _url(self, host: str, path: str) -> str:
         return (self.base_url or f"https://{host}") + path
 
-    def _headers(self, query: Query) -> dict[str, str]:
+    def _agent(self) -> str:
+        return self.user_agent if self.user_agent and not self.contact else product_agent(self.contact)
+
+    def _headers(self, query: EngineQuery) -> dict[str, str]:
         return {
-            "User-Agent": self.user_agent or self.default_agent,
+            "User-Agent": self._agent(),
             "Accept-Language": accept_language(query.region, query.text),
             "Accept-Encoding": "gzip, deflate",
         }
 
+    def _bearer(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.key}"} if self.key else {}
+
 
 class ScrapedBackend(Backend):
-    """An engine whose pages are meant for browsers."""
+    """An engine without an API, read through its pages for browsers. It can block one search type and not another."""
 
-    default_agent = BROWSER_AGENT
-    index = "bing"
-    blocks_by_type = True
+    is_scraped = True
+
+    def _agent(self) -> str:
+        return self.user_agent or BROWSER_AGENT

@@ -1,7 +1,7 @@
 """Bing, through its pages for browsers.
 
-Its web and image searches often answer 200 with well-formed results for some other query, and nothing but their
-content gives that away. Past the end, and often to programs, it repeats a page; whoever walks the pages stops there.
+Its web, image and video searches often answer 200 with well-formed results for some other query (a decoy), which only
+their content reveals. It repeats a page past the end of its results, and often when it suspects a program.
 """
 
 import base64
@@ -16,7 +16,8 @@ from bs4 import BeautifulSoup, Tag
 from internet_search.core.regions import Locale
 from internet_search.core.urls import host_of, is_within
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Page, Query, Reach, ScrapedBackend
+from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage, ScrapedBackend
+from internet_search.engines.dates import displayed_date
 from internet_search.engines.hits import Hit, make_hit, size_in, unreadable, usable
 from internet_search.engines.replies import (
     attribute_of,
@@ -29,32 +30,38 @@ from internet_search.engines.replies import (
 )
 
 _WEB_AGES = {"d": "ez1", "w": "ez2", "m": "ez3"}
-# By the labels in Bing's own menu. It has no year.
+# These follow the labels in Bing's own menu, which has no entry for a year.
 _NEWS_AGES = {"d": 7, "w": 8, "m": 9}
-_IMAGE_AGE_MINUTES = {"d": 1440, "w": 10080, "m": 43200, "y": 525600}
+_AGE_MINUTES = {"d": 1440, "w": 10080, "m": 43200, "y": 525600}
 # Naming one of these countries from an address outside it draws decoys.
 _COUNTRIES_NOT_SENT = ("US", "CN", "RU")
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 class Bing(ScrapedBackend):
-    name = "bing"
+    name = index = "bing"
     requests_per_second = 2.0
-    reach = Reach(text=100, news=100, images=350)
-
-    def ignored_arguments(self, query: Query) -> list[str]:
-        ignored = {"time_filter": query.time_filter == "y", "safesearch": query.safesearch == "strict"}
-        return [name for name, applies in ignored.items() if applies and query.search_type == "news"]
+    max_results = MaxResults(text=100, news=100, images=350, videos=350)
 
     def may_follow(self, url: str) -> bool:
         """From China, www.bing.com leads to cn.bing.com."""
         return url.startswith(f"{self.base_url}/") if self.base_url else is_within(host_of(url), "bing.com")
 
-    def pages(self, query: Query, ask: Ask) -> Iterator[Page]:
-        walks = {"text": self._web_pages, "news": self._news_pages, "images": self._image_pages}
-        return walks[query.search_type](query, ask)
+    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
+        by_type = {
+            "text": self._web_pages,
+            "news": self._news_pages,
+            "images": self._image_pages,
+            "videos": self._video_pages,
+        }
+        return by_type[query.search_type](query, ask)
 
-    def _web_pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def _lacking(self, query: EngineQuery) -> tuple[str, ...]:
+        if query.search_type != "news":
+            return ()
+        return ("time_filter", "safesearch") if query.time_filter == "y" else ("safesearch",)
+
+    def _web_pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         params = {"q": query.with_operators(), "adlt": query.safesearch}
         if locale := query.locale:
             params["setlang"] = _language(locale)
@@ -64,13 +71,14 @@ class Bing(ScrapedBackend):
             params["filters"] = f'ex1:"{_WEB_AGES.get(query.time_filter, f"ez5_{today - 365}_{today}")}"'
         for first in count(1, 10):
             paging = {"first": str(first), "FORM": "PORE"} if first > 1 else {}
-            page = _checked_page(ask(self._request(query, "/search", params | paging)))
-            hits = [hit for item in page.select("#b_results > li.b_algo") if (hit := _web_hit(item))]
+            reply = ask(self._request(query, "/search", params | paging))
+            page = _checked_page(reply)
+            hits = [hit for item in page.select("#b_results > li.b_algo") if (hit := _web_hit(item, reply.received_at))]
             if not hits and not page.select_one("li.b_no"):
                 raise unreadable()
-            yield Page(hits, may_be_decoy=True)
+            yield ResultsPage(hits, may_be_decoy=True)
 
-    def _news_pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def _news_pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         params = {"q": query.with_operators(), "InfiniteScroll": "1", "form": "PTFTNR"}
         if locale := query.locale:
             # There is no news for mainland China's market.
@@ -80,18 +88,29 @@ class Bing(ScrapedBackend):
         for number in count():
             paging = {"first": str(10 * number + 1), "SFX": str(number)}
             reply = ask(self._request(query, "/news/infinitescrollajax", params | paging))
-            yield Page(usable(_news_hit(item, locale, reply.received_at) for item in _items(reply, ".newsitem")))
+            yield ResultsPage(usable(_news_hit(item, locale, reply.received_at) for item in _items(reply, ".newsitem")))
 
-    def _image_pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def _image_pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         # Operators draw unrelated, even explicit, pictures.
         params = {"q": query.words or query.text, "async": "1", "count": "35", "adlt": query.safesearch}
         params |= {"mkt": query.locale.tag} if query.locale else {}
-        params |= {"qft": f"filterui:age-lt{_IMAGE_AGE_MINUTES[query.time_filter]}"} if query.time_filter else {}
+        params |= {"qft": f"filterui:age-lt{_AGE_MINUTES[query.time_filter]}"} if query.time_filter else {}
         for first in count(1, 35):
             reply = ask(self._request(query, "/images/async", params | {"first": str(first)}))
-            yield Page(usable(map(_image_hit, _items(reply, "a.iusc")), "images"), may_be_decoy=True)
+            yield ResultsPage(usable(map(_image_hit, _items(reply, "a.iusc")), "images"), may_be_decoy=True)
 
-    def _request(self, query: Query, path: str, params: dict[str, str]) -> Request:
+    def _video_pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
+        params = {"q": query.with_operators(), "async": "content", "count": "35", "adlt": query.safesearch}
+        params |= {"mkt": query.locale.tag} if query.locale else {}
+        if query.time_filter:
+            # The leading space is part of the value.
+            params |= {"form": "VRFLTR", "qft": f" filterui:videoage-lt{_AGE_MINUTES[query.time_filter]}"}
+        for first in count(1, 35):
+            reply = ask(self._request(query, "/videos/asyncv2", params | {"first": str(first)}))
+            items = _items(reply, "div[id^=mc_vtvc_video]")
+            yield ResultsPage(usable(_video_hit(item, reply.received_at) for item in items), may_be_decoy=True)
+
+    def _request(self, query: EngineQuery, path: str, params: dict[str, str]) -> Request:
         return Request(self._url("www.bing.com", path), params, self._headers(query))
 
 
@@ -110,7 +129,7 @@ def _checked_page(reply: Reply) -> BeautifulSoup:
 
 
 def _items(reply: Reply, selector: str) -> list[Tag]:
-    """News and images come as fragments with no sign for "nothing found": one that shows nothing is taken as that."""
+    """News, images and videos come as HTML fragments. One with no text, link or picture means "nothing found"."""
     page = _checked_page(reply)
     items = page.select(selector)
     if not items and (page.get_text().strip() or page.select_one("a, img")) and not page.select_one(".b_no"):
@@ -118,7 +137,7 @@ def _items(reply: Reply, selector: str) -> list[Tag]:
     return list(items)
 
 
-def _web_hit(item: Tag) -> Hit | None:
+def _web_hit(item: Tag, now: float) -> Hit | None:
     for decoration in item.select("span.algoSlug_icon"):
         decoration.decompose()
     link = attribute_of(item, "h2 a", "href")
@@ -129,7 +148,8 @@ def _web_hit(item: Tag) -> Hit | None:
             return None
     if re.match(r"https?://(\w+\.)?bing\.com/acli?c?k", link):
         return None
-    return make_hit(text_of(item, "h2 a"), link, text_of(item, ".b_caption p") or text_of(item, "p"))
+    snippet = text_of(item, ".b_caption p") or text_of(item, "p")
+    return make_hit(text_of(item, "h2 a"), link, snippet, date=displayed_date(text_of(item, "span.news_dt"), now))
 
 
 def _news_hit(item: Tag, locale: Locale | None, now: float) -> Hit | None:
@@ -164,6 +184,18 @@ def _calendar_date(label: str, locale: Locale | None) -> str | None:
 def _time_ago(age: str, now: float) -> float | None:
     match = re.fullmatch(r"(\d{1,3}) ?(s|m|h|d)(in)?\.?", age.strip())
     return now - int(match[1]) * _UNIT_SECONDS[match[2]] if match else None
+
+
+def _video_hit(item: Tag, now: float) -> Hit | None:
+    details = json_of(attribute_of(item, "div.vrhdata", "vrhm"))
+    return make_hit(
+        dig(details, "vt"),
+        dig(details, "murl"),
+        date=displayed_date(text_of(item, "span.meta_pd_content"), now),
+        source=text_of(item, "span:has(+ span.mc_vtvc_meta_row_channel)"),
+        thumbnail=attribute_of(item, "img.rms_img", "data-src-hq") or attribute_of(item, "img.rms_img", "src"),
+        duration=dig(details, "du"),
+    )
 
 
 def _image_hit(link: Tag) -> Hit | None:

@@ -6,12 +6,12 @@ from typing import Any
 
 from internet_search.core.regions import Locale
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, Page, Query, Reach
+from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, QuotaError, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
 from internet_search.engines.replies import check_status, dig, json_of, list_at, without_markup
 from internet_search.errors import AuthError, RateLimitedError
 
-_PAGE_SIZES = {"text": 20, "news": 50}
+_PAGE_SIZES = {"text": 20, "news": 50, "videos": 50}
 _PAGES = 10
 # A country or language that is not on these lists is refused rather than ignored.
 _COUNTRIES = (
@@ -32,27 +32,20 @@ _SPENT = ("QUOTA_LIMITED", "USAGE_LIMIT_EXCEEDED", "CREDIT_EXHAUSTED")
 
 class Brave(Backend):
     name = index = "brave"
-    # That of the old free plan, until a reply says otherwise.
+    # This is the rate of the old free plan. A reply's headers can raise it.
     requests_per_second = 1.0
-    reach = Reach(text=200, news=500, images=200)
+    max_results = MaxResults(text=200, news=500, images=200, videos=500)
 
     def missing_setting(self) -> str | None:
         return None if self.key else "BRAVE_API_KEY"
 
-    def obstacle(self, query: Query) -> str | None:
+    def obstacle(self, query: EngineQuery) -> str | None:
         return None if _fits(query.text) else "takes a query of at most 400 characters and 50 words"
-
-    def ignored_arguments(self, query: Query) -> list[str]:
-        ignored = {
-            "time_filter": query.time_filter and query.search_type == "images",
-            "region": query.locale and _locale_params(query.locale)["country"] == "ALL",
-        }
-        return [name for name, applies in ignored.items() if applies]
 
     def advertised_rate(self, reply: Reply) -> float | None:
         return next(iter(_numbers(reply, "x-ratelimit-limit")), None) or None
 
-    def pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         params: dict[str, str | int] = {"q": query.with_operators(_fits), "safesearch": query.safesearch}
         if query.search_type == "images":
             params |= {
@@ -71,7 +64,13 @@ class Brave(Backend):
             if not dig(answer, "query", "more_results_available") and len(page.hits) < size:
                 return
 
-    def _page(self, query: Query, params: dict[str, str | int], ask: Ask, skipped: int = 0) -> tuple[Page, Any]:
+    def _lacking(self, query: EngineQuery) -> tuple[str, ...]:
+        lacks_region = ("region",) if _locale_params(query.locale)["country"] == "ALL" else ()
+        return ("time_filter", *lacks_region) if query.search_type == "images" else lacks_region
+
+    def _page(
+        self, query: EngineQuery, params: dict[str, str | int], ask: Ask, skipped: int = 0
+    ) -> tuple[ResultsPage, Any]:
         kind = "web" if query.search_type == "text" else query.search_type
         url = self._url("api.search.brave.com", f"/res/v1/{kind}/search")
         headers = self._headers(query) | {"Accept": "application/json", "X-Subscription-Token": self.key or ""}
@@ -83,7 +82,7 @@ class Brave(Backend):
         answer = _checked(reply)
         found_nothing = dig(answer, "type") == "search" and dig(answer, "web") is None
         entries = [] if found_nothing else list_at(dig(answer, "web") if kind == "web" else answer, "results")
-        return Page(usable(map(_hit, entries), query.search_type), skipped, warnings=warnings), answer
+        return ResultsPage(usable(map(_hit, entries), query.search_type), skipped, warnings=warnings), answer
 
 
 def _fits(text: str) -> bool:
@@ -115,7 +114,7 @@ def _checked(reply: Reply) -> Any:
     if code == "SUBSCRIPTION_TOKEN_INVALID" or reply.status in (401, 403) or names_the_key:
         raise AuthError("It refused the key. Check BRAVE_API_KEY.")
     if code in _SPENT or reply.status == 402:
-        raise RateLimitedError("The key's quota is spent.", retry_after=resets[1] if resets[1:] else 3600)
+        raise QuotaError("The key's quota is spent.", retry_after=resets[1] if resets[1:] else 3600)
     if reply.status == 429 and reply.retry_after is None and (resets or code == "RATE_LIMITED"):
         raise RateLimitedError("Too many requests (HTTP 429).", retry_after=resets[0] if resets else 1, transient=True)
     check_status(reply)
@@ -128,8 +127,9 @@ def _hit(entry: object) -> Hit | None:
         dig(entry, "url"),
         without_markup(dig(entry, "description")),
         date=dig(entry, "page_age"),
-        source=dig(entry, "source") or dig(entry, "meta_url", "hostname"),
+        source=dig(entry, "source") or dig(entry, "video", "publisher") or dig(entry, "meta_url", "hostname"),
         thumbnail=dig(entry, "thumbnail", "src"),
         picture=dig(entry, "properties", "url"),
         size=(dig(entry, "properties", "width"), dig(entry, "properties", "height")),
+        duration=dig(entry, "video", "duration"),
     )

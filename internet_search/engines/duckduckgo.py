@@ -1,4 +1,4 @@
-"""DuckDuckGo, through its pages for browsers without scripts and the JSON behind its news and image tabs.
+"""DuckDuckGo, through its pages for browsers without scripts and the JSON behind its other tabs.
 
 None of this is an official API. Being challenged is routine, and a block attaches to the IP address.
 """
@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup, Tag
 
 from internet_search.core.regions import NO_REGION
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Page, Query, Reach, ScrapedBackend
+from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage, ScrapedBackend
 from internet_search.engines.hits import Hit, make_hit, unreadable, usable
 from internet_search.engines.replies import (
     attribute_of,
@@ -51,13 +51,17 @@ _SCRIPT_CALL = {
 
 class DuckDuckGo(ScrapedBackend):
     name = "duckduckgo"
+    index = "bing"
     requests_per_second = 1.0
-    reach = Reach(text=145, news=270, images=900)
+    max_results = MaxResults(text=145, news=270, images=900, videos=540)
 
-    def obstacle(self, query: Query) -> str | None:
+    def obstacle(self, query: EngineQuery) -> str | None:
         return None if _fits(query.text) else f"takes a query of at most {_MAX_QUERY_CHARS} characters"
 
-    def pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def _lacking(self, query: EngineQuery) -> tuple[str, ...]:
+        return ("time_filter",) if (query.search_type, query.time_filter) == ("videos", "y") else ()
+
+    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         if query.search_type != "text":
             yield from self._json_pages(query, ask)
             return
@@ -70,17 +74,19 @@ class DuckDuckGo(ScrapedBackend):
         yield first
         yield from pages
 
-    def _text_pages(self, query: Query, ask: Ask, site: str, read: Callable[[Tag], list[Hit]]) -> Iterator[Page]:
+    def _text_pages(
+        self, query: EngineQuery, ask: Ask, site: str, read: Callable[[Tag], list[Hit]]
+    ) -> Iterator[ResultsPage]:
         host = f"{site}.duckduckgo.com"
         headers = self._headers(query) | _NAVIGATION | {"Referer": f"https://{host}/"}
         filters = {"kp": _SAFESEARCH[query.safesearch]} | ({"df": query.time_filter} if query.time_filter else {})
         form: dict[str, str] | None = {"q": _text(query), "b": "", "kl": query.region}
         while form:
             page = _checked_page(ask(Request(self._url(host, f"/{site}/"), headers=headers, form=filters | form)))
-            yield Page(read(page))
+            yield ResultsPage(read(page))
             form = _next_form(page, after=_offset_in(form))
 
-    def _json_pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def _json_pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         headers = self._headers(query)
         text = _text(query)
         home = ask(Request(self._url("duckduckgo.com", "/"), {"q": text}, headers | _NAVIGATION))
@@ -90,6 +96,10 @@ class DuckDuckGo(ScrapedBackend):
             path, step, read = "/news.js", 30, _news_hit
             params |= {"noamp": "1", "p": _SAFESEARCH[query.safesearch]}
             params |= {"df": query.time_filter} if query.time_filter else {}
+        elif query.search_type == "videos":
+            path, step, read = "/v.js", 60, _video_hit
+            age = f"publishedAfter:{query.time_filter}" if query.time_filter in ("d", "w", "m") else ""
+            params |= {"p": _SAFESEARCH[query.safesearch], "f": f"{age},,,"}
         else:
             path, step, read = "/i.js", 100, _image_hit
             params |= {"p": "-1" if query.safesearch == "off" else "1"}
@@ -98,7 +108,7 @@ class DuckDuckGo(ScrapedBackend):
             headers |= _IMAGE_COOKIES[query.safesearch]
         while True:
             answer = _checked_json(ask(Request(self._url("duckduckgo.com", path), dict(params), headers)))
-            yield Page(usable(map(read, list_at(answer, "results")), query.search_type))
+            yield ResultsPage(usable(map(read, list_at(answer, "results")), query.search_type))
             if not answer.get("next"):
                 return
             params["s"] = parameter_of(str(answer["next"]), "s") or str(_offset_in(params) + step)
@@ -113,7 +123,7 @@ def _fits(text: str) -> bool:
     return len(_quoted(text)) <= _MAX_QUERY_CHARS
 
 
-def _text(query: Query) -> str:
+def _text(query: EngineQuery) -> str:
     return _quoted(query.with_operators(_fits))
 
 
@@ -150,6 +160,7 @@ def _html_hits(page: Tag) -> list[Hit]:
             text_of(result, "a.result__a"),
             attribute_of(result, "a.result__a", "href"),
             text_of(result, ".result__snippet"),
+            text_of(result, ".result__extras__url > span:not([class])").strip(),
         )
         for result in results
     ]
@@ -171,11 +182,11 @@ def _lite_hits(page: Tag) -> list[Hit]:
     return [hit for hit in hits if hit]
 
 
-def _hit(title: str, link: str, snippet: str) -> Hit | None:
-    """An advert's link can sit inside the wrapper, so unwrapping comes first."""
+def _hit(title: str, link: str, snippet: str, date: str = "") -> Hit | None:
+    """Unwraps a redirect link before it looks for adverts, since an advert's link can be inside one."""
     is_wrapped = re.match(r"((https?:)?//(\w+\.)?duckduckgo\.com)?/l/\?", link)
     url = (parameter_of(link, "uddg") if is_wrapped else link) or ""
-    return None if _NOT_A_RESULT.match(url) else make_hit(title, url, snippet)
+    return None if _NOT_A_RESULT.match(url) else make_hit(title, url, snippet, date=date)
 
 
 def _next_form(page: Tag, after: int) -> dict[str, str] | None:
@@ -199,6 +210,18 @@ def _news_hit(entry: object) -> Hit | None:
         date=dig(entry, "date"),
         source=dig(entry, "source"),
         thumbnail=dig(entry, "image"),
+    )
+
+
+def _video_hit(entry: object) -> Hit | None:
+    return make_hit(
+        dig(entry, "title"),
+        dig(entry, "content"),
+        dig(entry, "description"),
+        date=dig(entry, "published"),
+        source=dig(entry, "publisher"),
+        thumbnail=dig(entry, "images", "medium"),
+        duration=dig(entry, "duration"),
     )
 
 

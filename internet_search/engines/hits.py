@@ -1,17 +1,17 @@
-"""One result in a shape common to all engines, made from whatever an engine sent."""
+"""A hit is one result, in the shape that all engines share. `make_hit` cleans whatever an engine sent."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 from internet_search.core.text import one_line, printable
 from internet_search.core.urls import host_of, is_web_url
+from internet_search.engines.dates import duration_seconds, iso_date
 from internet_search.errors import ParseError
 
+SNIPPET_CHARS = 500
 _TITLE_CHARS = 300
-_SNIPPET_CHARS = 500
+_MAX_AUTHORS = 20
 # Bing brackets the query's words with these private-use characters, and they leak through SearXNG.
 _HIGHLIGHTS = re.compile("[\ue000\ue001]")
 
@@ -27,6 +27,13 @@ class Hit:
     picture: str | None = None
     width: int | None = None
     height: int | None = None
+    duration: int | None = None
+    authors: Sequence[str] = ()
+    doi: str | None = None
+    pdf_url: str | None = None
+    citations: int | None = None
+    score: int | None = None
+    replies: int | None = None
 
 
 def make_hit(
@@ -39,25 +46,39 @@ def make_hit(
     thumbnail: object = None,
     picture: object = None,
     size: tuple[object, object] = (None, None),
+    duration: object = None,
+    authors: Iterable[object] = (),
+    doi: object = None,
+    pdf_url: object = None,
+    citations: object = None,
+    score: object = None,
+    replies: object = None,
 ) -> Hit | None:
-    """`None` if there is no http or https URL to give."""
+    """Returns `None` if `url` is not an http or https URL. Any other value that makes no sense is left out."""
     if not (page_url := _web_url(url)):
         return None
     return Hit(
         title=_line(title, _TITLE_CHARS) or host_of(page_url),
         url=page_url,
-        snippet=_line(snippet, _SNIPPET_CHARS),
-        date=_iso_date(date),
+        snippet=_line(snippet, SNIPPET_CHARS),
+        date=iso_date(date),
         source=_line(source, _TITLE_CHARS) or host_of(page_url).removeprefix("www."),
         thumbnail=_web_url(thumbnail),
         picture=_web_url(picture),
         width=_pixels(size[0]),
         height=_pixels(size[1]),
+        duration=duration_seconds(duration),
+        authors=_authors(authors),
+        doi=_doi(doi),
+        pdf_url=_web_url(pdf_url),
+        citations=_whole_number(citations),
+        score=_whole_number(score),
+        replies=_whole_number(replies),
     )
 
 
 def usable(candidates: Iterable[Hit | None], search_type: str = "text") -> list[Hit]:
-    """Entries of which none can be used mean a changed format, never an empty search."""
+    """Drops the entries that cannot be used. If that is all of them, the engine has changed its format."""
     entries = list(candidates)
     hits = [hit for hit in entries if hit and (hit.picture or search_type != "images")]
     if entries and not hits:
@@ -94,15 +115,15 @@ def _pixels(value: object) -> int | None:
     return int(str(value)) if re.fullmatch(r"[1-9][0-9]{0,5}", str(value)) else None
 
 
-def _iso_date(value: object) -> str | None:
-    """From Unix seconds, ISO 8601 or RFC 822. A time without a zone is taken as UTC."""
-    try:
-        if not value or isinstance(value, bool) or not isinstance(value, str | int | float):
-            return None
-        if not isinstance(value, str) or re.fullmatch(r"\d{9,10}", value):
-            date = datetime.fromtimestamp(float(value), UTC)
-        else:
-            date = datetime.fromisoformat(value) if value[:4].isdigit() else parsedate_to_datetime(value)
-    except (ValueError, OverflowError, OSError):
-        return None
-    return date.replace(tzinfo=date.tzinfo or UTC, microsecond=0).isoformat()
+def _whole_number(value: object) -> int | None:
+    return value if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**12 else None
+
+
+def _authors(values: Iterable[object]) -> tuple[str, ...]:
+    names = [name for value in values if (name := _line(value, 100))]
+    return tuple(names) if len(names) <= _MAX_AUTHORS else (*names[:_MAX_AUTHORS], "et al.")
+
+
+def _doi(value: object) -> str | None:
+    doi = re.search(r"10\.\d{4,9}/\S+", _line(value, _TITLE_CHARS))
+    return doi[0] if doi else None

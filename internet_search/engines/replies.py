@@ -1,4 +1,7 @@
-"""Reading engines' replies: their status, and HTML or JSON that may have any shape."""
+"""Reads engines' replies: their status, and HTML or JSON that may have any shape.
+
+Our errors never quote a vendor's message. Some hold instructions aimed at the model, an IP address or a password.
+"""
 
 import html
 import json
@@ -9,14 +12,15 @@ from urllib.parse import parse_qs
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 
 from internet_search.core.wire import Reply
+from internet_search.engines.base import QuotaError
 from internet_search.engines.hits import unreadable
-from internet_search.errors import ChallengeError, HTTPError, RateLimitedError
+from internet_search.errors import AuthError, ChallengeError, HTTPError, RateLimitedError
 
 _INLINE_TAGS = re.compile(r"</?(?:b|i|u|a|em|strong|span|mark|sup|sub|(br|p))(?:\s[^<>]*)?/?>", re.I)
 
 
 def check_status(reply: Reply) -> None:
-    """Raise for any status but success, by the meanings that all engines share."""
+    """Raises for any status but success, with the meaning that the status has for all engines."""
     status, wait = reply.status, reply.retry_after
     if status == 429:
         # With no time named, asking again at once would only prolong the limit.
@@ -28,8 +32,29 @@ def check_status(reply: Reply) -> None:
         raise HTTPError(f"It answered HTTP {status}.", status_code=status, retry_after=wait, transient=transient)
 
 
+def check_key(reply: Reply, engine: str) -> None:
+    """Raises for the statuses with which most APIs refuse a key, or say that its credit is spent."""
+    if reply.status in (401, 403):
+        raise AuthError(f"It refused the key, or use without one (HTTP {reply.status}). Check {key_setting(engine)}.")
+    if reply.status == 402:
+        raise QuotaError("The key's credit is spent.", retry_after=reply.retry_after or 3600)
+
+
+def quota_spent(engine: str, seconds: float) -> QuotaError:
+    return QuotaError(f"Its quota is spent. A key in {key_setting(engine)} has a larger one.", retry_after=seconds)
+
+
+def key_setting(engine: str) -> str:
+    return f"INTERNET_SEARCH_{engine.upper()}_API_KEY"
+
+
+def seconds_in(value: object) -> float | None:
+    """A wait that a JSON reply names, if it is plausible: at most a month."""
+    return float(value) if isinstance(value, int | float) and 0 < value <= 31 * 86400 else None
+
+
 def check_not_blocked(reply: Reply, *, has_challenge: bool) -> None:
-    """For engines that keep programs out. Challenges are found by their markup: results can be about CAPTCHAs."""
+    """For scraped engines. Look for a challenge in the markup and not the words: results can be about CAPTCHAs."""
     if has_challenge or reply.status == 202:
         raise ChallengeError("It blocked the search with a CAPTCHA challenge.", retry_after=reply.retry_after)
     if reply.status == 403:
@@ -60,7 +85,7 @@ def parameter_of(url: str, name: str) -> str | None:
 
 
 def json_of(text: bytes | str) -> Any:
-    """`None` for anything that is not JSON."""
+    """Returns `None` for anything that is not JSON."""
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError):
@@ -79,6 +104,17 @@ def list_at(value: Any, *keys: str) -> list[Any]:
     return entries
 
 
+def items_at(value: Any, *keys: str) -> list[Any]:
+    """Like `list_at`, for a list that may be missing."""
+    entries = dig(value, *keys)
+    return entries if isinstance(entries, list) else []
+
+
+def without_empty(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a request that have a value."""
+    return {name: value for name, value in fields.items() if value}
+
+
 def without_markup(value: object) -> object:
     """Only the tags that engines highlight with are dropped, so that `Vec<T>` survives."""
     if not isinstance(value, str):
@@ -87,5 +123,5 @@ def without_markup(value: object) -> object:
 
 
 def with_commands_quoted(text: str, command: str) -> str:
-    """An engine takes a word that starts with the pattern `command` for an order, unless it is in quotes."""
+    """Quotes each word that starts with the pattern `command`, so that the engine searches for it as text."""
     return re.sub(rf"(?<!\S)(?:{command})\S*", r"'\g<0>'", text)

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from internet_search.core.agents import product_agent
 from internet_search.core.text import one_line
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, Page, Query, Reach
+from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, size_in, usable
-from internet_search.engines.replies import check_status, dig, json_of, with_commands_quoted
+from internet_search.engines.replies import check_status, dig, items_at, json_of, with_commands_quoted
 from internet_search.errors import AuthError, HTTPError, ParseError, RateLimitedError
 
-_CATEGORIES = {"text": "general", "news": "news", "images": "images"}
+_CATEGORIES = {"text": "general", "news": "news", "images": "images", "videos": "videos"}
 _TIME_RANGES = {"d": "day", "w": "week", "m": "month", "y": "year"}
 _SAFESEARCH = {"off": 0, "moderate": 1, "strict": 2}
 
@@ -19,12 +20,12 @@ _SAFESEARCH = {"off": 0, "moderate": 1, "strict": 2}
 class SearXNG(Backend):
     name = index = "searxng"
     requests_per_second = 0.0
-    reach = Reach(text=200, news=200, images=1000)
+    max_results = MaxResults(text=200, news=200, images=1000, videos=200)
 
     def missing_setting(self) -> str | None:
         return None if self.base_url else "SEARXNG_URL"
 
-    def pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         url = (self.base_url or "").removesuffix("/search") + "/search"
         params: dict[str, str | int] = {
             # These words would redirect, or set the engine, the language or a timeout.
@@ -37,13 +38,19 @@ class SearXNG(Backend):
         params |= {"time_range": _TIME_RANGES[query.time_filter]} if query.time_filter else {}
         for number in count(1):
             answer = _checked(ask(Request(url, params | {"pageno": number}, self._headers(query))))
-            entries, failures = answer["results"], _unresponsive_engines(answer)
-            if failures and not entries:
+            entries = answer["results"]
+            hits = usable((_hit(entry, query.search_type) for entry in entries), query.search_type)
+            if number == 1 and query.search_type == "text" and not hits:
+                hits = [hit for box in items_at(answer, "infoboxes") if (hit := _infobox_hit(box))]
+            # A later page that is empty is the end of the results, whichever of its engines are suspended.
+            if number == 1 and not hits and (failures := _unresponsive_engines(answer)):
                 raise HTTPError(f"Its own engines did not answer: {failures}.")
-            yield Page(
-                usable((_hit(entry, query.search_type) for entry in entries), query.search_type),
-                may_be_decoy=all(dig(entry, "engine") in ("bing", "bing images") for entry in entries),
-            )
+            is_from_bing = {str(dig(entry, "engine")) for entry in entries} <= {"bing", "bing images", "bing videos"}
+            yield ResultsPage(hits, may_be_decoy=bool(entries) and is_from_bing)
+
+    def _agent(self) -> str:
+        """A browser's agent would invite further checks from SearXNG's limiter."""
+        return product_agent(self.contact)
 
 
 def _checked(reply: Reply) -> dict[str, Any]:
@@ -67,9 +74,14 @@ def _checked(reply: Reply) -> dict[str, Any]:
 
 
 def _unresponsive_engines(answer: dict[str, Any]) -> str:
-    failures = answer.get("unresponsive_engines")
-    pairs = [pair if isinstance(pair, list) else [pair] for pair in failures] if isinstance(failures, list) else []
+    pairs = [pair if isinstance(pair, list) else [pair] for pair in items_at(answer, "unresponsive_engines")]
     return one_line(", ".join(": ".join(map(str, pair)) for pair in pairs), 300)
+
+
+def _infobox_hit(box: object) -> Hit | None:
+    """SearXNG gives an encyclopedia's article as an infobox, and not as a result."""
+    urls = [dig(box, "id"), *(dig(link, "url") for link in items_at(box, "urls"))]
+    return next(filter(None, (make_hit(dig(box, "infobox"), url, dig(box, "content")) for url in urls)), None)
 
 
 def _hit(entry: object, search_type: str) -> Hit | None:
@@ -84,4 +96,5 @@ def _hit(entry: object, search_type: str) -> Hit | None:
         thumbnail=dig(entry, "thumbnail_src") or dig(entry, "thumbnail"),
         picture=dig(entry, "img_src"),
         size=size_in(dig(entry, "resolution")),
+        duration=dig(entry, "length"),
     )

@@ -1,4 +1,4 @@
-"""Wikipedia's search API: stable and keyless, but an encyclopedia only, and so the last resort."""
+"""Wikipedia's search API: stable and keyless, but only an encyclopedia, so it is asked as the last resort."""
 
 import unicodedata
 from collections import Counter
@@ -7,9 +7,8 @@ from itertools import count
 from urllib.parse import quote
 
 from internet_search.core.text import encodable, one_line
-from internet_search.core.urls import is_within
 from internet_search.core.wire import Request
-from internet_search.engines.base import Ask, Backend, Page, Query, Reach
+from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
 from internet_search.engines.replies import check_status, dig, json_of, list_at, without_markup
 from internet_search.errors import HTTPError
@@ -30,23 +29,22 @@ _TELLING_LETTERS = {"uk": "іїєґ", "fa": "پچژگ", "vi": "ơưạảấầ�
 class Wikipedia(Backend):
     name = index = "wikipedia"
     requests_per_second = 3.0
-    reach = Reach(text=1050)
+    max_results = MaxResults(text=1050)
+    lacks = ("time_filter", "safesearch")
     is_last_resort = True
 
-    def obstacle(self, query: Query) -> str | None:
-        host = _host(query)
-        included = not query.include_domains or any(is_within(host, domain) for domain in query.include_domains)
-        if not included or any(is_within(host, domain) for domain in query.exclude_domains):
+    def obstacle(self, query: EngineQuery) -> str | None:
+        if not query.allows_host(_host(query)):
             return "is outside the domains asked for"
         if not 0 < len(query.words) <= _MAX_QUERY_CHARS:
             return f"takes a query of 1 to {_MAX_QUERY_CHARS} characters"
         return None
 
-    def ignored_arguments(self, query: Query) -> list[str]:
-        ignored = {"time_filter": query.time_filter, "safesearch": query.safesearch == "strict"}
-        return [name for name, applies in ignored.items() if applies]
+    def requests_per_minute(self) -> int | None:
+        """Wikimedia allows ten requests a minute to a client that gives no contact address."""
+        return None if self.contact or self.user_agent else 10
 
-    def pages(self, query: Query, ask: Ask) -> Iterator[Page]:
+    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         host = _host(query)
         params = {"action": "query", "list": "search", "srsearch": query.words, "format": "json"}
         for offset in count(query.skip, _PAGE_SIZE):
@@ -57,12 +55,14 @@ class Wikipedia(Backend):
             if dig(answer, "error"):
                 raise HTTPError(f"It refused the search ({one_line(str(dig(answer, 'error', 'code')), 60)}).")
             hits = usable(_hit(entry, host) for entry in list_at(answer, "query", "search"))
-            yield Page(hits, offset, warnings=(f"These results are from Wikipedia ({host}) only, not the whole web.",))
+            yield ResultsPage(
+                hits, offset, warnings=(f"These results are from Wikipedia ({host}) only, not the whole web.",)
+            )
             if not dig(answer, "continue"):
                 return
 
 
-def _host(query: Query) -> str:
+def _host(query: EngineQuery) -> str:
     language = query.locale.language if query.locale else _language_of(query.words)
     return f"{'no' if language == 'nb' else language}.wikipedia.org"
 

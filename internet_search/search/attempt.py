@@ -1,158 +1,111 @@
-"""One engine's part in one search. It runs in the engine's pool, and the race watches it from the caller's thread."""
+"""One engine's part in one search. It runs in that engine's thread pool, and reports to the scheduler with events."""
 
-import math
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import replace
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.core.wire import Reply, Request
-from internet_search.errors import DeadlineError, InternetSearchError, ParseError, RateLimitedError
+from internet_search.errors import DeadlineError, InternetSearchError, ParseError
 from internet_search.net.redirects import RedirectChain
-from internet_search.net.retry import RetryPolicy
-from internet_search.net.session import RequestLimits, Session
-from internet_search.search.engine import Engine
-from internet_search.search.harvest import Goal, Harvest, gather
+from internet_search.net.session import RequestLimits
+from internet_search.search.engine_state import EngineState
+from internet_search.search.events import Done, Event, Failed, PageRead, Sent, Waiting
+from internet_search.search.rate_limit import NotAskedError
+from internet_search.search.results import WantedResults, collect
+from internet_search.search.services import SearchServices
+from internet_search.telemetry.events import log_event
 from internet_search.telemetry.faults import as_our_error, detached
-from internet_search.telemetry.metrics import Metrics
-
-
-class NotAskedError(RateLimitedError):
-    """We held the request back ourselves, so it says nothing about the engine's health."""
-
-
-@dataclass(frozen=True)
-class Means:
-    """What all attempts of a client share. `hedge_after` is infinite if engines are never raced."""
-
-    session: Session
-    retries: RetryPolicy
-    metrics: Metrics
-    hedge_after: float
 
 
 class Attempt:
-    """Rather than sleep while another engine could be asked, it stands aside until the race lets it go on."""
+    """Reports each rate-limit or retry wait, so that the scheduler can ask another engine meanwhile."""
 
     def __init__(
-        self, engine: Engine, goal: Goal, means: Means, deadline: Deadline, notify: Callable[[], None]
+        self,
+        engine: EngineState,
+        wanted: WantedResults,
+        services: SearchServices,
+        deadline: Deadline,
+        report: Callable[[Event], None],
     ) -> None:
-        self.engine = engine
-        self.harvest = Harvest()
-        self.error: InternetSearchError | None = None
-        self.started = False
-        self.finished = False
-        # Times on the monotonic clock. An attempt that is not waiting to go on has no `expects_to_go_at`.
-        self.silent_since = 0.0
-        self.not_before = 0.0
-        self.expects_to_go_at: float | None = 0.0
-        # Times on the wall clock, which processes share: of the last request sent, and of the oldest reply used.
-        self.asked_at: float | None = None
-        self.replied_at = math.inf
-        self.awaits_reply = False
-        self.last_reply: Reply | None = None
-        self._goal = goal
-        self._means = means
+        self._engine = engine
+        self._backend = engine.backend
+        self._wanted = wanted
+        self._services = services
+        self._session = services.session_for(engine.backend)
         self._deadline = deadline
-        self._notify = notify
-        self._go_on: Future[None] = Future()
+        self._report = report
         self._created_at = time.time()
-
-    @property
-    def succeeded(self) -> bool:
-        return self.finished and self.error is None
-
-    def proceed(self) -> None:
-        self.silent_since, self.expects_to_go_at = time.monotonic(), None
-        if self.started:
-            self._go_on.set_result(None)
-            return
-        self.started = True
-        try:
-            self.engine.pool.submit(self.run)
-        except RuntimeError:
-            self.refuse(self._deadline.error)
-
-    def refuse(self, error: InternetSearchError) -> None:
-        self.error, self.expects_to_go_at, self.finished = error, None, True
+        self._last_reply: Reply | None = None
 
     def run(self) -> None:
         try:
-            self._means.retries.run(self._walk, self._deadline, self._back_off)
-            self.error = None
+            self._services.retries.run(self._read_pages, self._deadline, self._before_retry)
         except Exception as error:  # noqa: BLE001
-            if isinstance(error, DeadlineError) and not self._deadline.remaining:
-                return
-            self.error = as_our_error(error)
-        self.finished = True
-        self._notify()
+            # When the search has ended, the scheduler decides whether this engine was too slow.
+            if self._deadline.remaining or not isinstance(error, DeadlineError):
+                self._report(Failed(as_our_error(error), self._last_reply))
+        else:
+            self._report(Done())
 
-    def _walk(self) -> None:
-        if self.error:
-            self._deadline.wait_for(self._go_on)
-        pages = self.engine.backend.pages(self._goal.query, self._ask)
+    def _read_pages(self) -> None:
+        """A retry starts from the first page again, and gets the pages that were already read from the cache."""
+        pages = self._backend.pages(self._wanted.query, self._ask)
         try:
-            for harvest in gather(pages, self._goal, self.engine.name):
-                self.harvest = harvest
-                if self.last_reply and not harvest.exhausted:
-                    self._means.session.keep(self.last_reply)
+            for results in collect(pages, self._wanted, self._backend):
+                assert self._last_reply
+                # A reply is cached only now that it has proved to be results, and not a block or a limit.
+                if not results.exhausted:
+                    self._session.keep(self._last_reply)
+                self._report(PageRead(results, self._last_reply.received_at))
         except InternetSearchError as error:
             if self._deadline.remaining and not isinstance(error, NotAskedError):
-                self._means.metrics.record_error(self.engine.name)
+                self._services.metrics.record_error(self._engine.name)
             raise
 
+    def _before_retry(self, seconds: float, failure: InternetSearchError) -> None:
+        if failure.retry_after:
+            self._engine.rate_limiter.pause(failure.retry_after)
+        self._report(Waiting(seconds, detached(failure)))
+
     def _ask(self, request: Request) -> Reply:
-        try:
-            reply = RedirectChain().follow(request, self._send, self.engine.backend.may_follow)
-        finally:
-            if self.awaits_reply:
-                self._means.metrics.record_request(self.engine.name, time.monotonic() - self.silent_since)
-        self.awaits_reply, self.silent_since = False, time.monotonic()
+        self._last_reply = None
+        request = self._engine.cookies.added_to(replace(request, secrets=frozenset(filter(None, [self._backend.key]))))
+        reply = self._session.cached(request) or self._send(request)
         if reply.cut and reply.status == 200:
-            raise ParseError("Its reply was far too large to be a page of results.")
-        self.last_reply, self.replied_at = reply, min(self.replied_at, reply.received_at)
-        if rate := self.engine.backend.advertised_rate(reply):
-            self.engine.learn_rate(rate)
+            raise ParseError("Its reply was far too large to be a page of results, or broke off.")
+        self._last_reply = reply
         return reply
 
     def _send(self, request: Request) -> Reply:
-        if reply := self._means.session.cached(request):
-            return reply
-        self._wait_for_turn()
-        return self._means.session.send(request, RequestLimits(self._deadline))
+        self._engine.rate_limiter.take_slot(self._deadline, self._before_rate_limit_wait)
+        self._check_not_suspended()
+        log_event("engine_request", engine=self._engine.name, search_type=self._wanted.query.search_type)
+        self._report(Sent(time.time()))
+        chain, limits, sent_at = RedirectChain(), RequestLimits(self._deadline), time.monotonic()
+        try:
+            reply = chain.follow(request, lambda hop: self._session.send(hop, limits), self._backend.may_follow)
+        finally:
+            self._services.metrics.record_request(self._engine.name, time.monotonic() - sent_at)
+        if self._backend.keeps_cookies:
+            self._engine.cookies.remember(chain.replies)
+        if rate := self._backend.advertised_rate(reply):
+            self._engine.rate_limiter.learn_rate(rate)
+        if reply.status == 200 and (seconds := self._backend.requested_pause(reply)):
+            self._engine.rate_limiter.pause(seconds)
+        return reply
 
-    def _wait_for_turn(self) -> None:
+    def _before_rate_limit_wait(self, seconds: float) -> None:
+        log_event("rate_limit_wait", engine=self._engine.name, wait_s=round(seconds, 2))
+        self._report(Waiting(seconds))
+
+    def _check_not_suspended(self) -> None:
+        """Another search may have been blocked while this one waited. A brief suspension is waited out."""
+        health = self._engine.health(self._wanted.query.search_type)
+        seconds = health.until - time.time()
+        if health.is_suspended(time.time()) and health.failed_at > self._created_at:
+            if seconds > self._services.retries.backoff_base:
+                raise NotAskedError(f"Suspended. {health.cause}", retry_after=seconds)
+            self._deadline.sleep(seconds)
         self._deadline.check()
-        self.awaits_reply = False
-        # Once an engine has begun to answer, its further pages are worth waiting for.
-        patience = min(self._deadline.remaining, math.inf if self.asked_at else self._means.hedge_after)
-        if (wait := self.engine.take_turn(patience)) > patience:
-            self._stand_aside(expected_wait=wait)
-            patience = self._deadline.remaining
-            if (wait := self.engine.take_turn(patience)) > patience:
-                raise NotAskedError("Its turn would come after the deadline.", retry_after=wait)
-        self.silent_since = time.monotonic() + wait
-        self._deadline.sleep(wait)
-        health = self.engine.health(self._goal.query.search_type)
-        if health.is_resting(time.time()) and health.failed_at > self._created_at:
-            if health.until - time.time() > self._means.retries.backoff_base:
-                raise NotAskedError(health.cause, retry_after=health.until - time.time())
-            self._deadline.sleep(health.until - time.time())
-        self.asked_at, self.awaits_reply = time.time(), True
-
-    def _back_off(self, seconds: float, failure: InternetSearchError) -> None:
-        self.error, self.awaits_reply = detached(failure), False
-        if failure.retry_after:
-            self.engine.hold(failure.retry_after)
-        self.not_before = time.monotonic() + seconds
-        self._announce_wait(seconds)
-
-    def _stand_aside(self, expected_wait: float) -> None:
-        self._announce_wait(expected_wait)
-        self._deadline.wait_for(self._go_on)
-
-    def _announce_wait(self, expected_wait: float) -> None:
-        self._go_on = Future()
-        self.expects_to_go_at = time.monotonic() + expected_wait
-        self._notify()

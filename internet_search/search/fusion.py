@@ -1,4 +1,4 @@
-"""Recognising the same result twice, and fusing rankings."""
+"""Recognises duplicate results, and merges rankings by reciprocal rank fusion."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

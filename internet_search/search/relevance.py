@@ -5,18 +5,13 @@ There is no list of stop words, which would serve one language; short words simp
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from urllib.parse import unquote
 
 from internet_search.engines.hits import Hit
+from internet_search.engines.terms import RUN, UNSPACED, folded, terms_of
 
-# Thai, Lao, Myanmar, Khmer, kana, Chinese characters and Hangul: words have no spaces around them, or no fixed ending.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-# The vowel signs of Indic scripts are part of a word, though `\w` leaves them out.
-_RUN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])+)")
-_OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _OPERATORS = re.compile(r"(?<!\S)(-\w\S*|(filetype|ext|lang|language|loc|before|after):\S+|(all)?in\w+:|OR\b|AND\b)")
 
 _MOST_TERMS = 40
@@ -26,7 +21,7 @@ _ONE_WORD_SHARE = 0.2
 
 
 def answers_query(words: str, hits: Sequence[Hit]) -> bool:
-    terms = list(dict.fromkeys(_terms(_OPERATORS.sub(" ", words))))[:_MOST_TERMS]
+    terms = list(dict.fromkeys(terms_of(_OPERATORS.sub(" ", words))))[:_MOST_TERMS]
     if not terms or not hits:
         return True
     in_headline = [_terms_found(terms, f"{hit.title} {unquote(hit.url)}") for hit in hits]
@@ -36,7 +31,7 @@ def answers_query(words: str, hits: Sequence[Hit]) -> bool:
     if not rest:
         return results_with_first >= _ONE_WORD_SHARE * min(len(hits), 10)
 
-    # However a question is worded, its subject runs through the titles.
+    # However a question is worded, its subject is in many of the titles.
     has_topic = any(
         _weight(term) >= _TOPIC_WEIGHT and sum(term in found for found in in_headline) >= _TOPIC_SHARE * len(hits)
         for term in rest
@@ -53,35 +48,21 @@ def _share_covered(terms: list[str], in_result: list[set[str]]) -> float:
 
 
 def _weight(term: str) -> float:
-    if re.match(f"[{_UNSPACED}]", term):
+    if re.match(f"[{UNSPACED}]", term):
         return len(term)
     return min(max(len(term) - 2, 0.5), 6)
 
 
-def _folded(text: str) -> str:
-    """People leave accents out of queries."""
-    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return unicodedata.normalize("NFC", bare).translate(str.maketrans("đłøı", "dloi"))
-
-
-def _terms(text: str) -> list[str]:
-    """Words, and pairs of characters where a script does not mark its words."""
-    terms: list[str] = []
-    for unspaced, word in _RUN.findall(_folded(text)):
-        terms += [word] if word else [unspaced[start : start + 2] for start in range(max(len(unspaced) - 1, 1))]
-    return terms
-
-
 def _terms_found(terms: list[str], text: str) -> set[str]:
-    folded = _folded(text)
-    words = {word for _, word in _RUN.findall(folded) if word}
-    run_together = re.sub(r"[\s.'’-]", "", folded)
-    return {term for term in terms if term in words or _is_inside(term, folded, run_together) or _is_like(term, words)}
+    text = folded(text)
+    words = {word for _, word in RUN.findall(text) if word}
+    run_together = re.sub(r"[\s.'’-]", "", text)
+    return {term for term in terms if term in words or _is_inside(term, text, run_together) or _is_like(term, words)}
 
 
 def _is_inside(term: str, text: str, run_together: str) -> bool:
-    """As in compounds, host names, and `nodejs` for "Node.js". A short word would be found in anything."""
-    if re.match(f"[{_UNSPACED}]", term):
+    """Finds a long term inside a compound or a host name, and `nodejs` in "Node.js". A short one is in anything."""
+    if re.match(f"[{UNSPACED}]", term):
         return term in text
     return len(term) >= 6 and term in run_together
 

@@ -1,10 +1,21 @@
-"""Turns what a search came to into the response that callers see."""
+"""Turns an answer into the response that callers see."""
 
 from dataclasses import replace
+from typing import Any
 
 from internet_search.config.search_arguments import SearchRequest
 from internet_search.engines.hits import Hit
-from internet_search.models import ImageResult, NewsResult, PageContent, SearchResponse, SearchResult, error_fields
+from internet_search.models import (
+    DiscussionResult,
+    ImageResult,
+    NewsResult,
+    PageContent,
+    PaperResult,
+    SearchResponse,
+    SearchResult,
+    VideoResult,
+    error_fields,
+)
 from internet_search.search.answer import Answer
 
 
@@ -43,25 +54,24 @@ def with_content(response: SearchResponse, pages: list[PageContent]) -> SearchRe
 
 
 def _result(hit: Hit, rank: int, search_type: str) -> SearchResult | ImageResult:
+    common: dict[str, Any] = {"rank": rank, "title": hit.title, "url": hit.url}
     if search_type == "images":
         return ImageResult(
-            rank=rank,
-            title=hit.title,
-            url=hit.url,
+            **common,
             source_url=hit.picture or hit.url,
             thumbnail_url=hit.thumbnail,
             width=hit.width,
             height=hit.height,
             source=hit.source,
         )
+    common |= {"snippet": hit.snippet, "date": hit.date}
     if search_type == "news":
-        return NewsResult(
-            rank=rank,
-            title=hit.title,
-            url=hit.url,
-            snippet=hit.snippet,
-            date=hit.date,
-            source=hit.source,
-            image=hit.thumbnail,
-        )
-    return SearchResult(rank=rank, title=hit.title, url=hit.url, snippet=hit.snippet)
+        return NewsResult(**common, source=hit.source, image=hit.thumbnail)
+    if search_type == "videos":
+        return VideoResult(**common, duration=hit.duration, source=hit.source, thumbnail_url=hit.thumbnail)
+    if search_type == "papers":
+        authors = list(hit.authors) or None
+        return PaperResult(**common, authors=authors, doi=hit.doi, pdf_url=hit.pdf_url, citations=hit.citations)
+    if search_type == "discussions":
+        return DiscussionResult(**common, source=hit.source, score=hit.score, replies=hit.replies)
+    return SearchResult(**common)

@@ -1,4 +1,4 @@
-"""Domain filters, from arguments and from `site:` operators. Engines are told of them, but never trusted with them."""
+"""Domain filters, from arguments and from `site:` operators. Engines get them, and we enforce them too."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from internet_search.config.search_arguments import SearchRequest
 from internet_search.core.urls import host_name, host_of, is_within
-from internet_search.engines.base import Query
+from internet_search.engines.base import EngineQuery
 
 # After a space only a name with a dot is a host, so that "World Heritage Site: Petra" stays prose.
 _OPERATOR = re.compile(
@@ -52,11 +52,11 @@ def without_site_operators(query: str) -> str:
     return " ".join(re.sub(r"\(\s+\)", " ", _OPERATOR.sub(" ", query)).split())
 
 
-def query_for(request: SearchRequest, sites: SiteFilter) -> Query:
+def query_for(request: SearchRequest, sites: SiteFilter) -> EngineQuery:
     included = " OR ".join(f"site:{host}" for host in request.include_domains)
     operators = [f"({included})" if len(request.include_domains) > 1 else included]
     operators += [f"-site:{host}" for host in request.exclude_domains]
-    return Query(
+    return EngineQuery(
         text=request.query,
         words=without_site_operators(request.query),
         operators=" ".join(operators).strip(),
@@ -68,4 +68,5 @@ def query_for(request: SearchRequest, sites: SiteFilter) -> Query:
         safesearch=request.safesearch,
         # Filtering and fusing renumber the results, so both start from the top.
         skip=0 if sites or request.merge else request.offset,
+        depth=request.offset + request.max_results,
     )

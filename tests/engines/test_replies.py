@@ -11,8 +11,8 @@ from internet_search.config.search_arguments import ENGINE_NAMES
 from internet_search.config.settings import Settings
 from internet_search.core.body import Body
 from internet_search.core.wire import Reply
-from internet_search.engines.base import Query
-from internet_search.engines.registry import backends_for
+from internet_search.engines.base import EngineQuery
+from internet_search.engines.loading import load_backend
 from internet_search.errors import InternetSearchError
 from tests.standins import markup
 from tests.standins.web import Answer, redirect

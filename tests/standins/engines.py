@@ -1,10 +1,12 @@
-"""All six engines on one local server. Each refuses what the real one is known to refuse."""
+"""Every engine on one local server. Each refuses what the real one is known to refuse."""
 
 import re
 import zlib
 
 from internet_search.config.search_arguments import ENGINE_NAMES
 from tests.standins import markup
+from tests.standins.specialists import SpecialistEngines
+from tests.standins.vendors import VendorEngines
 from tests.standins.web import Answer, WebServer, next_in, redirect
 
 BRAVE_KEY = "brave-secret-0123"
@@ -18,7 +20,7 @@ _BRAVE_LANGUAGES = (
 _AGES = ("", "day", "week", "month", "year")
 
 
-class Engines(WebServer):
+class Engines(VendorEngines, SpecialistEngines, WebServer):
     """Each engine knows `depth` results for any query. `script` replaces its answers."""
 
     def __init__(self, **options):
@@ -54,6 +56,15 @@ class Engines(WebServer):
         self.refusals.append(reason)
         return answer
 
+    def _is_honest(self, headers):
+        return not headers["user-agent"].startswith(("Mozilla/", "python-requests"))
+
+    def _so360(self, path, params, headers):
+        valid = path == "/s" and params.get("adv_t", "d") in "dwmy" and int(params["pn"]) >= 1
+        if not valid or "Chrome/" not in headers["user-agent"] or not headers["accept-language"].startswith("zh-CN"):
+            return self._refuse("not a browser's request", markup.SO360_CHALLENGE)
+        return markup.so360(self.results("so360", params["q"], 10 * (int(params["pn"]) - 1)))
+
     def _duckduckgo(self, path, params, headers):
         query, start = params["q"], int(params.get("s", 0))
         token = f"4-{zlib.crc32(query.encode())}"
@@ -66,8 +77,12 @@ class Engines(WebServer):
         needs_token = start or path.endswith(".js")
         if (needs_token and params.get("vqd") != token) or "referer" not in headers or params.get("kl") == "br-br":
             return self._refuse("no token, referrer or region", markup.DUCKDUCKGO_CHALLENGE)
-        size = {"/news.js": 30, "/i.js": 100}.get(path, 15 if start else 10)
+        size = {"/news.js": 30, "/i.js": 100, "/v.js": 60}.get(path, 15 if start else 10)
         results, more = self.results("duckduckgo", query, start, size), start + size < self.depth
+        if path == "/v.js":
+            if not re.fullmatch(r"(publishedAfter:[dwm])?,,,", params["f"]):
+                return self._refuse("a bad filter", Answer(status=403))
+            return markup.duckduckgo_videos(results, more and f"v.js?s={start + size}")
         if path.endswith(".js"):
             return markup.duckduckgo_json(results, more and f"{path}?s={start + size}")
         form = {"q": query, "s": start + size, "dc": start + size + 1, "vqd": token, "kl": params["kl"]}
@@ -83,6 +98,8 @@ class Engines(WebServer):
             return markup.bing_web(self.results("bing", params["q"], start))
         if path == "/images/async":
             return markup.bing_images(self.results("bing", params["q"], start, 35))
+        if path == "/videos/asyncv2":
+            return markup.bing_videos(self.results("bing", params["q"], start, 35))
         if path != "/news/infinitescrollajax" or params.get("mkt") == "zh-CN":
             return self._refuse("no such news", Answer(status=404))
         return markup.bing_news(self.results("bing", params["q"], start))
@@ -98,7 +115,7 @@ class Engines(WebServer):
             re.fullmatch(r"all|[a-z]{2,3}(-[A-Z]{2})?", params["language"])
             and params["safesearch"] in ("0", "1", "2")
             and params.get("time_range", "") in _AGES
-            and params["categories"] in ("general", "news", "images")
+            and params["categories"] in ("general", "news", "images", "videos")
             and params["format"] == "json"
         )
         if not valid:
@@ -106,12 +123,12 @@ class Engines(WebServer):
         return markup.searxng(self.results("searxng", params["q"], 15 * (int(params["pageno"]) - 1), 15))
 
     def _brave(self, path, params, headers):
-        kind = re.fullmatch(r"/res/v1/(web|news|images)/search", path)[1]
+        kind = re.fullmatch(r"/res/v1/(web|news|images|videos)/search", path)[1]
         if headers.get("x-subscription-token") != BRAVE_KEY:
             return markup.brave_error(422, "SUBSCRIPTION_TOKEN_INVALID")
         count, page = int(params["count"]), int(params.get("offset", 0))
         valid = (
-            count <= {"web": 20, "news": 50, "images": 200}[kind]
+            count <= {"web": 20, "news": 50, "images": 200, "videos": 50}[kind]
             and page <= 9
             and len(params["q"]) <= 400
             and len(params["q"].split()) <= 50
@@ -134,7 +151,7 @@ class Engines(WebServer):
         return markup.tavily(self.results("tavily", params["query"], 0, params["max_results"]))
 
     def _wikipedia(self, path, params, headers):
-        if path != "/w/api.php" or "https://" not in headers["user-agent"] or params["list"] != "search":
-            return self._refuse("no contact address", Answer(status=403))
+        if path != "/w/api.php" or not self._is_honest(headers) or params["list"] != "search":
+            return self._refuse("no honest agent", Answer(status=403))
         start, count = int(params["sroffset"]), int(params["srlimit"])
         return markup.wikipedia(self.results("wikipedia", params["srsearch"], start, count), start + count < self.depth)

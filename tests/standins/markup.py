@@ -5,10 +5,11 @@ import json
 from html import escape
 from urllib.parse import quote
 
-from tests.standins.web import Answer
+from tests.standins.web import Answer, redirect
 
 DUCKDUCKGO_CHALLENGE = Answer('<form id="challenge-form"><div class="anomaly-modal__title">Bots</div></form>', 202)
 BING_CHALLENGE = Answer('<div class="captcha"><div id="turnstile-widget"></div></div>')
+SO360_CHALLENGE = redirect("https://qcaptcha.so.com/?ret=search")
 
 
 def _hidden_inputs(fields):
@@ -46,6 +47,11 @@ def duckduckgo_json(results, next_page=None):
     return Answer({"results": entries} | ({"next": next_page} if next_page else {}))
 
 
+def duckduckgo_videos(results, next_page=None):
+    entries = [{"title": title, "content": url, "description": snippet} for title, url, snippet in results]
+    return Answer({"results": entries} | ({"next": next_page} if next_page else {}))
+
+
 def bing_web(results):
     items = "".join(
         '<li class="b_algo"><a href="https://badge.example/">badge</a><h2><a href="https://www.bing.com/ck/a?!&amp;&amp;'
@@ -73,6 +79,20 @@ def bing_images(results):
     return Answer(
         "".join(f'<li><a class="iusc" m="{escape(m)}" href="/i?expw=700&amp;exph=444"></a></li>' for m in details)
     )
+
+
+def bing_videos(results):
+    details = [escape(json.dumps({"vt": title, "murl": url, "du": "4:01"})) for title, url, _ in results]
+    return Answer("".join(f'<div id="mc_vtvc_video_1"><div class="vrhdata" vrhm="{m}"></div></div>' for m in details))
+
+
+def so360(results):
+    items = "".join(
+        f'<li class="res-list"><h3 class="res-title"><a href="https://www.so.com/link?m=x" data-mdurl="{escape(url)}">'
+        f'{escape(title)}</a></h3><p class="res-desc">{escape(snippet)}</p></li>'
+        for title, url, snippet in results
+    )
+    return Answer(f'<ul class="result">{items}</ul>' if items else "<p>抱歉，未找到相关搜索结果</p>")
 
 
 def searxng(results, engine="google"):

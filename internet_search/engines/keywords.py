@@ -1,0 +1,69 @@
+"""Searches the engines that need every word to match, where a question written as a sentence would find nothing."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from internet_search.engines.base import ResultsPage
+
+# The English words that make a question of some keywords. The engines that need this are nearly all in English.
+STOP_WORDS = frozenset(
+    """a about after all also am an and any anybody anyone anything are aren't as at be because been before being best
+    better between both but by can can't cannot could did didn't do does doesn't doing don't during each even ever every
+    explain for from get gets getting give go going good got had happen happens has have having he help her here his how
+    i i'd i'm i've if in instead into is isn't it it's its just keep keeps know like look looking make makes making many
+    may me mean means might more most much must my need needs no not of off on one only or other our out over people
+    please possible proper properly really right say says shall she should so some someone something still such tell
+    than that that's the their them then there there's these they think this those through to too try trying under up us
+    use used using very want was way ways we were what what's when whenever where whether which while who whose why will
+    with without won't would you your""".split()  # noqa: SIM905
+)
+_WORD = re.compile(r'"[^"]+"|\S+')
+# A query of so few words is already made of keywords, and any of them may matter, as in "yield from".
+_FEW_WORDS = 3
+# How many keywords each try has at most. Every try is a request against a small quota.
+_KEYWORD_COUNTS = (7, 3, 2)
+
+
+def pages_by_keywords(
+    engine: str, text: str, search: Callable[[list[str]], Iterator[ResultsPage]]
+) -> Iterator[ResultsPage]:
+    """Calls `search` with fewer and fewer keywords until it finds something, and yields that search's pages."""
+    keywords = _keywords(text)
+    for count in sorted({min(count, len(keywords)) for count in _KEYWORD_COUNTS}, reverse=True):
+        chosen = _most_specific(keywords, count)
+        pages = search(chosen)
+        if (first := next(pages)).hits:
+            notice = f"{engine} needs every word to match, so it was searched for: {' '.join(chosen)}"
+            warnings = (notice,) if count < len(keywords) else ()
+            yield replace(first, warnings=warnings)
+            yield from (replace(page, warnings=warnings) for page in pages)
+            return
+    yield ResultsPage([])
+
+
+def _keywords(text: str) -> list[str]:
+    """A phrase in quotes is one keyword."""
+    words = [word for each in _WORD.findall(text.replace("’", "'")) if (word := _without_punctuation(each))]
+    if len(words) > _FEW_WORDS:
+        words = [word for word in words if word.lower() not in STOP_WORDS] or words
+    return list(dict.fromkeys(words)) or [text]
+
+
+def _without_punctuation(word: str) -> str:
+    """Keeps the marks in `C++`, `C#`, `.NET` and `node.js`."""
+    if re.fullmatch(r'"[^"]+"', word):
+        return word
+    bare = word.replace('"', "").lstrip("('`¿¡").rstrip("()'`?!.,;:？。").removesuffix("'s")
+    return bare if re.search(r"\w", bare) else ""
+
+
+def _most_specific(keywords: list[str], count: int) -> list[str]:
+    chosen = sorted(keywords, key=_specificity, reverse=True)[:count]
+    return [keyword for keyword in keywords if keyword in chosen]
+
+
+def _specificity(word: str) -> tuple[bool, bool, bool, int]:
+    """Phrases, operators and identifiers rank first, then names, then words that are not inflected, then long ones."""
+    is_identifier = bool(re.search(r'["_.:+#\[/]|[a-z][A-Z]|[A-Za-z]\d', word))
+    return is_identifier, word[0].isupper(), not word.endswith(("ing", "ed", "ly")), len(word)
