@@ -65,7 +65,9 @@ def test_stats(engines, site, web):
     assert 0 < figures["searxng"]["p50_ms"] <= figures["searxng"]["p95_ms"]
 
 
-@pytest.mark.parametrize("part", ["search.race.Race.run", "engines.bing.Bing.pages", "fetch.loader.Loader.load"])
+@pytest.mark.parametrize(
+    "part", ["search.scheduler.EngineScheduler.run", "engines.bing.Bing.pages", "fetch.loader.Loader.load"]
+)
 def test_a_fault_of_ours_is_logged_and_comes_back_as_unknown(part, site, web, monkeypatch, caplog):
     monkeypatch.setattr(f"internet_search.{part}", lambda *_: {}["private detail"])
     response = web.fetch_page(site.url) if "fetch" in part else web.search("tea", engines="bing")

@@ -58,7 +58,7 @@ def test_an_unset_optional_argument_is_its_default(nothing):
         ("max_results", "nan", "1 to 50"),
         ("offset", 10**5000, "0 to 1000"),
         ("merge", "perhaps", "true or false"),
-        ("search_type", "videos", "text, news, images"),
+        ("search_type", "maps", "text, news, images, videos, papers, discussions"),
         ("region", "xx-yy", "br-pt"),
         ("engines", ["google"], "duckduckgo, searxng"),
         ("engines", 3, "a list"),

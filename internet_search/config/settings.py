@@ -22,9 +22,6 @@ T = TypeVar("T")
 PREFIX = "INTERNET_SEARCH_"
 TOOL_NAMES = ("search_internet", "fetch_page", "fetch_pages", "search_duckduckgo", "web_search", "fetch_url")
 LISTED_TOOLS = TOOL_NAMES[:3]
-BROWSER_AGENT = (
-    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/154.0.0.0 Safari/537.36"
-)
 
 
 def _base_url(text: str) -> str | None:

@@ -135,7 +135,7 @@ def _options(request: requests.PreparedRequest, proxy: str | None, deadline: Dea
     }
     options |= {"PROXYPORT": _port(proxy)} if proxy else {}
     if request.method == "POST":
-        body = request.body.encode() if isinstance(request.body, str) else request.body or b""
+        body = request.body if isinstance(request.body, bytes) else str(request.body or "").encode()
         options |= {"POSTFIELDS": body, "POSTFIELDSIZE": len(body)}
     return options
 
@@ -175,4 +175,4 @@ async def _perform(curl: Any, deadline: Deadline) -> None:
         raise deadline.error from None
     finally:
         deadline.forget(cancel)
-        await transfers.close()
+        await transfers.close()  # type: ignore[no-untyped-call]

@@ -44,7 +44,7 @@ def check_engines(settings: Settings, cache: Cache, query: str) -> list[Finding]
     checks = [(engine, search_type) for engine in engines for search_type in _search_types(engine)]
     with ThreadPoolExecutor(len(checks)) as pool:
         try:
-            return list(pool.map(lambda check: _check(*check, query, settings, services), checks))
+            return list(pool.map(lambda check: _check(check[0], check[1], query, settings, services), checks))
         finally:
             services.close()
 

@@ -28,7 +28,6 @@ from internet_search.telemetry.events import log_event
 _LAST_RESORT_SHARE = 0.3
 # In the default order, this many indexes that find nothing end the search, to spare the other engines' small quotas.
 _INDEXES_THAT_PROVE_NOTHING_EXISTS = 2
-_LONGEST_PROBE_SECONDS = 5.0
 
 
 class EngineScheduler:
@@ -152,11 +151,11 @@ class EngineScheduler:
 
     def _probe_in_background(self, engine: EngineState) -> None:
         """Runs this search on an unreachable engine alone, only to learn its health. A search starts one at most."""
-        if self._has_probed or not engine.claim_probe(self._search_type, 2 * _LONGEST_PROBE_SECONDS):
+        if self._has_probed or not engine.claim_probe(self._search_type, 2 * self._services.probe_seconds):
             return
         self._has_probed = True
         log_event("engine_probed", engine=engine.name)
-        deadline = self._services.lifetime.child(min(self._services.hedge_after, _LONGEST_PROBE_SECONDS))
+        deadline = self._services.lifetime.child(self._services.probe_seconds)
         plan, wanted = EnginePlan((engine,), ignores_health=True), replace(self._wanted, count=1)
 
         def probe() -> None:

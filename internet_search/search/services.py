@@ -23,7 +23,9 @@ class SearchServices:
         self.metrics = metrics
         # The seconds of silence after which the next engine is asked as well.
         self.hedge_after = settings.hedge_after or math.inf
-        # Probes can outlast their search, but not this.
+        # A background probe allows more time than that, so that an engine which is merely slow can recover.
+        self.probe_seconds = settings.search_timeout / 3
+        # A background probe can outlast its search. Closing the client stops this deadline, and so the probes.
         self.lifetime = Deadline(math.inf)
         connections = settings.max_workers
         browser_tls = BrowserTLSAdapter(max_bytes=_REPLY_BYTES, connections_per_host=connections)

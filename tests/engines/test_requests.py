@@ -5,13 +5,16 @@ import time
 
 import pytest
 
+from internet_search.config.engine_registry import DEFAULT_ORDERS
 from internet_search.config.search_arguments import ENGINE_NAMES
 from internet_search.core.regions import CODES
 from tests.standins import markup
+from tests.standins.engines import MAIN_TYPES
 from tests.standins.web import Answer, redirect
 
 FULL_ENGINES = ("duckduckgo", "bing", "searxng", "brave")
-WALKS = [(engine, kind) for engine in FULL_ENGINES for kind in ("text", "news", "images")]
+DEEP_ENGINES = ("wikipedia", "firecrawl", "openalex", "arxiv", "stackexchange", "github", "hackernews")
+WALKS = [(engine, kind) for engine in FULL_ENGINES for kind in ("text", "news", "images", "videos")]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +39,14 @@ def test_filters_are_translated(engine, search_type, expected, engines, web):
 @pytest.mark.parametrize(
     ("engine", "arguments", "name"),
     [
-        ("bing", {"search_type": "news", "time_filter": "y"}, "time_filter"),
+        ("duckduckgo", {"search_type": "videos", "time_filter": "y"}, "time_filter"),
+        ("keenable", {"region": "de-de"}, "region"),
+        ("keenable", {"safesearch": "strict", "query": "https://tea.example/"}, "safesearch"),
+        ("parallel", {"time_filter": "d"}, "time_filter"),
+        ("exa", {"region": "de-de"}, "region"),
+        ("anysearch", {"safesearch": "strict"}, "safesearch"),
+        ("so360", {"region": "de-de"}, "region"),
+        ("arxiv", {"search_type": "papers", "region": "de-de"}, "region"),
         ("brave", {"search_type": "images", "time_filter": "d"}, "time_filter"),
         ("brave", {"region": "cz-cs"}, "region"),
         ("tavily", {"safesearch": "strict"}, "safesearch"),
@@ -44,7 +54,7 @@ def test_filters_are_translated(engine, search_type, expected, engines, web):
     ],
 )
 def test_a_filter_that_an_engine_lacks_is_named(engine, arguments, name, web):
-    assert f"{name} was not applied by {engine}." in web.search("tea", engines=engine, **arguments).warnings
+    assert f"{name} was not applied by {engine}." in web.search(**{"query": "tea"} | arguments, engines=engine).warnings
 
 
 def test_a_year_on_bing_is_a_range_of_days(engines, web):
@@ -72,21 +82,23 @@ def test_no_region_forces_no_country_or_language(engine, engines, web):
     assert seen.headers["accept-language"] == "*"
 
 
-@pytest.mark.parametrize(("engine", "search_type"), [*WALKS, ("wikipedia", "text")])
+@pytest.mark.parametrize(
+    ("engine", "search_type"), [*WALKS, *((engine, MAIN_TYPES[engine]) for engine in DEEP_ENGINES)]
+)
 def test_offset_and_max_results_count_results_on_every_engine(engine, search_type, web):
     response = web.search("tea", engines=engine, search_type=search_type, offset=37, max_results=50)
     assert [result.title for result in response.results] == [f"tea, part {number}" for number in range(38, 88)]
     assert [result.rank for result in response.results] == list(range(38, 88))
 
 
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
-@pytest.mark.parametrize("search_type", ["text", "news"])
+@pytest.mark.parametrize(
+    ("engine", "search_type"),
+    [("so360", "text"), *((engine, kind) for kind, order in DEFAULT_ORDERS.items() for engine in order)],
+)
 def test_an_engine_that_runs_out_gives_what_it_has(engine, search_type, engines, web):
-    engines.depth = 12
-    response = web.search(
-        "tea", engines=engine, search_type="text" if engine == "wikipedia" else search_type, max_results=50
-    )
-    assert (response.count, response.truncated, response.error) == (12, False, None)
+    engines.depth = 7
+    response = web.search("tea", engines=engine, search_type=search_type, max_results=50)
+    assert (response.count, response.truncated, response.error) == (7, False, None)
 
 
 @pytest.mark.parametrize("engine", ["duckduckgo", "searxng"])
@@ -108,7 +120,7 @@ def test_searxng_keeps_its_path_and_sends_its_password_as_a_header(ending, engin
 @pytest.mark.parametrize("engine", ENGINE_NAMES)
 def test_no_engine_follows_a_redirect_to_another_host(engine, engines, site, web):
     engines.script(engine, redirect(site.serve("/", Answer())))
-    assert web.search("tea", engines=engine).error_type == "http_error"
+    assert web.search("tea", engines=engine, search_type=MAIN_TYPES[engine]).error_type == "http_error"
     assert not site.seen
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import pytest
 
-from internet_search.config.search_arguments import ENGINE_NAMES
+from tests.standins.engines import MAIN_TYPES
 from tools.corpus import CORPUS_DIR
 
 SOURCES = CORPUS_DIR / "engines" / "SOURCES.tsv"
@@ -14,24 +14,28 @@ ROWS = (
     list(csv.DictReader(SOURCES.read_text(encoding="utf-8").splitlines(), delimiter="\t")) if SOURCES.exists() else []
 )
 FAILURES = {
-    "captcha|error_429": "rate_limited",
+    "captcha|error_429|rate_limited": "rate_limited",
     "decoy": "parse_error",
     "_key": "auth_error",
     "error_40[03]|all_engines_failed": "http_error",
 }
-# The listed count includes entries whose picture has the very URL of an earlier one.
-REPEATED_PICTURES = {"searxng/images.json": 2}
+# The listed count includes entries that have the very URL of an earlier one, which a search gives only once.
+REPEATS = {"searxng/images.json": 2, "videos/bing_async.html": 1}
 
 
-@pytest.mark.parametrize(
-    "row", [row for row in ROWS if row["file"].split("/")[0] in ENGINE_NAMES], ids=lambda row: row["file"]
-)
+# These are the APIs' replies for one page, and not for a search.
+NOT_SEARCHES = ("github/issue.json", "github/issue_comments_old.json", "stackexchange/answers_trimmed.json")
+
+
+@pytest.mark.parametrize("row", [row for row in ROWS if row["file"] not in NOT_SEARCHES], ids=lambda row: row["file"])
 def test_a_saved_reply_gives_its_results_or_its_failure(row, saved, engines, make_client):
     engine, name = row["file"].split("/")
+    if engine == "videos":
+        engine, name = re.match("[a-z]+", name)[0], "videos"
     status = re.match(r"error_(\d+)", name)
     reply = saved(row["file"], int(status[1]) if status else 200)
     engines.script(engine, lambda seen: engines.normal(seen) if seen.path == "/duckduckgo/" else reply)
-    search_type = next((kind for kind in ("news", "images") if kind in name), "text")
+    search_type = next((kind for kind in ("news", "images", "videos") if kind in name), MAIN_TYPES[engine])
     web = make_client(max_retries=0)
 
     responses = [
@@ -42,7 +46,7 @@ def test_a_saved_reply_gives_its_results_or_its_failure(row, saved, engines, mak
     failure = next((kind for pattern, kind in FAILURES.items() if re.search(pattern, name)), None)
     results = [result for response in responses for result in response.results]
     assert responses[0].error_type == failure
-    assert len(results) == (0 if failure else int(row["organic_results"]) - REPEATED_PICTURES.get(row["file"], 0))
+    assert len(results) == (0 if failure else int(row["organic_results"]) - REPEATS.get(row["file"], 0))
     assert [result.url for result in results[:1]] == ([row["first_organic_url"]] if results else [])
     for result in results:
         assert not re.search("</?(b|strong|span)|&#|&amp;|[\ue000\ue001\n]", result.title + result.get("snippet", ""))

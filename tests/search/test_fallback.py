@@ -11,7 +11,7 @@ from tests.standins.web import HANG, RESET, Answer
 
 DOWN = Answer(status=503)
 NOTHING = markup.duckduckgo_html([])
-GENERAL = ["duckduckgo", "searxng", "brave", "bing", "tavily"]
+GENERAL = ["duckduckgo", "searxng", "brave", "bing", "tavily", "keenable", "parallel", "exa", "firecrawl", "anysearch"]
 
 
 def test_a_healthy_first_engine_means_one_request(engines, make_client):
@@ -25,7 +25,7 @@ def test_the_default_order_and_its_change_for_news(engines, make_client):
         engines.script(name, Answer("?"))
     assert make_client(cache_location="memory").search("tea").engines_tried == [*GENERAL, "wikipedia"]
     news = make_client(cache_location="memory", searxng_url="").search("tea", search_type="news")
-    assert news.engines_tried == ["brave", "bing", "duckduckgo", "tavily"]
+    assert news.engines_tried == ["brave", "bing", "duckduckgo", "tavily", "firecrawl", "exa"]
 
 
 @pytest.mark.parametrize("answer", [markup.DUCKDUCKGO_CHALLENGE, Answer(status=404), Answer("?"), RESET, DOWN])

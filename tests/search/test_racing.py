@@ -38,7 +38,8 @@ def test_a_silent_engine_is_overtaken_cancelled_and_then_not_waited_for(engines,
     assert engines.seen[0].hung_up.wait(5)
     assert web.search("coffee").engines_tried == ["searxng"]
     skip_ahead(31)
-    assert [web.search(query).provider for query in ("cocoa", "milk")] == ["duckduckgo"] * 2
+    assert web.search("cocoa").provider == "searxng"
+    assert eventually(lambda: web.search(f"milk {time.time()}").provider == "duckduckgo")
 
 
 def test_the_slow_engine_still_wins_if_the_other_fails(engines, make_client):
@@ -61,7 +62,7 @@ def test_a_blocked_engine_rests_for_every_client_and_longer_each_time(engines, m
     resting = other.search("coffee", engines="duckduckgo")
     assert (resting.error_type, resting.engines_tried, len(engines.seen)) == ("rate_limited", [], 1)
     assert 100 < resting.retry_after <= 120
-    assert "duckduckgo: Resting" in other.search("coffee").warnings[0]
+    assert "duckduckgo: Suspended" in other.search("coffee").warnings[0]
     skip_ahead(121)
     assert other.search("tea", engines="duckduckgo").retry_after == 240
 
@@ -147,7 +148,7 @@ def test_merge_fuses_the_engines_that_answer_in_time(engines, make_client):
     engines.script("brave", markup.brave(rows("https://b.example/", "http://www.both.example/a/?utm_medium=x")))
     engines.script("searxng", HANG)
     engines.script("tavily", Answer(status=401))
-    web = make_client(hedge_after=1)
+    web = make_client(hedge_after=1, search_engines="duckduckgo,searxng,brave,bing,tavily,wikipedia")
     response = web.search("tea", merge=True)
     assert [result.url for result in response.results] == [
         "https://both.example/a",

@@ -40,7 +40,9 @@ def test_filters_are_enforced_whatever_the_engine_returns(query, arguments, kept
 
 def test_filters_are_passed_to_engines_in_their_own_terms(engines, web):
     engines.depth = 0
-    web.search("tea -site:c.org", include_domains="a.org,b.org", exclude_domains="d.org")
+    web.search(
+        "tea -site:c.org", engines="bing,tavily,wikipedia", include_domains="a.org,b.org", exclude_domains="d.org"
+    )
     assert engines.asked("bing")[0].params["q"] == "tea -site:c.org (site:a.org OR site:b.org) -site:d.org"
     expected = {"query": "tea", "include_domains": ["a.org", "b.org"], "exclude_domains": ["d.org", "c.org"]}
     assert engines.asked("tavily")[0].params.items() >= expected.items()

@@ -3,6 +3,7 @@
 import re
 import zlib
 
+from internet_search.config.engine_registry import DEFAULT_ORDERS
 from internet_search.config.search_arguments import ENGINE_NAMES
 from tests.standins import markup
 from tests.standins.specialists import SpecialistEngines
@@ -17,6 +18,10 @@ _BRAVE_LANGUAGES = (
     "ar bg bn ca cs da de en en-gb es et eu fi fr gl gu he hi hr hu is it jp kn ko lt lv ml mr ms nb nl pa pl "
     "pt-br pt-pt ro ru sk sl sr sv ta te th tr uk vi zh-hans zh-hant"
 )
+# Each engine, with the first search type that it serves.
+MAIN_TYPES = dict.fromkeys(ENGINE_NAMES, "text") | {
+    name: search_type for search_type in ("papers", "discussions") for name in DEFAULT_ORDERS[search_type]
+}
 _AGES = ("", "day", "week", "month", "year")
 
 

@@ -1,0 +1,55 @@
+"""Finds out, for the doctor, which of the package's extras are installed and working. Nothing is downloaded."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from internet_search.config.settings import PREFIX, Settings
+from internet_search.fetch.passage_model import INSTALL_ADVICE, ModelError, PassageModel, missing_packages
+from internet_search.net.impersonate import impersonated_browser
+
+
+class ExtraState(NamedTuple):
+    extra: str
+    # "ok", "off", "missing" or "broken".
+    outcome: str
+    detail: str
+
+
+def check_extras(settings: Settings) -> list[ExtraState]:
+    return [
+        ExtraState("semantic", *_semantic(settings)),
+        ExtraState("impersonate", *_impersonate()),
+        ExtraState("redis", *_redis()),
+    ]
+
+
+def _semantic(settings: Settings) -> tuple[str, str]:
+    model = PassageModel(settings.passage_model)
+    if model.is_off:
+        return "off", f"{PREFIX}PASSAGE_MODEL is off, so passages are ranked by spelling."
+    if missing_packages():
+        return "missing", f"Passages are ranked by spelling. To rank them by meaning: {INSTALL_ADVICE}"
+    try:
+        if not (files := model.local_files()):
+            return "missing", f"{model.name} is not downloaded yet. Run: internet-search download-model"
+        model.load(files)
+    except (ModelError, ImportError) as error:
+        return "broken", f"The passage model {error}." if isinstance(error, ModelError) else f"{error}."
+    return "ok", f"Passages are ranked by meaning, with {model.name}."
+
+
+def _impersonate() -> tuple[str, str]:
+    if browser := impersonated_browser():
+        return "ok", f"Scraped engines see the TLS handshake of {browser}."
+    if find_spec("curl_cffi"):
+        return "broken", "curl_cffi cannot be loaded. Run: pip install --force-reinstall curl_cffi"
+    return "missing", "Scraped engines see Python's TLS handshake. For a browser's: pip install curl_cffi"
+
+
+def _redis() -> tuple[str, str]:
+    try:
+        import_module("redis")
+    except ImportError:
+        return "missing", "To keep the cache in Redis: pip install redis"
+    return "ok", f"{PREFIX}CACHE_LOCATION can be a redis:// URL."
