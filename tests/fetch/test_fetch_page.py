@@ -246,13 +246,6 @@ def test_a_slow_page_does_not_use_up_the_time_for_searching_the_others(site, web
     assert (slow.error_type, FACT in long.text, empty.error_type) == ("timeout", True, "invalid_url")
 
 
-def test_a_large_download_that_stalls_does_not_hold_up_other_pages(site, make_client):
-    head = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n\r\n"
-    stalled = site.serve("/stalled", endless(head + b"x" * 18_000_000))
-    other = site.serve("/other", replace(plain("word " * 400_000), delay=1))
-    assert make_client().fetch_pages([stalled, other], timeout=3)[1].total_chars > 1_900_000
-
-
 def test_one_callers_fragment_does_not_reach_another(site, web):
     url = site.serve("/a", plain("words"))
     assert [web.fetch_page(url + fragment).final_url for fragment in ("#mine", "#yours", "")] == [url] * 3

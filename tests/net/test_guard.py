@@ -80,3 +80,17 @@ def test_the_tests_own_fence_stops_a_lookup():
     with pytest.raises(RuntimeError, match="tried to reach"):
         sys.audit("socket.getaddrinfo", "beyond.test", 80)
     assert trespasses.pop() == "beyond.test"
+
+
+def test_the_guard_and_the_request_encode_a_host_alike(make_client, site, dns):
+    dns["xn--strae-oqa.example"] = ["127.0.0.1"]
+    url = site.serve("/", plain("words")).replace("127.0.0.1", "straße.example")
+    assert make_client(fetch_allow_private="Straße.example").fetch_page(url).text == "words"
+    assert make_client(fetch_allow_private="strasse.example").fetch_page(url).error_type == "invalid_url"
+
+
+def test_the_guard_holds_if_urllib3_stops_calling_the_private_hook(make_client, site, dns, monkeypatch):
+    monkeypatch.delattr("internet_search.net.connections._Watched._new_conn")
+    dns["inside.test"] = ["127.0.0.1"]
+    page = make_client(fetch_allow_private="").fetch_page(f"http://inside.test:{site.port}/")
+    assert (page.error_type, list(site.seen)) == ("invalid_url", [])

@@ -96,7 +96,8 @@ class ProcessPool:
             return reply
         except WorkerDiedError:
             reason = worker.killed_for or "crash"
-            log_event("worker_died", level=logging.WARNING, pid=worker.pid, reason=reason, status=worker.close())
+            level = logging.WARNING if self._lifetime.remaining else logging.DEBUG
+            log_event("worker_died", level=level, pid=worker.pid, reason=reason, status=worker.close())
             deadline.check()
             raise too_costly(reason == "memory") from None
         finally:
