@@ -52,7 +52,7 @@ class _Parts:
         self.retries = RetryPolicy(settings.max_retries, settings.backoff_base)
         limiter = CallLimiter(settings)
         self.searcher = Searcher(settings, self.cache, limiter, self.metrics)
-        self.fetcher = Fetcher(settings, self.cache, limiter)
+        self.fetcher = Fetcher(settings, self.cache, limiter, lambda name: self.searcher.services.engines[name])
         self.researcher = Researcher(settings, self.searcher, self.fetcher)
         self.ready_at = time.monotonic()
 

@@ -2,7 +2,7 @@
 
 1. Take its text from the cache, if that is fresh.
 2. Otherwise refuse the call if the server is overloaded, or join an identical fetch, or start one in a thread.
-3. That thread downloads the page, reads it and stores it (`loader.py`).
+3. That thread downloads the page, reads it and stores it (`loader.py`), or asks the site's API (`site_apis.py`).
 4. Cut the excerpt that was asked for (`answer.py`).
 """
 
@@ -26,7 +26,9 @@ from internet_search.fetch.download import Downloader
 from internet_search.fetch.loader import Loader
 from internet_search.fetch.page import FetchedPage, reader_view, wanted_chars
 from internet_search.fetch.processor import Processor
+from internet_search.fetch.services import FetchServices, SearchQuotas
 from internet_search.fetch.shortening import shortened
+from internet_search.fetch.site_apis import SiteApis
 from internet_search.fetch.texts import TextCache
 from internet_search.models import PageContent
 from internet_search.net.retry import RetryPolicy
@@ -36,11 +38,16 @@ Pending = FetchedPage | SharedResult[FetchedPage]
 
 
 class Fetcher:
-    def __init__(self, settings: Settings, cache: Cache, limiter: CallLimiter) -> None:
+    def __init__(self, settings: Settings, cache: Cache, limiter: CallLimiter, search_quotas: SearchQuotas) -> None:
         self._downloader = Downloader(settings, cache)
         self.processor = Processor(settings)
         self._texts = TextCache(settings, cache, self._downloader.rules)
         self._loader = Loader(self._downloader, self.processor, self._texts)
+        self._site_apis = SiteApis(
+            FetchServices(
+                settings, cache, self._texts, self._downloader.slots, self._loader, self.processor, search_quotas
+            )
+        )
         self._limiter = limiter
         self._under_way: SingleFlight[FetchedPage] = SingleFlight()
         # Every admitted page has a thread to wait in, so that pages for a slow host hold up no others.
@@ -97,10 +104,12 @@ class Fetcher:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self.processor.close()
         self._downloader.close()
+        self._site_apis.close()
         self._texts.close()
 
     def _cached(self, request: PageRequest) -> FetchedPage | None:
-        page = None if request.refresh else self._texts.for_url(request)
+        site_page = self._site_apis.page_for(request)
+        page = None if request.refresh else site_page.cached() if site_page else self._texts.for_url(request)
         if page and request.with_links:
             links = self._texts.for_url(replace(request, view="links"))
             page = replace(page, links=links.document) if links else None
@@ -116,12 +125,14 @@ class Fetcher:
 
     def _start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> SharedResult[FetchedPage]:
         same_text = (self._texts.url_key(request), reader_view(request), request.format)
-        fragment = request.fragment if request.view in ("section", "image") else ""
+        site_page = self._site_apis.page_for(request)
+        load = site_page.load if site_page else partial(self._loader.load, request)
+        fragment = request.fragment if site_page or request.view in ("section", "image") else ""
         same_way = (request.refresh, request.render, request.before_hop, request.with_links, fragment)
         return self._under_way.join(
             (*same_text, *same_way, wanted_chars(request)),
             deadline,
-            lambda: self._loader.load(request, deadline, retries),
+            partial(load, deadline, retries),
             self._in_a_thread,
             is_whole=lambda page: page.is_enough_for(request),
         )

@@ -34,7 +34,7 @@ class WorkerFaultError(Exception):
 
 
 def do(job: Message) -> Message:
-    return {"read": _read, "picture": _picture, "excerpt": _excerpt}[job.fields["job"]](job)
+    return {"read": _read, "picture": _picture, "thread": _thread, "excerpt": _excerpt}[job.fields["job"]](job)
 
 
 def _read(job: Message) -> Message:
@@ -58,6 +58,13 @@ def _read(job: Message) -> Message:
 def _picture(job: Message) -> Message:
     picture = read_picture(Source(body=job.part(0), **job.fields["source"]), page=job.fields["page"])
     return Message({"warnings": picture.warnings}, [picture.data])
+
+
+def _thread(job: Message) -> Message:
+    from internet_search.sites.thread import Thread
+    from internet_search.sites.writer import write_thread
+
+    return Message({}, [write_thread(Thread.from_bytes(job.part(0)), job.fields["format"]).to_bytes()])
 
 
 def _excerpt(job: Message) -> Message:

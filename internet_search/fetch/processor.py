@@ -81,6 +81,13 @@ class Processor:
         document = Document.from_bytes(result.part(0))
         return ReadResult(document, is_reusable=document.resume_at is not None or not result.fields["ran_out_of_time"])
 
+    def write_thread(self, thread: bytes, request: PageRequest, deadline: Deadline) -> Document:
+        """Writes what a site's API gave as a document."""
+        job = Message({"job": "thread", "format": request.format}, [thread])
+        if len(thread) > _MAX_THREAD_BYTES:
+            return Document.from_bytes(self._run_in_worker(job, deadline, site_of(request.url)).part(0))
+        return Document.from_bytes(self._run_small(job, deadline).part(0))
+
     def excerpt(
         self, document: Document, request: PageRequest, deadline: Deadline, *, by_meaning: bool = True
     ) -> Excerpt:

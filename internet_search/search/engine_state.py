@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 
 from internet_search.cache.cache import Cache, key_for
+from internet_search.concurrency.deadline import Deadline
 from internet_search.config.settings import Settings
 from internet_search.engines.loading import load_backend
 from internet_search.errors import InternetSearchError
 from internet_search.search.cookies import EngineCookies
 from internet_search.search.health import Health
-from internet_search.search.rate_limit import RateLimiter
+from internet_search.search.rate_limit import NotAskedError, RateLimiter
 from internet_search.telemetry.events import log_event
 
 
@@ -66,6 +67,16 @@ class EngineState:
         event = "engine_suspended" if health.blocked else "engine_demoted"
         log_event(event, level=logging.INFO, engine=self.name, seconds=round(seconds), cause=str(error))
         return seconds
+
+    def wait_for_turn(self, deadline: Deadline) -> None:
+        """For a request that reads a page through this engine's API, and so counts against the same quota."""
+        health, now = self.health("discussions"), time.time()
+        if health.is_suspended(now):
+            raise NotAskedError(f"It is suspended. {health.cause}", retry_after=health.until - now)
+        self.rate_limiter.take_slot(deadline, on_wait=lambda seconds: None)
+
+    def pause(self, seconds: float) -> None:
+        self.rate_limiter.pause(seconds)
 
     def _health_key(self, search_type: str) -> str:
         return key_for("health", self.identity, search_type if self.backend.is_scraped else None)

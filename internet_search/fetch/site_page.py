@@ -1,0 +1,179 @@
+"""Gets one page through its site's API, and downloads the page itself if that fails."""
+
+import re
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import accumulate
+
+from internet_search.cache.cache import Entry, key_for
+from internet_search.cache.store import EntryKind
+from internet_search.concurrency.deadline import Deadline
+from internet_search.config.page_arguments import FORMATS, PageRequest
+from internet_search.core.document import Anchor
+from internet_search.core.text import one_line, spoken_duration
+from internet_search.core.version import __version__
+from internet_search.errors import InternetSearchError
+from internet_search.fetch.page import FetchedPage
+from internet_search.fetch.services import FetchServices
+from internet_search.fetch.site_requests import SiteRequests
+from internet_search.net.replies import STALE_SECONDS
+from internet_search.net.retry import RetryPolicy
+from internet_search.sites.base import FileRoute, ThreadRoute
+from internet_search.sites.thread import Thread
+from internet_search.telemetry.events import log_event
+
+# The API gets this share of the call's time, and the rest is kept for the page itself.
+_API_SHARE = 0.6
+_NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
+_LINES = re.compile(r"L([0-9]{1,8})(?:C[0-9]+)?(?:-L([0-9]{1,8})(?:C[0-9]+)?)?", re.IGNORECASE)
+
+
+class SitePage(ABC):
+    def __init__(self, request: PageRequest, services: FetchServices, api_name: str) -> None:
+        self._request = request
+        self._services = services
+        self._cache = services.cache
+        self._api_name = api_name
+        self._failure_key = key_for("site API failed", request.url.partition("#")[0])
+
+    def cached(self) -> FetchedPage | None:
+        """The cached text of the page itself counts only after the API failed, so that its windows fit together."""
+        if page := self._cached_from_api():
+            return page
+        failure = self._cache.get(EntryKind.URLS, self._failure_key)
+        if failure and (page := self._services.texts.for_url(self._request)):
+            return replace(page, warnings=(failure.value.decode(),))
+        return None
+
+    def load(self, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
+        try:
+            return self._from_api(deadline)
+        except InternetSearchError as error:
+            deadline.check()
+            log_event("site_api_failed", url=self._request.url, cause=str(error))
+            return self._after_failure(error, self._services.loader.load(self._request, deadline, retries), deadline)
+
+    @abstractmethod
+    def _cached_from_api(self) -> FetchedPage | None: ...
+
+    @abstractmethod
+    def _from_api(self, deadline: Deadline) -> FetchedPage: ...
+
+    def _after_failure(self, cause: InternetSearchError, page: FetchedPage, deadline: Deadline) -> FetchedPage:
+        """`page` is the page itself. Its warning or its error gets the reason why the API gave nothing."""
+        if error := page.error:
+            both = InternetSearchError(
+                f"{error} Before that, {self._api_name} failed. {cause}",
+                error_type=error.error_type,
+                status_code=error.status_code,
+                retry_after=error.retry_after,
+            )
+            return replace(page, error=both)
+        warning = f"This is the page itself, because {self._api_name} failed. {cause}"
+        self._cache.put(EntryKind.URLS, self._failure_key, Entry(time.time(), warning.encode()))
+        return replace(page, warnings=(warning, *page.warnings))
+
+
+class ThreadPage(SitePage):
+    """The cache holds the thread and the text of each format, so that a second format costs no quota."""
+
+    def __init__(
+        self, request: PageRequest, services: FetchServices, route: ThreadRoute, requests: SiteRequests
+    ) -> None:
+        super().__init__(request, services, requests.site.api_name)
+        self._route = route
+        self._requests = requests
+        self._key = key_for(__version__, requests.site.engine, requests.site.base_url, route.identity)
+
+    def _cached_from_api(self) -> FetchedPage | None:
+        entry = self._cache.get(EntryKind.DOCUMENTS, key_for(self._key, self._request.format))
+        return FetchedPage.from_bytes(entry.value) if entry else None
+
+    def _from_api(self, deadline: Deadline) -> FetchedPage:
+        entry = None if self._request.refresh else self._cache.get(EntryKind.REPLIES, self._key)
+        is_cached = entry is not None
+        if entry is None:
+            with _share_of(deadline) as api_deadline:
+                thread = self._route.read(self._requests.for_one_page(api_deadline))
+            entry = Entry(time.time(), thread.to_bytes())
+            self._forget()
+            self._cache.put(EntryKind.REPLIES, self._key, entry, grace=STALE_SECONDS)
+        page = self._written(entry, deadline)
+        text_key = key_for(self._key, self._request.format)
+        self._cache.put(EntryKind.DOCUMENTS, text_key, entry._replace(value=page.to_bytes()))
+        return replace(page, cached=is_cached)
+
+    def _after_failure(self, cause: InternetSearchError, page: FetchedPage, deadline: Deadline) -> FetchedPage:
+        """An expired copy serves when both fail, unless the thread is gone or the caller asked for a refresh."""
+        if cause.status_code == 404 or (self._request.refresh and not page.error):
+            self._forget()
+        may_be_stale = page.error and not self._request.refresh
+        if may_be_stale and (entry := self._cache.get(EntryKind.REPLIES, self._key, grace=STALE_SECONDS)):
+            age = spoken_duration(time.time() - entry.saved_at)
+            warning = f"This is a stale copy from {age} ago, because the page and {self._api_name} failed. {cause}"
+            return replace(self._written(entry, deadline), cached=True, warnings=(warning,))
+        return super()._after_failure(cause, page, deadline)
+
+    def _written(self, entry: Entry, deadline: Deadline) -> FetchedPage:
+        document = self._services.processor.write_thread(entry.value, self._request, deadline)
+        url = Thread.from_bytes(entry.value).url
+        return FetchedPage(document=document, final_url=url, status_code=200, content_type="application/json")
+
+    def _forget(self) -> None:
+        self._cache.delete(EntryKind.REPLIES, self._key)
+        for format in FORMATS:
+            self._cache.delete(EntryKind.DOCUMENTS, key_for(self._key, format))
+
+
+class FilePage(SitePage):
+    """The file is downloaded, read and cached like any other, so a notebook or a PDF gives its text."""
+
+    def __init__(self, request: PageRequest, services: FetchServices, route: FileRoute) -> None:
+        super().__init__(request, services, "the download of the raw file")
+        self._route = route
+        self._file_request = replace(request, url=f"{route.url}#{request.fragment}", render="never")
+
+    def _cached_from_api(self) -> FetchedPage | None:
+        page = self._services.texts.for_url(self._file_request)
+        return page and self._credited(page)
+
+    def _from_api(self, deadline: Deadline) -> FetchedPage:
+        with _share_of(deadline) as file_deadline:
+            page = self._services.loader.load(self._file_request, file_deadline, _NO_RETRIES)
+        if page.error:
+            raise page.error
+        return self._credited(page)
+
+    def _credited(self, page: FetchedPage) -> FetchedPage:
+        document = replace(
+            page.document,
+            title=page.document.title or one_line(self._route.title),
+            author=page.document.author or self._route.author,
+            anchors=(*_line_anchor(page.document.text, self._request.fragment), *page.document.anchors),
+        )
+        return replace(page, document=document, final_url=self._request.url.partition("#")[0])
+
+
+def _line_anchor(text: str, fragment: str) -> Iterator[Anchor]:
+    """Yields the lines that a fragment such as `L10-L20` names, if the text has them."""
+    if lines := _LINES.fullmatch(fragment):
+        first, last = sorted((int(lines[1]), int(lines[2] or lines[1])))
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n", last)[:last])]
+        if 0 < first < len(starts):
+            yield Anchor(fragment, starts[first - 1], min(starts[-1], len(text)))
+
+
+@contextmanager
+def _share_of(deadline: Deadline) -> Iterator[Deadline]:
+    """A deadline has no timer of its own, and without one a reply that trickles in would use up the whole call."""
+    with deadline.child(deadline.remaining * _API_SHARE) as share:
+        timer = threading.Timer(share.remaining, share.stop)
+        timer.start()
+        try:
+            yield share
+        finally:
+            timer.cancel()

@@ -1,0 +1,114 @@
+"""Sends the requests of a site's reader, and obeys the pauses that the site's API asks for."""
+
+import re
+import time
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from internet_search.cache.cache import key_for
+from internet_search.concurrency.deadline import Deadline
+from internet_search.core.body import Body
+from internet_search.core.text import spoken_duration
+from internet_search.core.urls import site_of
+from internet_search.core.wire import Reply, Request
+from internet_search.errors import CancelledError, DeadlineError, NetworkError, RateLimitedError
+from internet_search.fetch.services import FetchServices
+from internet_search.net.redirects import RedirectChain
+from internet_search.net.session import RequestLimits, Session
+from internet_search.sites.base import Ask, Pause, Site
+
+_ALL_METHODS = "*"
+# An API that stayed silent for this long is left alone for a minute, so that it does not delay every page.
+_SILENT_SECONDS = 3
+_PAUSE_AFTER_SILENCE = 60
+
+
+class SiteRequests:
+    """Pauses are kept in the cache, where all processes see them. No reply is kept there."""
+
+    def __init__(self, site: Site, services: FetchServices) -> None:
+        settings, cache = services.settings, services.cache
+        self.site = site
+        # The operator chose the API's address, so it needs no guard.
+        self._session = Session(
+            cache, None, max_bytes=settings.fetch_max_bytes, connections_per_host=settings.max_per_host
+        )
+        self._cache = cache
+        self._slots = services.download_slots
+        self._search_quota = services.search_quotas(site.engine) if site.shares_quota_with_search else None
+        self._pauses_key = key_for("site pauses", site.engine, site.base_url, site.key)
+
+    def for_one_page(self, deadline: Deadline) -> Ask:
+        """The first request waits for the pauses of all methods, so that no quota is spent on half a page."""
+        is_first = True
+
+        def ask(request: Request) -> Reply:
+            nonlocal is_first
+            self._wait_for_turn(None if is_first else _method_of(request), deadline)
+            is_first = False
+            return self._follow(request, deadline)
+
+        return ask
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _wait_for_turn(self, method: str | None, deadline: Deadline) -> None:
+        while (seconds := self._seconds_paused(method)) > 0:
+            if seconds >= deadline.remaining:
+                message = f"It is not asked for another {spoken_duration(seconds)}, because of a limit or a failure."
+                raise RateLimitedError(message, retry_after=seconds)
+            deadline.sleep(seconds)
+        if self._search_quota:
+            self._search_quota.wait_for_turn(deadline)
+
+    def _follow(self, request: Request, deadline: Deadline) -> Reply:
+        """A redirect is followed within the API and without the token, since it may lead to a private repository."""
+        anonymous = {name: value for name, value in request.headers.items() if name != "Authorization"}
+        chain = RedirectChain()
+
+        def send(hop: Request) -> Reply:
+            sent = replace(hop, headers=anonymous) if chain.replies else hop
+            reply = self._send(sent, deadline)
+            # A request without the token counts against another quota.
+            if sent.headers == request.headers and (pause := self.site.requested_pause(reply)):
+                self._pause(pause, _method_of(request))
+            return reply
+
+        reply = chain.follow(request, send, may_follow=lambda url: _origin(url) == _origin(request.url))
+        if (key := (self.site.key or "").encode()) and reply.content.contains(key):
+            return replace(reply, content=Body(reply.body.replace(key, b"***")))
+        return reply
+
+    def _send(self, request: Request, deadline: Deadline) -> Reply:
+        with self._slots.hold(deadline, site_of(request.url)):
+            sent_at = time.monotonic()
+            try:
+                return self._session.send(request, RequestLimits(deadline), refresh=True)
+            except (DeadlineError, NetworkError) as error:
+                if time.monotonic() - sent_at >= _SILENT_SECONDS and not isinstance(error, CancelledError):
+                    self._pause_method(_ALL_METHODS, _PAUSE_AFTER_SILENCE)
+                raise
+
+    def _pause(self, pause: Pause, method: str) -> None:
+        self._pause_method(method if pause.is_for_one_method else _ALL_METHODS, pause.seconds)
+        if self._search_quota and not pause.is_for_one_method:
+            self._search_quota.pause(pause.seconds)
+
+    def _pause_method(self, method: str, seconds: float) -> None:
+        until = time.time() + seconds
+        self._cache.update_state(self._pauses_key, lambda ends: ends | {method: max(ends.get(method, 0), until)})
+
+    def _seconds_paused(self, method: str | None) -> float:
+        ends: dict[str, float] = self._cache.state(self._pauses_key)
+        relevant = [end for name, end in ends.items() if method is None or name in (method, _ALL_METHODS)]
+        return max(relevant, default=0) - time.time()
+
+
+def _method_of(request: Request) -> str:
+    """The request's path without its ids."""
+    return key_for(re.sub(r"/[0-9]+(?=/|$)", "/", urlsplit(request.url).path))
+
+
+def _origin(url: str) -> tuple[str, str]:
+    return url.partition(":")[0].lower(), site_of(url)

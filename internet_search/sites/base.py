@@ -1,0 +1,90 @@
+"""What the readers of all sites have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+from urllib.parse import SplitResult
+
+from internet_search.core.wire import Reply, Request
+from internet_search.errors import CancelledError, InternetSearchError
+from internet_search.readers.loose_json import JsonObject
+from internet_search.sites.thread import Thread
+
+# A reader calls this to have a request sent. It returns the reply, or raises if there is none.
+Ask = Callable[[Request], Reply]
+
+
+class ThreadRoute(NamedTuple):
+    """A page that is put together from the API's replies. All URLs of one page have the same `identity`."""
+
+    identity: tuple[str, ...]
+    read: Callable[[Ask], Thread]
+
+
+class FileRoute(NamedTuple):
+    """A page that shows one file, which can be downloaded from `url` without a key."""
+
+    url: str
+    title: str
+    author: str
+
+
+Route = ThreadRoute | FileRoute
+
+
+class Pause(NamedTuple):
+    """A time for which a reply asks us to send nothing: to the whole API, or only to the method that was called."""
+
+    seconds: float
+    is_for_one_method: bool = False
+
+
+@dataclass(frozen=True)
+class Site(ABC):
+    """`base_url`, if given, replaces all of the API's hosts."""
+
+    # The name of the search engine whose settings it shares.
+    engine: ClassVar[str]
+    api_name: ClassVar[str]
+    # Whether searching and reading count against one quota.
+    shares_quota_with_search: ClassVar[bool] = True
+
+    agent: str
+    base_url: str | None = field(default=None, repr=False)
+    key: str | None = field(default=None, repr=False)
+
+    @abstractmethod
+    def route(self, url: SplitResult) -> Route | None:
+        """How to get the page at a URL of this site, or `None` if the API has no such kind of page."""
+
+    def requested_pause(self, reply: Reply) -> Pause | None:
+        return Pause(reply.retry_after or 60) if reply.status == 429 else None
+
+    def _url(self, host: str, path: str) -> str:
+        return (self.base_url or f"https://{host}") + path
+
+
+class Listing(NamedTuple):
+    """One page of a list of answers or comments."""
+
+    items: list[JsonObject]
+    has_more: bool
+
+
+def paged(listing: Callable[[int], Listing], what: str, max_pages: int, warnings: list[str]) -> Iterator[JsonObject]:
+    """Yields the items of each page in turn. A failure after the first page ends the list, and adds a warning."""
+    count = 0
+    for number in range(1, max_pages + 1):
+        try:
+            items, has_more = listing(number)
+        except InternetSearchError as error:
+            if number == 1 or isinstance(error, CancelledError):
+                raise
+            warnings.append(f"Only the first {count} {what} could be read. {error} Ask again with refresh=true.")
+            return
+        yield from items
+        count += len(items)
+        if not has_more:
+            return
+    warnings.append(f"Only the first {count} {what} are given.")
