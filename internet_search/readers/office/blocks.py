@@ -33,13 +33,13 @@ class HtmlWriter:
         return "".join(map(self.block, blocks))
 
     def notes(self) -> Iterator[str]:
-        """Call this last: notes are numbered in the order in which the text refers to them."""
+        """Writes the footnotes. Call it after the text is written, which numbers them in order of reference."""
         for note in sorted(self._notes, key=lambda note: self._note_number(note.id)):
             body = self.blocks(note.blocks)
             yield f"<p>[^{self._note_number(note.id)}]: {body.removeprefix('<p>')}"
 
     def inlines(self, inlines: list[anydoc.Inline] | None, *, is_bold: bool = False) -> str:
-        """`is_bold` says that the place is bold anyway, as a heading is, so that bold text in it needs no mark."""
+        """Pass `is_bold` for a heading or a header cell, where bold text needs no mark."""
         return "".join([self._inline(inline, is_bold) for inline in inlines or ()])
 
     def _inline(self, inline: anydoc.Inline, is_bold: bool) -> str:
@@ -71,7 +71,8 @@ class HtmlWriter:
 
     def _table(self, table: anydoc.Table) -> str:
         rows = [[cell for slot in row if (cell := slot.cell)] for row in table.grid]
-        if table.kind == "layout":
+        is_frame = max(map(len, rows), default=0) == 1 and any(b.table for row in rows for c in row for b in c.blocks)
+        if table.kind == "layout" or is_frame:
             return "".join(self.blocks(cell.blocks) for row in rows for cell in row)
         # Few authors mark the header row as such, so the first row is taken for it.
         header_rows = max(table.header_rows, 1)
@@ -81,9 +82,19 @@ class HtmlWriter:
     def _cell(self, cell: anydoc.Cell, is_header: bool) -> str:
         blocks, tag = cell.blocks, "th" if is_header else "td"
         is_one_line = len(blocks) == 1 and blocks[0].kind == "paragraph"
-        content = self.inlines(blocks[0].content, is_bold=is_header) if is_one_line else self.blocks(blocks)
+        content = self.inlines(blocks[0].content, is_bold=is_header) if is_one_line else self._in_a_cell(blocks)
         spans = f' colspan="{cell.col_span}" rowspan="{cell.row_span}"' if cell.col_span * cell.row_span > 1 else ""
         return f"<{tag}{spans}>{content}</{tag}>"
+
+    def _in_a_cell(self, blocks: list[anydoc.Block]) -> str:
+        """Markdown cannot nest tables, so each row of an inner table becomes a paragraph."""
+        return "".join(self._as_paragraphs(block.table) if block.table else self.block(block) for block in blocks)
+
+    def _as_paragraphs(self, table: anydoc.Table) -> str:
+        rows = ([self._in_a_cell(slot.cell.blocks) for slot in row if slot.cell] for row in table.grid)
+        return "".join(
+            f"<p>{' / '.join(cell.removeprefix('<p>').removesuffix('</p>') for cell in row)}</p>" for row in rows
+        )
 
     def _note_number(self, note_id: str) -> int:
         return self._note_numbers.setdefault(note_id, len(self._note_numbers) + 1)

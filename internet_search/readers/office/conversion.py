@@ -1,4 +1,4 @@
-"""Converts a text document or a presentation with anydoc, after marking what anydoc would lose."""
+"""Converts a text document or a presentation with anydoc, after rewriting what anydoc would lose or misread."""
 
 import io
 import re
@@ -11,9 +11,11 @@ from internet_search.readers.builder import DocumentBuilder
 from internet_search.readers.embedded_html import read_embedded_html
 from internet_search.readers.office.blocks import HtmlWriter
 from internet_search.readers.office.margins import without_odf_comments
+from internet_search.readers.office.opendocument import with_charts_as_tables, with_spans_as_shown
 from internet_search.readers.office.package import Package
 from internet_search.readers.office.scripts import mark_odf, mark_rtf, mark_slide, mark_word, marks_as_html
 from internet_search.readers.office.slides import mark_odp_slides, mark_pptx_slide, slides_as_html
+from internet_search.readers.office.word import with_lists_continued, with_runs_as_shown
 
 PRESENTATIONS = ("ppt", "pptx", "odp")
 
@@ -21,9 +23,17 @@ PRESENTATIONS = ("ppt", "pptx", "odp")
 _PIECE_CHARS = 300_000
 _RTF_HEADING_STYLE = re.compile(rb"\{\\s(\d+)\\[^{}]{0,1000}? heading ([1-9]);", re.IGNORECASE)
 _RTF_STYLE = re.compile(rb"\\s(\d+)")
+# The text of a run that is hidden, or that a tracked change has deleted.
+_RTF_UNSEEN_TEXT = re.compile(
+    rb"((?<!\\)\\(?:v|deleted)(?![a-z0-9])(?:[ \r\n]|\\(?!u-?\d|v0|deleted0|plain|par\b|cell\b)[a-z]++-?\d*+)*+)"
+    rb"(?:[^\\{}]|\\'[0-9a-f]{2}|\\uc?-?\d++|\\[\\{}~_-]|\\(?:tab|[lr](?:dbl)?quote|e[mn]dash)\b)*+"
+)
 # The property that raises or lowers text in a .doc file, with either of those two values.
 _DOC_SCRIPT = re.compile(rb"\x48\x2a[\x01\x02]")
 _UNMARKED_SCRIPTS = "In this old Word format, any superscripts and subscripts read as plain text: 10^6 appears as 106."
+_OLD_SLIDES = (
+    "In this old PowerPoint format, a table reads as one cell a line, charts are left out, and 10^6 appears as 106."
+)
 
 
 def convert(
@@ -32,9 +42,11 @@ def convert(
     if package:
         body = _marked_package(package, file_format)
     elif file_format == "rtf":
-        body = _with_outline_levels(mark_rtf(body))
+        body = _with_outline_levels(mark_rtf(_RTF_UNSEEN_TEXT.sub(rb"\1", body)))
     elif file_format == "doc" and _DOC_SCRIPT.search(body):
         builder.warn(_UNMARKED_SCRIPTS)
+    elif file_format == "ppt":
+        builder.warn(_OLD_SLIDES)
     # Only `to_markdown` can send a file to anydoc's hosted OCR. `to_document` is always local.
     document = anydoc.to_document(body, file_format)
     writer = HtmlWriter(document)
@@ -56,26 +68,27 @@ def _pieces(*runs: Iterable[str]) -> Iterator[str]:
 
 
 def _marked_package(package: Package, file_format: anydoc.Format) -> bytes:
-    """A copy of the file without its pictures and other media, which anydoc would keep in memory."""
+    """Copies the file with its XML rewritten. Pictures and other media are left out, since anydoc would load them."""
     styles = "".join(package.text(name) for name in ("word/styles.xml", "styles.xml") if name in package)
+    numbering = package.text("word/numbering.xml") if "word/numbering.xml" in package else ""
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as archive:
         for name in dict.fromkeys(package.names):
             if name.lower().endswith(".xml") and (part := package.read(name)):
                 # A part in UTF-16 matches no pattern, and passes through unchanged.
-                text = part.decode(errors="surrogateescape")
-                archive.writestr(name, _marked_part(text, file_format, styles).encode(errors="surrogateescape"))
+                text = _marked_part(part.decode(errors="surrogateescape"), package, file_format, styles, numbering)
+                archive.writestr(name, text.encode(errors="surrogateescape"))
             elif name.lower().endswith((".rels", "mimetype")) or (file_format == "xlsx" and name.endswith(".bin")):
                 archive.writestr(name, package.read(name))
     return copy.getvalue()
 
 
-def _marked_part(part: str, file_format: anydoc.Format, styles: str) -> str:
+def _marked_part(part: str, package: Package, file_format: anydoc.Format, styles: str, numbering: str) -> str:
     if file_format == "docx":
-        return mark_word(part, styles)
+        return mark_word(with_lists_continued(with_runs_as_shown(part), styles, numbering), styles)
     if file_format == "pptx":
         return mark_pptx_slide(mark_slide(part))
-    part = without_odf_comments(part)
+    part = with_spans_as_shown(with_charts_as_tables(without_odf_comments(part), package), (styles, part))
     return mark_odf(mark_odp_slides(part) if file_format == "odp" else part, (styles, part))
 
 

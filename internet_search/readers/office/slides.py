@@ -30,7 +30,7 @@ def mark_odp_slides(part: str) -> str:
 
 
 def slides_as_html(blocks: list[anydoc.Block], writer: HtmlWriter) -> Iterator[str]:
-    """A .ppt file cannot be marked, so its slides have their titles but no numbers."""
+    """The slides of a .ppt file get their titles but no numbers, because that binary format cannot be given marks."""
     slides: list[list[anydoc.Block]] = [[]]
     for block in blocks:
         if any(inline.text == _MARK for inline in block.content or ()):
@@ -42,7 +42,12 @@ def slides_as_html(blocks: list[anydoc.Block], writer: HtmlWriter) -> Iterator[s
         title = next((block for block in slide if block.kind == "heading"), None)
         words = writer.inlines(title.content, is_bold=True).replace("<br>", " ") if title else ""
         yield f"<h2>Slide {number}: {words}</h2>" if words else f"<h2>Slide {number}</h2>"
-        yield from (_content(block, writer) for block in slide if block is not title)
+        yield _with_lists_joined("".join(_content(block, writer) for block in slide if block is not title))
+
+
+def _with_lists_joined(markup: str) -> str:
+    """Impress starts a new list for an indented item, inside an item that has no text."""
+    return markup.replace("</li></ul><ul><li><p> <ul>", "<ul>")
 
 
 def _content(block: anydoc.Block, writer: HtmlWriter) -> str:

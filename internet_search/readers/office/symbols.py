@@ -1,0 +1,18 @@
+"""Translates the characters of symbol fonts. In the font Symbol an "m" is drawn as μ, so "5 mm" there means "5 μm"."""
+
+# The font's characters from 0x20 to 0x7E, and from 0xA1 to 0xE5.
+_SYMBOL_LOW = " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
+_SYMBOL_HIGH = "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑"
+_FONTS = {
+    "symbol": dict(enumerate(_SYMBOL_LOW, 0x20)) | dict(enumerate(_SYMBOL_HIGH, 0xA1)) | {0xF1: "〉", 0xF2: "∫"},
+    # Only the ticks, boxes and arrows, which carry meaning in forms and tables.
+    "wingdings": dict(zip(b"\x6f\xa8\xdf\xe0\xe8\xfb\xfc\xfd\xfe", "☐☐←→→✗✓☒☑", strict=True)),
+}
+# A document may store a font's character as its own code, or moved up into the private use area.
+_PRIVATE_USE = 0xF000
+_TABLES = {font: table | {_PRIVATE_USE + code: char for code, char in table.items()} for font, table in _FONTS.items()}
+
+
+def in_unicode(text: str, font: str) -> str:
+    """Text in any other font is returned unchanged."""
+    return text.translate(_TABLES.get(font.lower(), {}))
