@@ -32,6 +32,10 @@ class Health:
     def needs_probe(self, now: float) -> bool:
         return self.failures > 0 and now >= self.until
 
+    def probe_interval(self, now: float) -> float:
+        """The pause after a background probe that ends without an outcome, as it does when its process exits."""
+        return min(now - self.failed_at, _DEMOTION[1])
+
     def while_probed(self, now: float, seconds: float) -> "Health":
         return replace(self, until=now + seconds)
 

@@ -134,7 +134,7 @@ class EngineScheduler:
             chosen.was_demoted = True
         for progress, health in demoted.items():
             if health.needs_probe(time.time()) and (progress is not chosen or self._plan.merge):
-                self._probe_in_background(progress.engine)
+                self._probe_in_background(progress.engine, health)
         if chosen:
             self._start(chosen)
 
@@ -149,9 +149,9 @@ class EngineScheduler:
         progress.probe_claimed_at = time.time()
         return Health()
 
-    def _probe_in_background(self, engine: EngineState) -> None:
+    def _probe_in_background(self, engine: EngineState, health: Health) -> None:
         """Runs this search on an unreachable engine alone, only to learn its health. A search starts one at most."""
-        if self._has_probed or not engine.claim_probe(self._search_type, 2 * self._services.probe_seconds):
+        if self._has_probed or not engine.claim_probe(self._search_type, health.probe_interval(time.time())):
             return
         self._has_probed = True
         log_event("engine_probed", engine=engine.name)

@@ -24,7 +24,7 @@ class SearchServices:
         # The seconds of silence after which the next engine is asked as well.
         self.hedge_after = settings.hedge_after or math.inf
         # A background probe allows more time than that, so that an engine which is merely slow can recover.
-        self.probe_seconds = settings.search_timeout / 3
+        self.probe_seconds = min(2 * self.hedge_after, settings.search_timeout / 3)
         # A background probe can outlast its search. Closing the client stops this deadline, and so the probes.
         self.lifetime = Deadline(math.inf)
         connections = settings.max_workers

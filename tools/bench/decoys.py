@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from internet_search.config.settings import Settings
 from internet_search.core.body import Body
 from internet_search.core.wire import Reply
-from internet_search.engines.base import Query
+from internet_search.engines.base import EngineQuery
 from internet_search.engines.hits import Hit
-from internet_search.engines.registry import backends_for
+from internet_search.engines.loading import load_backend
 from internet_search.search.relevance import answers_query
 from tools.bench.measures import print_table
 from tools.corpus import CORPUS_DIR
 
+# The engines whose saved replies come with the query that was asked.
+ENGINES = ("duckduckgo", "bing", "brave", "searxng", "tavily", "wikipedia")
 # For a word of each saved query, other ways to ask the same thing.
 REWORDINGS = {
     "rust": [
@@ -54,13 +56,14 @@ OTHER_QUERIES = [
 
 def good_pages() -> Iterator[tuple[str, list[Hit]]]:
     """Each with its query. A page with one result is too small to have served as a decoy."""
-    backends = backends_for(Settings(searxng_url="https://searxng.example"))
+    settings = Settings(searxng_url="https://searxng.example")
     for row in csv.DictReader((CORPUS_DIR / "engines" / "SOURCES.tsv").read_text("utf-8").splitlines(), delimiter="\t"):
-        if int(row["organic_results"]) > 1 and "decoy" not in row["file"]:
+        engine = row["file"].split("/")[0]
+        if engine in ENGINES and int(row["organic_results"]) > 1 and "decoy" not in row["file"]:
             kind = next((kind for kind in ("news", "images") if kind in row["file"]), "text")
             body = (CORPUS_DIR / "engines" / row["file"]).read_bytes()
-            pages = backends[row["file"].split("/")[0]].pages(
-                Query(text="q", words="q", search_type=kind),
+            pages = load_backend(engine, settings).pages(
+                EngineQuery(text="q", words="q", search_type=kind),
                 lambda request, body=body: Reply("", 200, Body(b"vqd=4-1" if request.url.endswith(".com/") else body)),
             )
             yield row["query"], next(pages).hits

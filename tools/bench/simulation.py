@@ -1,132 +1,181 @@
-"""1,000 searches against stand-ins that go through bad spells, by us and by plain in-order fallback.
+"""Searches against stand-in engines that go through bad spells and run out of quota. docs/engines.md has the figures.
 
-Searches come 20 simulated seconds apart, and the wall clock jumps to each. Within a search, time runs five times as
-fast as life: latencies, timeouts and HEDGE_AFTER are divided by five, and the results multiplied by it.
+    python -m tools.bench.simulation [spells | released | china] [--seed N]
+
+Searches come 20 simulated seconds apart, and the wall clock jumps to each. Within a search, time runs faster than
+life: latencies, timeouts and HEDGE_AFTER are divided by the scenario's speed, and the results are multiplied by it.
 """
 
+import argparse
 import random
+import threading
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from unittest.mock import patch
 
-from internet_search import InternetSearch
-from internet_search.concurrency.deadline import Deadline
-from internet_search.engines.base import Query
-from internet_search.errors import InternetSearchError
-from internet_search.net.adapter import Terms
-from tests.standins import markup
+from internet_search import InternetSearch, SearchResponse
+from internet_search.config.engine_registry import ENGINES
+from internet_search.config.settings import Settings
+from internet_search.engines.dates import seconds_until_midnight
+from internet_search.engines.loading import load_backend
+from tests.standins import markup, vendors
 from tests.standins.engines import Engines
 from tests.standins.web import HANG, Answer, Seen
 from tools.bench.measures import percentile, print_table
 
-SEARCHES = 1000
 SECONDS_APART = 20
-SPEED = 5
 MEAN_SPELL_SECONDS = {"good": 900, "bad": 600}
-PLAIN_TIMEOUT = 5
-BLOCKS = {"duckduckgo": markup.DUCKDUCKGO_CHALLENGE, "bing": markup.BING_CHALLENGE}
-LINEUPS = (("duckduckgo", "bing", "tavily"), ("duckduckgo", "searxng", "brave", "bing", "tavily"))
+KEYLESS = ("duckduckgo", "bing", "tavily", "keenable", "parallel", "exa", "firecrawl", "anysearch", "wikipedia")
+BLOCKS = {"duckduckgo": markup.DUCKDUCKGO_CHALLENGE, "bing": markup.BING_CHALLENGE, "parallel": vendors.PARALLEL_LIMIT}
+# Exa's is its documented default. The others are unpublished, and are taken to be as small.
+DAILY_QUOTAS = dict.fromkeys(("tavily", "parallel", "exa", "firecrawl"), 50)
+SPENT = {"parallel": vendors.PARALLEL_LIMIT, "exa": vendors.EXA_LIMIT, "firecrawl": vendors.FIRECRAWL_CAP}
+WARM_UP_SEARCHES = 5
 
-# The first title, or None for a search that reported failure.
-Search = Callable[[InternetSearch, str], str | None]
+
+@dataclass(frozen=True)
+class Scenario:
+    searches: int
+    speed: int
+    with_bad_spells: tuple[str, ...]
+    # All other engines hang.
+    always_good: tuple[str, ...] = ()
+    queries: tuple[str, ...] = ("garden birds",)
+    search_engines: tuple[str, ...] = ()
 
 
-def schedule(engine: str) -> list[str]:
-    chance, states = random.Random(engine), []
-    troubles = ["block", "hang", "5xx"] + ["decoy"] * (engine in ("bing", "searxng"))
-    while len(states) < SEARCHES:
+SCENARIOS = {
+    "spells": Scenario(1000, 4, KEYLESS),
+    "released": Scenario(1000, 4, KEYLESS, search_engines=("duckduckgo", "bing", "tavily", "wikipedia")),
+    "china": Scenario(400, 2, ("bing",), ("anysearch", "so360"), queries=("garden birds", "花园里的鸟")),
+}
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    response: SearchResponse
+    seconds: float
+
+    @property
+    def has_its_results(self) -> bool:
+        return bool(self.response.results) and self.response.results[0].title.startswith(self.query)
+
+    @property
+    def is_right(self) -> bool:
+        """An encyclopedia's results are only a last resort, so they do not count."""
+        return self.has_its_results and self.response.provider != "wikipedia"
+
+
+class SimulatedEngines(Engines):
+    """Answers as the schedule says for the search that is under way."""
+
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        super().__init__()
+        self.turn = 0
+        self.answered: Counter[str] = Counter()
+        self.schedules = {name: _schedule(name, seed, scenario.searches) for name in scenario.with_bad_spells}
+        self._scenario = scenario
+
+    def answer(self, seen: Seen) -> Answer:
+        engine = seen.path.split("/")[1]
+        state = "good" if engine in self._scenario.always_good else "hang"
+        state = self.schedules[engine][self.turn] if engine in self.schedules else state
+        if state == "hang":
+            return HANG
+        return replace(self._reply(engine, state, seen), delay=latency(self.turn) / self._scenario.speed)
+
+    def _reply(self, engine: str, state: str, seen: Seen) -> Answer:
+        if state == "5xx":
+            return Answer(status=503)
+        if state == "block":
+            return BLOCKS.get(engine, Answer("Too Many Requests", 429))
+        if state == "decoy":
+            return markup.bing_web(self.results(engine, "pension funds"))
+        if self.answered[engine] == DAILY_QUOTAS.get(engine):
+            return SPENT.get(engine) or vendors.tavily_cap(seconds_until_midnight(time.time()))
+        self.answered[engine] += 1
+        return self.normal(seen)
+
+
+def latency(turn: int) -> float:
+    """All engines take equally long over one search, so that it can be compared with a healthy engine's time."""
+    return random.Random(turn).uniform(0.15, 0.45)
+
+
+def _schedule(engine: str, seed: int, searches: int) -> list[str]:
+    chance, states = random.Random(f"{engine} {seed}"), []
+    troubles = ["block", "hang", "5xx"] + ["decoy"] * (engine == "bing")
+    # The start is cut off, so that the engines do not all begin with a good spell.
+    lead = chance.randrange(100, 200)
+    while len(states) < lead + searches:
         for kind, state in (("good", "good"), ("bad", chance.choice(troubles))):
             states += [state] * round(chance.uniform(0.2, 1.8) * MEAN_SPELL_SECONDS[kind] / SECONDS_APART)
-    return states[:SEARCHES]
+    return states[lead : lead + searches]
 
 
-def answer(engines: Engines, engine: str, state: str, seen: Seen) -> Answer:
-    decoys = engines.results(engine, "pension funds")
-    answers = {
-        "block": BLOCKS.get(engine, Answer("Too Many Requests", 429)),
-        "5xx": Answer(status=503),
-        "decoy": markup.bing_web(decoys) if engine == "bing" else markup.searxng(decoys, "bing"),
-    }
-    latency = random.Random(seen.target + seen.body.decode()).uniform(0.15, 0.45) / SPEED
-    return HANG if state == "hang" else replace(answers.get(state) or engines.normal(seen), delay=latency)
-
-
-def ours(web: InternetSearch, query: str) -> str | None:
-    response = web.search(query)
-    return None if response.error else "".join(result.title for result in response.results[:1])
-
-
-def in_order(web: InternetSearch, query: str) -> str | None:
-    """The same backends, each given five seconds in turn, with no memory and no check for decoys."""
-    session = web._searcher.means.session
-    for name in web._settings.search_engines:
-        terms = Terms(Deadline(PLAIN_TIMEOUT / SPEED))
-        pages = web._searcher.engines[name].backend.pages(
-            Query(text=query, words=query),
-            lambda request, terms=terms: next(session.hops(request, terms, may_follow=bool)),
-        )
-        try:
-            return next(pages).hits[0].title
-        except InternetSearchError:
-            continue
-    return None
-
-
-def play(search: Search, lineup: tuple[str, ...]) -> list[str]:
-    schedules = {engine: schedule(engine) for engine in lineup}
-    times = {"hedge_after": 1.5 / SPEED, "search_timeout": 15 / SPEED, "backoff_base": 1 / SPEED}
-    real_time, turn = time.time, 0
-    right, possible, not_resting, false_successes, seconds = 0, 0, [], 0, []
+def play(scenario: Scenario, engines: SimulatedEngines) -> Iterator[Search]:
+    defaults, speed = Settings(), scenario.speed
+    settings = engines.settings() | {"searxng_url": "", "brave_api_key": "", "cache_location": "memory"}
+    settings |= {name: getattr(defaults, name) / speed for name in ("hedge_after", "search_timeout", "backoff_base")}
+    settings |= {f"{name}_rate": load_backend(name, defaults).requests_per_second * speed for name in ENGINES}
+    # The run starts at midnight and ends within the day, so no quota is renewed.
+    real_time, to_midnight = time.time, seconds_until_midnight(time.time())
     with (
-        Engines() as engines,
-        InternetSearch(**engines.settings(), **times, search_engines=lineup, cache_location="memory") as web,
-        patch("time.time", lambda: real_time() + turn * SECONDS_APART),
+        InternetSearch(**settings, search_engines=scenario.search_engines) as web,
+        patch("time.time", lambda: real_time() + to_midnight + engines.turn * SECONDS_APART),
     ):
-        for turn in range(SEARCHES):
-            for engine in lineup:
-                engines.script(
-                    engine, lambda seen, name=engine, state=schedules[engine][turn]: answer(engines, name, state, seen)
-                )
-            healthy = [web._searcher.engines[engine] for engine in lineup if schedules[engine][turn] == "good"]
-            is_fair = any(not engine.health("text").is_resting(time.time()) for engine in healthy)
-            query, started = f"garden birds {turn}", time.perf_counter()
-            title = search(web, query)
-            is_right = title is not None and title.startswith(query)
-            right, possible, false_successes = (
-                right + is_right,
-                possible + bool(healthy),
-                false_successes + (title is not None and not is_right),
-            )
-            seconds.append((time.perf_counter() - started) * SPEED)
-            not_resting += [(is_right, seconds[-1])] * is_fair
-        requests = len(engines.seen)
-    return [
-        f"{sum(is_right for is_right, _ in not_resting) / len(not_resting):.1%} of {len(not_resting)}",
-        f"{right / possible:.1%} of {possible}",
-        str(false_successes),
-        f"{percentile([each for _, each in not_resting], 0.95):.2f} s",
-        f"{percentile(seconds, 0.95):.2f} s",
-        f"{requests / SEARCHES:.2f}",
-    ]
+        for turn in range(scenario.searches):
+            engines.turn = turn
+            query, started = f"{scenario.queries[turn % len(scenario.queries)]} {turn}", time.perf_counter()
+            response = web.search(query)
+            yield Search(query, response, (time.perf_counter() - started) * speed)
+            # In life, a background probe would end before the next search.
+            for probe in [thread for thread in threading.enumerate() if thread.name == "internet-search-probe"]:
+                probe.join()
+
+
+def healthy_times(scenario: Scenario) -> list[float]:
+    """The time of each of the scenario's searches when its first engine is always healthy."""
+    healthy = replace(scenario, with_bad_spells=(), always_good=("bing",), search_engines=("bing",))
+    with SimulatedEngines(healthy, seed=0) as engines:
+        return [search.seconds for search in play(healthy, engines)]
+
+
+def measure(scenario: Scenario, seed: int) -> dict[str, str]:
+    with SimulatedEngines(scenario, seed) as engines:
+        searches = list(play(scenario, engines))
+    bad_shares = [1 - states.count("good") / len(states) for states in engines.schedules.values()]
+    spent = [name for name, quota in DAILY_QUOTAS.items() if engines.answered[name] == quota]
+    false = [each for each in searches if not each.response.error and not each.has_its_results]
+    figures = {
+        "Time that an engine is bad": f"{min(bad_shares):.0%} to {max(bad_shares):.0%}",
+        "Quotas that ran out": ", ".join(spent) or "none",
+        "Right results": f"{sum(each.is_right for each in searches) / len(searches):.1%} of {len(searches)}",
+        "Wikipedia's results": str(sum(each.response.provider == "wikipedia" for each in searches)),
+        "Blocks, limits or decoys shown as success": str(len(false)),
+        "Responses with a vendor's message": str(sum(vendors.VENDOR_TEXT in str(each.response) for each in searches)),
+        "95th percentile": f"{percentile([each.seconds for each in searches], 0.95):.2f} s",
+        "Slowest": f"{max(each.seconds for each in searches):.2f} s",
+        "Requests a search": f"{len(engines.seen) / len(searches):.2f}",
+    }
+    if scenario.always_good:
+        pairs = list(zip(searches, healthy_times(scenario), strict=True))[WARM_UP_SEARCHES:]
+        quick = sum(search.seconds <= 1.2 * healthy for search, healthy in pairs)
+        figures["Within 1.2 times a healthy engine's time"] = f"{quick / len(pairs):.1%} of {len(pairs)}"
+    return figures
 
 
 def main() -> None:
-    shares = {engine: 1 - schedule(engine).count("good") / SEARCHES for engine in LINEUPS[-1]}
-    print("Share of the time spent bad:", ", ".join(f"{engine} {share:.0%}" for engine, share in shares.items()), "\n")
-    ways = {"ours": ours, "in order": in_order}
-    runs = {
-        f"{len(lineup)} engines, {name}": play(search, lineup) for lineup in LINEUPS for name, search in ways.items()
-    }
-    measures = (
-        "Right, when an engine was healthy and not resting",
-        "Right, when an engine was healthy",
-        "Decoys or blocks reported as success",
-        "95th percentile, when an engine was healthy and not resting",
-        "95th percentile, all searches",
-        "Upstream requests a search",
-    )
-    print_table(("", *runs), *zip(measures, *runs.values(), strict=True))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenario", nargs="?", choices=SCENARIOS)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    for name in [arguments.scenario] if arguments.scenario else SCENARIOS:
+        print_table((name, f"seed {arguments.seed}"), *measure(SCENARIOS[name], arguments.seed).items())
+        print()
 
 
 if __name__ == "__main__":
