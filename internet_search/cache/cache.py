@@ -24,7 +24,8 @@ logger = logging.getLogger(__name__)
 
 _PAUSE_AFTER_FAILURE = 1.0
 _MEMORY_BYTES = 64_000_000
-_STATE_LIFETIME = 2 * 24 * 3600
+# An engine stays suspended for a month if that is when its quota resets.
+_STATE_LIFETIME = 32 * 24 * 3600
 _HEADER = struct.Struct("!Id")
 
 State = dict[str, Any]

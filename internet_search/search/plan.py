@@ -40,6 +40,8 @@ def plan_for(request: SearchRequest, query: EngineQuery, engines: EngineStates, 
     if not able:
         raise _no_engine_can(engines, obstacles, query)
     last_resort = able.pop() if len(able) > 1 and able[-1].backend.is_last_resort else None
+    # The setting lists the engines of every type, so it is no surprise that some of them do not serve this one.
+    expected = request.engines or [name for name in named if engines[name].backend.max_results.of(query.search_type)]
     merged = [engine for engine in able if named or not engine.backend.is_merge_substitute]
     return EnginePlan(
         tuple(able),
@@ -47,7 +49,7 @@ def plan_for(request: SearchRequest, query: EngineQuery, engines: EngineStates, 
         merge=request.merge,
         width=max(len(merged), 1) if request.merge else 1,
         is_default_order=not named,
-        warnings=tuple(f"{name} was skipped: it {why}." for name, why in obstacles.items() if why and named),
+        warnings=tuple(f"{name} was skipped: it {why}." for name, why in obstacles.items() if why and name in expected),
     )
 
 

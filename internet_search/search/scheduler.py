@@ -39,8 +39,8 @@ class EngineScheduler:
         self._call_deadline = deadline
         # Stopping this one cancels the attempts, and leaves the call its time.
         self._deadline = deadline.child()
-        # `None` only wakes the scheduler, when the call is cancelled.
-        self._events: SimpleQueue[tuple[Progress, Event] | None] = SimpleQueue()
+        # Each event comes with its monotonic time. `None` only wakes the scheduler, when the call is cancelled.
+        self._events: SimpleQueue[tuple[Progress, Event, float] | None] = SimpleQueue()
         self._engines = [Progress(engine) for engine in plan.engines]
         self._last_resort = Progress(plan.last_resort) if plan.last_resort else None
         self._started: list[Progress] = []
@@ -166,7 +166,7 @@ class EngineScheduler:
 
     def _start(self, progress: Progress) -> None:
         def report(event: Event) -> None:
-            self._events.put((progress, event))
+            self._events.put((progress, event, time.monotonic()))
 
         progress.started, progress.overdue_at = True, time.monotonic() + self._services.hedge_after
         self._started.append(progress)
@@ -183,8 +183,8 @@ class EngineScheduler:
         with suppress(Empty):
             message = self._events.get(timeout=timeout)
             while message:
-                progress, event = message
-                progress.apply(event, time.monotonic(), self._services.hedge_after, merge=self._plan.merge)
+                progress, event, moment = message
+                progress.apply(event, moment, self._services.hedge_after, merge=self._plan.merge)
                 if progress.finished:
                     self._record_health(progress)
                 message = self._events.get_nowait()

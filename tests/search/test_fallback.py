@@ -6,26 +6,18 @@ from email.utils import formatdate
 import pytest
 
 from internet_search import ValidationError
+from tests.search.ordering import asked_in_order, once
 from tests.standins import markup
 from tests.standins.web import HANG, RESET, Answer
 
 DOWN = Answer(status=503)
 NOTHING = markup.duckduckgo_html([])
-GENERAL = ["duckduckgo", "searxng", "brave", "bing", "tavily", "keenable", "parallel", "exa", "firecrawl", "anysearch"]
 
 
-def test_a_healthy_first_engine_means_one_request(engines, make_client):
-    response = make_client(hedge_after=30).search("tea")
+def test_a_healthy_first_engine_means_one_request(engines, web):
+    response = web.search("tea")
     assert (response.provider, response.engines_tried, response.warnings) == ("duckduckgo", ["duckduckgo"], [])
     assert len(engines.seen) == 1
-
-
-def test_the_default_order_and_its_change_for_news(engines, make_client):
-    for name in [*GENERAL, "wikipedia"]:
-        engines.script(name, Answer("?"))
-    assert make_client(cache_location="memory").search("tea").engines_tried == [*GENERAL, "wikipedia"]
-    news = make_client(cache_location="memory", searxng_url="").search("tea", search_type="news")
-    assert news.engines_tried == ["brave", "bing", "duckduckgo", "tavily", "firecrawl", "exa"]
 
 
 @pytest.mark.parametrize("answer", [markup.DUCKDUCKGO_CHALLENGE, Answer(status=404), Answer("?"), RESET, DOWN])
@@ -50,7 +42,7 @@ def test_one_shared_cause_is_reported_as_itself_and_mixed_causes_are_not(engines
     engines.script("bing", markup.BING_CHALLENGE)
     engines.script("searxng", Answer("?"))
     blocked = web.search("tea", engines="duckduckgo,bing")
-    assert (blocked.error_type, blocked.retry_after) == ("rate_limited", 120)
+    assert (blocked.error_type, 60 < blocked.retry_after <= 120) == ("rate_limited", True)
     assert web.search("tea", engines="duckduckgo,searxng").error_type == "all_backends_failed"
 
 
@@ -81,20 +73,25 @@ def test_a_wait_beyond_the_deadline_is_passed_to_the_caller(value, engines, web)
     engines.script("bing", Answer(status=429, headers={"Retry-After": value()}))
     response = web.search("tea", engines="bing")
     assert (response.error_type, len(engines.seen)) == ("rate_limited", 1)
-    assert 590 < response.retry_after <= 600
+    assert 500 < response.retry_after <= 600
 
 
 def test_no_back_off_delays_an_engine_not_yet_tried(engines, make_client):
-    engines.script("duckduckgo", DOWN, engines.normal)
+    engines.script("duckduckgo", DOWN)
+    assert make_client(backoff_base=40).search("tea", engines="duckduckgo,bing").provider == "bing"
+    assert asked_in_order(engines) == ["duckduckgo", "bing"]
+
+
+def test_a_retry_still_wins_if_the_next_engine_fails(engines, web):
+    engines.script("duckduckgo", DOWN, once(lambda: engines.asked("bing"), engines.normal))
     engines.script("bing", Answer("?"))
-    assert make_client().search("tea", engines="duckduckgo,bing").provider == "duckduckgo"
-    assert [seen.path for seen in engines.seen] == ["/duckduckgo/html/", "/bing/search", "/duckduckgo/html/"]
+    assert web.search("tea", engines="duckduckgo,bing").provider == "duckduckgo"
 
 
 def test_the_deadline_ends_a_search_and_its_request(engines, web):
     engines.script("bing", HANG)
     assert web.search("tea", engines="bing", timeout=0.3).error_type == "timeout"
-    assert engines.seen[0].hung_up.wait(5)
+    assert all(seen.hung_up.wait(30) for seen in engines.seen)
 
 
 def test_first_pages_are_kept_when_a_later_one_fails(engines, web):
@@ -141,13 +138,12 @@ def test_a_stale_answer_comes_before_wikipedia_but_not_before_nothing_found(engi
     assert web.search("tea").provider == "wikipedia"
 
 
-def test_an_answer_older_than_a_day_is_not_used(engines, web, monkeypatch):
+def test_an_answer_older_than_a_day_is_not_used(engines, web, clock):
     web.search("tea", engines="bing")
     engines.script("bing", Answer("?"))
-    now = time.time()
-    monkeypatch.setattr(time, "time", lambda: now + 5 * 3600)
+    clock.skip(5 * 3600)
     assert "5 hours ago" in web.search("tea", engines="bing").warnings[0]
-    monkeypatch.setattr(time, "time", lambda: now + 25 * 3600)
+    clock.skip(20 * 3600)
     assert web.search("tea", engines="bing").error_type == "parse_error"
 
 

@@ -2,7 +2,8 @@
 
 import json
 import re
-from datetime import UTC, datetime, timedelta
+import time
+from datetime import UTC, datetime
 
 from tests.standins.web import Answer
 
@@ -21,7 +22,7 @@ def tool_result(text, **fields):
 
 
 def keenable_limit(seconds=900):
-    reset = (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
+    reset = datetime.fromtimestamp(time.time() + seconds, UTC).isoformat()
     return Answer({"message": _PITCH}, 429, headers={"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": reset})
 
 

@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import mean
 from unittest.mock import patch
 
 from internet_search import InternetSearch, SearchResponse
@@ -58,15 +59,12 @@ class Search:
     query: str
     response: SearchResponse
     seconds: float
-
-    @property
-    def has_its_results(self) -> bool:
-        return bool(self.response.results) and self.response.results[0].title.startswith(self.query)
+    # Whether any engine but Wikipedia was in a good spell and had quota left.
+    web_was_available: bool
 
     @property
     def is_right(self) -> bool:
-        """An encyclopedia's results are only a last resort, so they do not count."""
-        return self.has_its_results and self.response.provider != "wikipedia"
+        return bool(self.response.results) and self.response.results[0].title.startswith(self.query)
 
 
 class SimulatedEngines(Engines):
@@ -81,11 +79,17 @@ class SimulatedEngines(Engines):
 
     def answer(self, seen: Seen) -> Answer:
         engine = seen.path.split("/")[1]
-        state = "good" if engine in self._scenario.always_good else "hang"
-        state = self.schedules[engine][self.turn] if engine in self.schedules else state
-        if state == "hang":
+        if (state := self._state(engine)) == "hang":
             return HANG
         return replace(self._reply(engine, state, seen), delay=latency(self.turn) / self._scenario.speed)
+
+    def can_answer(self, engine: str) -> bool:
+        return self._state(engine) == "good" and self.answered[engine] != DAILY_QUOTAS.get(engine)
+
+    def _state(self, engine: str) -> str:
+        if engine in self.schedules:
+            return self.schedules[engine][self.turn]
+        return "good" if engine in self._scenario.always_good else "hang"
 
     def _reply(self, engine: str, state: str, seen: Seen) -> Answer:
         if state == "5xx":
@@ -129,9 +133,10 @@ def play(scenario: Scenario, engines: SimulatedEngines) -> Iterator[Search]:
     ):
         for turn in range(scenario.searches):
             engines.turn = turn
+            available = any(map(engines.can_answer, set(scenario.search_engines or KEYLESS) - {"wikipedia"}))
             query, started = f"{scenario.queries[turn % len(scenario.queries)]} {turn}", time.perf_counter()
             response = web.search(query)
-            yield Search(query, response, (time.perf_counter() - started) * speed)
+            yield Search(query, response, (time.perf_counter() - started) * speed, available)
             # In life, a background probe would end before the next search.
             for probe in [thread for thread in threading.enumerate() if thread.name == "internet-search-probe"]:
                 probe.join()
@@ -149,12 +154,14 @@ def measure(scenario: Scenario, seed: int) -> dict[str, str]:
         searches = list(play(scenario, engines))
     bad_shares = [1 - states.count("good") / len(states) for states in engines.schedules.values()]
     spent = [name for name, quota in DAILY_QUOTAS.items() if engines.answered[name] == quota]
-    false = [each for each in searches if not each.response.error and not each.has_its_results]
+    false = [each for each in searches if not each.response.error and not each.is_right]
+    from_the_web = [each for each in searches if each.is_right and each.response.provider != "wikipedia"]
     figures = {
         "Time that an engine is bad": f"{min(bad_shares):.0%} to {max(bad_shares):.0%}",
         "Quotas that ran out": ", ".join(spent) or "none",
         "Right results": f"{sum(each.is_right for each in searches) / len(searches):.1%} of {len(searches)}",
-        "Wikipedia's results": str(sum(each.response.provider == "wikipedia" for each in searches)),
+        "Right results, not counting Wikipedia's": f"{len(from_the_web) / len(searches):.1%}",
+        "Some engine but Wikipedia could have answered": f"{mean(each.web_was_available for each in searches):.1%}",
         "Blocks, limits or decoys shown as success": str(len(false)),
         "Responses with a vendor's message": str(sum(vendors.VENDOR_TEXT in str(each.response) for each in searches)),
         "95th percentile": f"{percentile([each.seconds for each in searches], 0.95):.2f} s",
