@@ -31,6 +31,7 @@ def _isolated(request, monkeypatch):
             ):
                 monkeypatch.delenv(name)
         monkeypatch.setenv("INTERNET_SEARCH_PASSAGE_MODEL", "off")
+        monkeypatch.setenv("INTERNET_SEARCH_BROWSER", "off")
     trespasses.clear()
     yield
     assert not trespasses

@@ -13,24 +13,26 @@ from internet_search.core.body import Body
 if TYPE_CHECKING:
     from http.cookiejar import Cookie
 
+HTML_TYPES = ("text/html", "application/xhtml+xml")
 _LONGEST_RETRY_AFTER = 24 * 3600.0
 
 
 @dataclass(frozen=True)
 class Request:
-    """A GET, or a POST if it has a `form` or `json`."""
+    """A GET, or a POST if it has a `form`, `json` or `data`."""
 
     url: str
     params: Mapping[str, str | int] = field(default_factory=dict)
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     form: Mapping[str, str] | None = None
     json: Mapping[str, Any] | None = None
+    data: bytes | None = field(default=None, repr=False)
     # Values in the headers that must stay out of the cache, should the site repeat them.
     secrets: frozenset[str] = field(default=frozenset(), repr=False)
 
     @property
     def method(self) -> str:
-        return "GET" if self.form is None and self.json is None else "POST"
+        return "GET" if self.form is None and self.json is None and self.data is None else "POST"
 
 
 class Ending(StrEnum):
@@ -62,6 +64,8 @@ class Reply:
     # What the request carried that must stay out of the cache, should the site repeat it.
     secrets: frozenset[str] = field(default=frozenset(), repr=False)
     cookies: Iterable["Cookie"] = field(default=(), repr=False)
+    # The address that sent it, unless it came through a proxy or from the cache.
+    peer: str | None = None
 
     @property
     def body(self) -> bytes:

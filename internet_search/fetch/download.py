@@ -75,55 +75,73 @@ class Downloader:
         """The operator's headers for each origin, with the caller's for the origin of the page's URL."""
         return self._configured_headers.adding(page.url, page.headers)
 
+    def was_sent_headers(self, chain: RedirectChain, page: PageRequest) -> bool:
+        by_origin = self.headers_for(page)
+        return any(by_origin.for_url(sent.url) for sent in chain.requests)
+
     def download(self, url: str, chain: RedirectChain, *, page: PageRequest, deadline: Deadline) -> Reply:
         """The reply at the end of the redirects, whatever its status. `chain` records the way there."""
         limits, by_origin = RequestLimits(deadline, _useful_bytes_for(page.view)), self.headers_for(page)
 
         def send(request: Request) -> Reply:
-            if page.before_hop:
-                page.before_hop(request.url)
-            if self._robots:
-                self._robots.check(request.url, by_origin, deadline)
-            with self.slots.hold(deadline, site_of(request.url)):
-                return self._send(request, by_origin, limits, page.refresh)
+            self.check(request.url, by_origin, page=page, deadline=deadline)
+            return self.send(request, by_origin, limits, refresh=page.refresh, before_second_try=page.before_hop)
 
-        return chain.follow(Request(url, headers=self._headers), send)
+        return chain.follow(Request(url), send)
+
+    def check(self, url: str, by_origin: HeadersByOrigin, *, page: PageRequest, deadline: Deadline) -> None:
+        """Raises if a crawl's rules or robots.txt forbid the URL."""
+        if page.before_hop:
+            page.before_hop(url)
+        if self._robots:
+            self._robots.check(url, by_origin, deadline)
+
+    def send(
+        self,
+        request: Request,
+        by_origin: HeadersByOrigin,
+        limits: RequestLimits,
+        *,
+        refresh: bool,
+        before_second_try: Callable[[str], None] | None = None,
+    ) -> Reply:
+        """One hop. Some sites refuse a browser's name over Python's TLS, and accept a program that gives its own."""
+        site = site_of(request.url)
+        with self.slots.hold(limits.deadline, site):
+            gives_our_name = self._wants_our_name(site)
+            reply = self.session.send(self._completed(request, by_origin, gives_our_name), limits, refresh=refresh)
+            if reply.status != 403 or not self._own_agent or gives_our_name or request.method != "GET":
+                return reply
+            if before_second_try:
+                before_second_try(request.url)
+            second_reply = self.session.send(self._completed(request, by_origin, True), limits, refresh=refresh)
+        if second_reply.status >= 400:
+            return reply
+        with self._lock:
+            self._hosts_that_want_our_name[site] = True
+        return second_reply
 
     def stale_copy(self, url: str, chain: RedirectChain, *, page: PageRequest) -> Reply:
         """Like `download`, from cached replies of any age. Raises `NotCachedError` if a hop is missing."""
 
         def look_up(request: Request) -> Reply:
-            sent = with_origin_headers(self._as_the_host_wants(request), self.headers_for(page))
+            sent = self._completed(request, self.headers_for(page), self._wants_our_name(site_of(request.url)))
             if reply := self.session.cached(sent, stale=True):
                 return reply
             raise NotCachedError
 
-        return chain.follow(Request(url, headers=self._headers), look_up)
+        return chain.follow(Request(url), look_up)
 
     def close(self) -> None:
         self.session.close()
 
-    def _send(self, request: Request, by_origin: HeadersByOrigin, limits: RequestLimits, refresh: bool) -> Reply:
-        """Some sites refuse a browser's name over Python's TLS, and accept a program that gives its own."""
-        first = self._as_the_host_wants(request)
-        reply = self.session.send(with_origin_headers(first, by_origin), limits, refresh=refresh)
-        if reply.status != 403 or not self._own_agent or first is not request:
-            return reply
-        second = with_origin_headers(self._with_our_name(request), by_origin)
-        second_reply = self.session.send(second, limits, refresh=refresh)
-        if second_reply.status >= 400:
-            return reply
+    def _wants_our_name(self, site: str) -> bool:
         with self._lock:
-            self._hosts_that_want_our_name[site_of(request.url)] = True
-        return second_reply
+            return self._hosts_that_want_our_name.get(site, False)
 
-    def _as_the_host_wants(self, request: Request) -> Request:
-        with self._lock:
-            wants_our_name = self._hosts_that_want_our_name.get(site_of(request.url))
-        return self._with_our_name(request) if wants_our_name else request
-
-    def _with_our_name(self, request: Request) -> Request:
-        return replace(request, headers={**request.headers, "User-Agent": self._own_agent or ""})
+    def _completed(self, request: Request, by_origin: HeadersByOrigin, gives_our_name: bool) -> Request:
+        agent = {"User-Agent": self._own_agent} if gives_our_name and self._own_agent else {}
+        return with_origin_headers(replace(request, headers={**self._headers, **agent, **request.headers}), by_origin)
 
 
 def _useful_bytes_for(view: str) -> Callable[[str, bytes], int | None]:

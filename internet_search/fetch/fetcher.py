@@ -42,7 +42,7 @@ class Fetcher:
         self._downloader = Downloader(settings, cache)
         self.processor = Processor(settings)
         self._texts = TextCache(settings, cache, self._downloader.rules)
-        self._loader = Loader(self._downloader, self.processor, self._texts)
+        self._loader = Loader(settings, cache, self._downloader, self.processor, self._texts)
         self._site_apis = SiteApis(
             FetchServices(
                 settings, cache, self._texts, self._downloader.slots, self._loader, self.processor, search_quotas
@@ -102,6 +102,7 @@ class Fetcher:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        self._loader.close()
         self.processor.close()
         self._downloader.close()
         self._site_apis.close()
@@ -127,15 +128,25 @@ class Fetcher:
         same_text = (self._texts.url_key(request), reader_view(request), request.format)
         site_page = self._site_apis.page_for(request)
         load = site_page.load if site_page else partial(self._loader.load, request)
-        fragment = request.fragment if site_page or request.view in ("section", "image") else ""
-        same_way = (request.refresh, request.render, request.before_hop, request.with_links, fragment)
-        return self._under_way.join(
-            (*same_text, *same_way, wanted_chars(request)),
-            deadline,
-            partial(load, deadline, retries),
-            self._in_a_thread,
-            is_whole=lambda page: page.is_enough_for(request),
-        )
+        same_way = (request.refresh, request.render, request.before_hop, request.with_links, wanted_chars(request))
+
+        def join(fragment: str | None) -> SharedResult[FetchedPage]:
+            return self._under_way.join(
+                (*same_text, *same_way, fragment),
+                deadline,
+                partial(load, deadline, retries),
+                self._in_a_thread,
+                is_whole=lambda page: page.is_enough_for(request),
+            )
+
+        def wait() -> FetchedPage:
+            page = shared.wait()
+            return page if page.only_for_fragment in (None, request.fragment) else join(request.fragment).wait()
+
+        # Other fragments share one download, unless the page turns out to need the browser.
+        is_own = site_page or request.view in ("section", "image") or request.fragment.startswith(("/", "!"))
+        shared = join(request.fragment if is_own else None)
+        return SharedResult(shared.arrival, wait)
 
     def _in_a_thread(self, task: Task) -> None:
         # A closed pool refuses work, and closing has stopped the deadline of whoever waits for it.

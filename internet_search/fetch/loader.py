@@ -1,21 +1,32 @@
-"""Gets a page that is not in the text cache: downloads it, reads it, and stores what was understood."""
+"""Gets a page that is not in the text cache: downloads it, reads or renders it, and stores what was understood."""
 
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
+from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
 from internet_search.config.page_arguments import PageRequest
-from internet_search.config.settings import PREFIX
+from internet_search.config.settings import PREFIX, Settings
 from internet_search.core.text import one_line, spoken_duration
 from internet_search.core.urls import with_credentials_of
 from internet_search.core.wire import Ending, Reply
-from internet_search.errors import HTTPError, InternetSearchError, NetworkError, RateLimitedError
+from internet_search.errors import (
+    DeadlineError,
+    HTTPError,
+    InternetSearchError,
+    NeedsBrowserError,
+    NetworkError,
+    RateLimitedError,
+    UnsupportedContentError,
+)
 from internet_search.fetch.download import Downloader, NotCachedError, UnreadableBodyError
 from internet_search.fetch.masking import masked
-from internet_search.fetch.page import FetchedPage
+from internet_search.fetch.page import FetchedPage, asks_for_rendering
 from internet_search.fetch.processor import Processor
 from internet_search.fetch.status import check_status
 from internet_search.fetch.texts import TextCache
@@ -24,6 +35,9 @@ from internet_search.net.redirects import RedirectChain
 from internet_search.net.retry import RetryPolicy
 from internet_search.telemetry.events import log_event, log_mask
 from internet_search.telemetry.faults import detached
+
+if TYPE_CHECKING:
+    from internet_search.fetch.rendering import Renderer
 
 _MAX_META_REFRESHES = 5
 # Once all its text is stored, a body serves only other views, which is not worth much of the cache.
@@ -34,19 +48,32 @@ Download = Callable[[str, RedirectChain], Reply]
 
 
 class Loader:
-    def __init__(self, downloader: Downloader, processor: Processor, texts: TextCache) -> None:
+    def __init__(
+        self, settings: Settings, cache: Cache, downloader: Downloader, processor: Processor, texts: TextCache
+    ) -> None:
+        self._settings = settings
+        self._cache = cache
         self._downloader = downloader
         self._processor = processor
         self._texts = texts
+        self._lock = threading.Lock()
+        self._renderer: Renderer | None = None
 
     def load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
         mask = HeaderMask(self._downloader.headers_for(request))
         token = log_mask.set(mask)
         try:
             page = self._load(request, deadline, retries)
-            return masked(page, mask) if page.error or page.warnings else page
         finally:
             log_mask.reset(token)
+        if isinstance(page.error, UnsupportedContentError | DeadlineError) and self._renderer:
+            page = replace(page, only_for_fragment=request.fragment)
+        return masked(page, mask) if page.error or page.warnings else page
+
+    def close(self) -> None:
+        with self._lock:
+            if self._renderer:
+                self._renderer.close()
 
     def _load(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
         chain = RedirectChain()
@@ -71,11 +98,38 @@ class Loader:
         for _ in range(_MAX_META_REFRESHES + 1):
             download(url, chain)
             check_status(chain.replies)
-            page = self._read(chain, request, deadline)
+            page = self._read_or_render(chain, request, deadline)
             if not page.document.redirect:
-                return self._with_links(page, chain, request, deadline) if request.with_links else page
+                return page
             url = with_credentials_of(url, page.document.redirect).partition("#")[0]
         raise HTTPError(f"More than {_MAX_META_REFRESHES} meta refresh redirects. Try another source.")
+
+    def _read_or_render(self, chain: RedirectChain, request: PageRequest, deadline: Deadline) -> FetchedPage:
+        """A page is read before it is rendered, so that a bot wall is reported and its scripts never run."""
+        is_forced = asks_for_rendering(request, chain.replies[-1].media_type)
+        try:
+            page = self._read(chain, replace(request, view="main") if is_forced else request, deadline)
+        except NeedsBrowserError:
+            if request.render == "never":
+                raise
+        else:
+            if page.document.redirect:
+                return page
+            if not is_forced:
+                return self._with_links(page, chain, request, deadline) if request.with_links else page
+        page = self._started_renderer(deadline).render(chain, request, deadline)
+        return replace(page, only_for_fragment=request.fragment)
+
+    def _started_renderer(self, deadline: Deadline) -> "Renderer":
+        from internet_search.fetch.rendering import Renderer
+
+        with self._lock:
+            # Closing the client stops every deadline first, so no renderer is made after `close`.
+            deadline.check()
+            self._renderer = self._renderer or Renderer(
+                self._settings, self._cache, self._downloader, self._processor, self._texts
+            )
+            return self._renderer
 
     def _read(self, chain: RedirectChain, request: PageRequest, deadline: Deadline) -> FetchedPage:
         """A body that was read before is not read again, and a PDF that was begun is continued."""
@@ -97,7 +151,7 @@ class Loader:
             cached=reply.cached,
             image=image,
         )
-        if is_private := self._was_sent_headers(chain, request):
+        if is_private := self._downloader.was_sent_headers(chain, request):
             page = masked(page, HeaderMask(self._downloader.headers_for(request)))
         if is_reusable and not document.redirect:
             self._texts.store_text(page, chain.replies, request, is_private=is_private)
@@ -113,23 +167,24 @@ class Loader:
     def _store(self, page: FetchedPage, chain: RedirectChain, request: PageRequest) -> None:
         is_whole = page.document.resume_at is None
         # A site can repeat a token in any encoding, so no search of a body could prove it safe to store.
-        is_private = self._was_sent_headers(chain, request)
+        is_private = self._downloader.was_sent_headers(chain, request)
         replies = [replace(reply, may_be_stored=False) if is_private else reply for reply in chain.replies]
         self._downloader.session.keep(*replies, max_bytes=_MAX_KEPT_BODY_BYTES if is_whole else float("inf"))
         self._texts.store_pointers(chain, request)
 
-    def _was_sent_headers(self, chain: RedirectChain, request: PageRequest) -> bool:
-        by_origin = self._downloader.headers_for(request)
-        return any(by_origin.for_url(sent.url) for sent in chain.requests)
-
     def _stale_copy(self, request: PageRequest, error: InternetSearchError, deadline: Deadline) -> FetchedPage | None:
         """Only for a site that is down or busy. A page that is gone, or a refresh, gets the error."""
         site_is_busy = isinstance(error, RateLimitedError) and error.status_code is not None
-        if request.refresh or not (error.transient or site_is_busy or isinstance(error, NetworkError)):
+        if (
+            request.refresh
+            or request.render == "always"
+            or not (error.transient or site_is_busy or isinstance(error, NetworkError))
+        ):
             return None
         chain = RedirectChain()
         try:
-            page = self._download_and_read(request, partial(self._downloader.stale_copy, page=request), chain, deadline)
+            look_up = partial(self._downloader.stale_copy, page=request)
+            page = self._download_and_read(replace(request, render="never"), look_up, chain, deadline)
         except (NotCachedError, InternetSearchError):
             return None
         age = spoken_duration(time.time() - chain.replies[-1].received_at)

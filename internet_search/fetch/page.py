@@ -8,6 +8,7 @@ from internet_search.config.page_arguments import PageRequest
 from internet_search.core.document import Document, Excerpt
 from internet_search.core.text import encodable, one_line
 from internet_search.core.urls import MAX_URL_CHARS, without_credentials
+from internet_search.core.wire import HTML_TYPES
 from internet_search.errors import InternetSearchError
 from internet_search.fetch.excerpts import has_section
 from internet_search.models import PageContent, error_fields
@@ -26,6 +27,8 @@ class FetchedPage:
     # Warnings about this download rather than about the text. They are not cached.
     warnings: tuple[str, ...] = ()
     error: InternetSearchError | None = None
+    # Set if the outcome may depend on the URL's fragment, as it does in a browser. It is not cached.
+    only_for_fragment: str | None = None
 
     def to_bytes(self) -> bytes:
         head = json.dumps([self.final_url, self.status_code, self.content_type])
@@ -83,6 +86,11 @@ class FetchedPage:
 def reader_view(request: PageRequest) -> str:
     """The view that the reader must give. An outline and a section are cut from the main view."""
     return "main" if request.view in ("outline", "section") else request.view
+
+
+def asks_for_rendering(request: PageRequest, media_type: str | None) -> bool:
+    """Whether a page goes to the browser even though it can be read without one."""
+    return request.render == "always" and request.view != "image" and media_type in HTML_TYPES
 
 
 def wanted_chars(request: PageRequest) -> int | None:

@@ -2,9 +2,12 @@
 
 A text is stored under its body's digest, so it can never be out of date. Each URL only points to the next hop or to
 its current body, so a new download of a page renews all its views, by whichever URL they are reached.
+A rendered page adds one step: its body, fragment and `render` point to the HTML that the browser made of it.
 """
 
+import hashlib
 import json
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -18,7 +21,7 @@ from internet_search.config.settings import Settings
 from internet_search.core.urls import with_credentials_of
 from internet_search.core.version import __version__
 from internet_search.core.wire import Ending, Reply, Request
-from internet_search.fetch.page import FetchedPage, reader_view
+from internet_search.fetch.page import FetchedPage, asks_for_rendering, reader_view
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.replies import STALE_SECONDS
 from internet_search.net.secrecy import text_holds_a_secret
@@ -55,12 +58,10 @@ class TextCache:
         """The text of the page's current body, unless a hop on the way to it has expired."""
         key = self.url_key(request)
         for _ in range(_MAX_HOPS):
-            entry = self._shared.get(EntryKind.URLS, key)
-            pointer = _Pointer(*json.loads(entry.value)) if entry else None
-            if not pointer or (pointer.only_for_paging and not request.start_index):
+            if not (pointer := self._pointer(key, request)):
                 return None
             if not pointer.next_key or (pointer.body_key and request.view == "raw"):
-                return self._text(pointer.body_key or "", request)
+                return self._static_or_rendered_text(pointer.body_key or "", request)
             key = pointer.next_key
         return None
 
@@ -70,11 +71,28 @@ class TextCache:
     def store_text(self, page: FetchedPage, chain: Sequence[Reply], request: PageRequest, *, is_private: bool) -> None:
         reply = chain[-1]
         is_private = is_private or not reply.may_be_stored or text_holds_a_secret(chain)
-        cache = self._private if is_private else self._shared
-        if cache.ttl:
-            entry = Entry(reply.received_at, page.to_bytes())
-            cache.put(EntryKind.DOCUMENTS, _text_key(_body_key(reply), request), entry, grace=STALE_SECONDS)
-            log_event("cache", decision="text kept in memory only" if is_private else "text stored", url=reply.url)
+        self._store(_text_key(_body_key(reply), request), page, reply.received_at, is_private)
+
+    def rendered_dom(self, shell: Reply, request: PageRequest) -> tuple[FetchedPage, bool] | None:
+        """The HTML that the browser made of `shell`, and whether it is private."""
+        if pointer := self._pointer(self._rendering_key(_body_key(shell), request), request):
+            for cache in (self._shared, self._private):
+                if entry := cache.get(EntryKind.DOCUMENTS, pointer.body_key or ""):
+                    return FetchedPage.from_bytes(entry.value), cache is self._private
+        return None
+
+    def store_rendered_dom(
+        self, dom: FetchedPage, shell: Reply, request: PageRequest, *, is_private: bool, only_for_paging: bool
+    ) -> None:
+        dom_key, now = _dom_key(dom), time.time()
+        self._store(dom_key, dom, now, is_private)
+        pointer = json.dumps(_Pointer(dom_key, None, only_for_paging)).encode()
+        self._shared.put(EntryKind.URLS, self._rendering_key(_body_key(shell), request), Entry(now, pointer))
+
+    def store_rendered_text(
+        self, page: FetchedPage, dom: FetchedPage, request: PageRequest, *, is_private: bool
+    ) -> None:
+        self._store(_text_key(_dom_key(dom), request), page, time.time(), is_private)
 
     def store_pointers(self, chain: RedirectChain, request: PageRequest) -> None:
         keys = [self._hop_key(sent, reply, request) for sent, reply in zip(chain.requests, chain.replies, strict=True)]
@@ -90,6 +108,28 @@ class TextCache:
 
     def close(self) -> None:
         self._private.close()
+
+    def _store(self, key: str, page: FetchedPage, saved_at: float, is_private: bool) -> None:
+        cache = self._private if is_private else self._shared
+        if cache.ttl:
+            cache.put(EntryKind.DOCUMENTS, key, Entry(saved_at, page.to_bytes()), grace=STALE_SECONDS)
+            log_event("cache", decision="text kept in memory only" if is_private else "text stored", url=page.final_url)
+
+    def _pointer(self, key: str, request: PageRequest) -> _Pointer | None:
+        entry = self._shared.get(EntryKind.URLS, key)
+        pointer = _Pointer(*json.loads(entry.value)) if entry else None
+        return pointer if pointer and (request.start_index or not pointer.only_for_paging) else None
+
+    def _static_or_rendered_text(self, body_key: str, request: PageRequest) -> FetchedPage | None:
+        page = self._text(body_key, request)
+        if request.render == "never" or (page and not asks_for_rendering(request, page.content_type)):
+            return page
+        pointer = self._pointer(self._rendering_key(body_key, request), request)
+        return self._text(pointer.body_key or "", request) if pointer else None
+
+    def _rendering_key(self, body_key: str, request: PageRequest) -> str:
+        """An application's shell is the same for everyone, so the key must also hold who asked for it."""
+        return key_for(self.url_key(request), body_key, request.render, request.fragment)
 
     def _hop_key(self, sent: Request, reply: Reply, request: PageRequest) -> str:
         return self._url_key(with_credentials_of(sent.url, reply.url), request, sent.headers.get("Cookie"))
@@ -108,6 +148,10 @@ class TextCache:
 def _body_key(reply: Reply) -> str:
     """The body's digest, with all else in a reply that its text depends on."""
     return key_for(reply.content.digest, reply.url, reply.status, reply.headers.get("content-type"), reply.cut)
+
+
+def _dom_key(dom: FetchedPage) -> str:
+    return hashlib.sha256(dom.to_bytes()).hexdigest()
 
 
 def _text_key(body_key: str, request: PageRequest) -> str:

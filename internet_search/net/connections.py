@@ -8,7 +8,7 @@ import socket
 import threading
 from contextlib import suppress
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, Self
 
 import socks
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
@@ -27,11 +27,14 @@ class SocketWatch:
         self.deadline = deadline
         # The adapter sets it, unless the operator chose the address to connect to: an engine or a proxy.
         self.guard: Guard | None = None
+        # The address that a guarded request went to.
+        self.peer: str | None = None
         self._lock = threading.Lock()
         self._duplicate: socket.socket | None = None
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Self:
         self._token = current_watch.set(self)
+        return self
 
     def __exit__(self, *_: object) -> None:
         self.release()
@@ -62,16 +65,23 @@ current_watch: ContextVar[SocketWatch] = ContextVar("current_watch")
 
 
 class _Watched(HTTPConnection):
+    _peer: str | None = None
+
     def connect(self) -> None:
         """Checks the peer again in a public method, so that the guard holds even if urllib3 renames `_new_conn`."""
         super().connect()
         if guard := current_watch.get().guard:
-            guard.check(self.host, [self.sock.getpeername()[0]])
+            self._peer = self.sock.getpeername()[0]
+            guard.check(self.host, [self._peer])
 
     def request(self, *args: Any, **kwargs: Any) -> None:
         if self.sock is not None:
             current_watch.get().watch(self.sock)
         super().request(*args, **kwargs)
+
+    def getresponse(self) -> Any:
+        current_watch.get().peer = self._peer
+        return super().getresponse()
 
     def _new_conn(self) -> Any:
         """Resolve once, check every answer, and connect to an address that was checked."""

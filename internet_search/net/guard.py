@@ -49,6 +49,17 @@ class Guard:
             self.check(host, [str(answer[4][0]) for answer in answers])
 
 
+def is_public(address: str) -> bool:
+    """An address of fake DNS counts as public here, since it stands for a public site."""
+    parsed = _unwrapped(ipaddress.ip_address(address.partition("%")[0]))
+    return _is_public(parsed) or parsed in _FAKE_DNS_RANGE
+
+
+def public_part_of(allowed: Sequence[str]) -> tuple[str, ...]:
+    """The exceptions that a machine with fake DNS needs in order to reach public sites."""
+    return tuple(each for each in allowed if each == str(_FAKE_DNS_RANGE))
+
+
 def _unwrapped(address: Address) -> Address:
     if isinstance(address, IPv4Address) or address.is_loopback or address.is_unspecified:
         return address

@@ -26,7 +26,7 @@ def prepare(request: Request) -> requests.PreparedRequest:
             without_credentials(request.url),
             headers={"Accept-Encoding": DEFAULT_ACCEPT_ENCODING, "Accept": "*/*", **request.headers},
             params=dict(request.params),
-            data=request.form,
+            data=request.form or request.data,
             json=request.json,
             auth=requests.auth.HTTPBasicAuth(*credentials) if any(credentials) else None,
         ).prepare()

@@ -1,7 +1,7 @@
 """Sends one request through requests-cache and the adapter, within a deadline and a byte cap."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any
 
@@ -87,10 +87,10 @@ class Session:
         prepared, deadline = prepare(request), limits.deadline
         try:
             with (
-                SocketWatch(deadline),
+                SocketWatch(deadline) as watch,
                 self._session.send(prepared, force_refresh=refresh, **_SEND_OPTIONS) as response,
             ):
-                reply = self._reply(request, prepared, response, limits.useful_bytes)
+                reply = replace(self._reply(request, prepared, response, limits.useful_bytes), peer=watch.peer)
         except (requests.exceptions.InvalidURL, requests.exceptions.InvalidSchema) as error:
             raise unusable_proxy() from error
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
