@@ -42,7 +42,12 @@ class Ranking(NamedTuple):
 
 
 def rank_pieces(
-    ranker: Ranker, query: PassageQuery, scorer: MeaningScorer | None, seconds_left: SecondsLeft
+    ranker: Ranker,
+    query: PassageQuery,
+    scorer: MeaningScorer | None,
+    seconds_left: SecondsLeft,
+    *,
+    is_narrowed: bool = False,
 ) -> Ranking:
     """Chunks are embedded in the order of their scores by spelling, so a limit cuts off the least promising."""
     spelling, has_query_word = ranker.scores(query)
@@ -55,14 +60,13 @@ def rank_pieces(
     meaning = np.concatenate(found.of_chunks) - _CODE_PENALTY * ranker.is_code[places]
     scores = _combined(ranker.index, query, spelling * has_query_word, places, meaning)
     worth_showing |= _relative(scores) >= _MIN_SCORE_SHARE
-    return Ranking(scores * worth_showing, has_query_word, True, _partial_warning(places, scores))
+    return Ranking(scores * worth_showing, has_query_word, True, _warnings(is_narrowed or len(places) < len(scores)))
 
 
 def rank_texts(
-    texts: Sequence[str], query: PassageQuery, scorer: MeaningScorer | None, seconds_left: SecondsLeft
+    texts: Sequence[str], index: Index, query: PassageQuery, scorer: MeaningScorer | None, seconds_left: SecondsLeft
 ) -> Ranking:
     """The same for one or more short texts that have nothing to do with each other."""
-    index = Index(texts)
     spelling = _relative(index.bm25(index.look_up(query)))
     best = best_first(spelling, _TEXTS_CHECKED_FOR_A_WORD)
     has_query_word = query.has_a_word_in("\n".join(texts[number] for number in best))
@@ -73,7 +77,7 @@ def rank_texts(
         return Ranking(spelling, has_query_word, warnings=found.warnings)
     places = order[: len(found.of_chunks)]
     scores = _combined(index, query, spelling * has_query_word, places, np.concatenate(found.of_chunks))
-    return Ranking(scores, has_query_word, True, _partial_warning(places, scores))
+    return Ranking(scores, has_query_word, True, _warnings(len(places) < len(scores)))
 
 
 def _candidates(spelling: Scores) -> Numbers:
@@ -89,8 +93,8 @@ def _combined(index: Index, query: PassageQuery, spelling: Scores, places: Numbe
     return scores
 
 
-def _partial_warning(places: Numbers, scores: Scores) -> tuple[str, ...]:
-    return (_PARTLY_EMBEDDED,) if len(places) < len(scores) else ()
+def _warnings(is_narrowed: bool) -> tuple[str, ...]:
+    return (_PARTLY_EMBEDDED,) if is_narrowed else ()
 
 
 def _relative(scores: Scores) -> Scores:

@@ -10,10 +10,16 @@ from numpy.typing import NDArray
 _MAX_TOKENS = 512
 # Only a model that was trained on many languages has a vocabulary this large.
 _MULTILINGUAL_VOCABULARY = 100_000
-_WORD = re.compile(r"[^\W\d_]{4,}")
+# Anything but digits, punctuation and symbols. `\w` would leave out the vowel marks of Hindi and Thai.
+_WORD = re.compile(r"[^\x00-\x60\x7b-\xbf\u2000-\u2bff]+")
+# Any short run of ASCII letters is likely to be in a vocabulary, whatever its language.
+_MIN_ASCII_LETTERS = 4
 _SAMPLED_TEXTS = 60
 _SAMPLED_CHARS = 400
-_MIN_KNOWN_SHARE = 0.5
+# For the default model, the share is above 0.55 on English manuals and below 0.35 on translated ones.
+_MIN_KNOWN_SHARE = 0.45
+# How tokenizers mark the start of a word.
+_WORD_MARKS = "▁Ġ"
 
 Vectors = NDArray[np.float32]
 
@@ -37,6 +43,8 @@ class Embedder:
         editable.truncation = Truncation(max_length=_MAX_TOKENS)
         self._tokenizer = editable.compile()
         self._is_multilingual = self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
+        vocabulary = () if self._is_multilingual else self._tokenizer.get_vocab()
+        self._words = {token.lstrip(_WORD_MARKS).lower() for token in vocabulary}
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         # Callers bring their own threads. onnxruntime's pool would not survive a fork.
@@ -58,13 +66,13 @@ class Embedder:
         return len(self._tokenizer.encode(_encodable(text), add_special_tokens=False))
 
     def knows_language_of(self, texts: Sequence[str]) -> bool:
-        """A model knows a language if most of its words are single tokens. Other languages break into fragments."""
+        """A model knows a language if its vocabulary has most of the words whole, and not just fragments of them."""
         if self._is_multilingual:
             return True
         sample = texts[:: len(texts) // _SAMPLED_TEXTS + 1]
-        words = [word for text in sample for word in _WORD.findall(text[:_SAMPLED_CHARS])]
-        known = [word for word in words if self.count_tokens(word) == 1]
-        return sum(map(len, known)) > _MIN_KNOWN_SHARE * sum(map(len, words))
+        words = [word for text in sample for word in _WORD.findall(text[:_SAMPLED_CHARS].lower())]
+        words = [word for word in words if len(word) >= _MIN_ASCII_LETTERS or not word.isascii()]
+        return sum(len(word) for word in words if word in self._words) > _MIN_KNOWN_SHARE * sum(map(len, words))
 
 
 def _encodable(text: str) -> str:

@@ -7,13 +7,13 @@ from internet_search.core.document import Document, Excerpt
 from internet_search.core.markdown import Span
 from internet_search.excerpts.folded_text import FoldedText
 from internet_search.excerpts.literal import LiteralSearch
+from internet_search.excerpts.no_match import TEXT_NOT_FOUND
 from internet_search.excerpts.section_tree import SEPARATOR, SectionTree
 from internet_search.excerpts.window import past_the_end, whole_words
 
 _CHARS_BEFORE = 100
 _CHARS_AFTER = 200
 _ADDRESS = re.compile(r"/|\.(?:com|org|net|io|pdf|html?|zip)\b", re.IGNORECASE)
-_NOT_FOUND = "This text is not on the page. Try fewer words, query, or view=full."
 
 
 def find(document: Document, needle: str, *, start_index: int, max_chars: int) -> Excerpt:
@@ -34,7 +34,7 @@ def find(document: Document, needle: str, *, start_index: int, max_chars: int) -
     shown, following = _show(document, text, places, max_chars)
     if following is None and document.resume_at is not None:
         following = len(document.text)
-    warning = f"Every match lies before start_index={start_index}." if total else _NOT_FOUND
+    warning = f"Every match lies before start_index={start_index}." if total else TEXT_NOT_FOUND
     warnings = () if places or following else (warning,)
     return Excerpt(shown, following is not None, next_start_index=following, matches=total, warnings=warnings)
 

@@ -13,7 +13,10 @@ import numpy as np
 from internet_search.excerpts.chunks import Chunk
 from internet_search.excerpts.embedding import Embedder, Embedding, unit_length
 from internet_search.excerpts.index import Scores, inverse_frequency
-from internet_search.excerpts.vectors import MAX_CACHED_VECTOR_BYTES, ChunkVectors, VectorCache, embed_chunk
+from internet_search.excerpts.sized_cache import SizedCache
+from internet_search.excerpts.vectors import ChunkVectors, embed_chunk
+
+MAX_CACHED_VECTOR_BYTES = 80_000_000
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +56,8 @@ class MeaningScorer:
 
     def __init__(self, model: ModelSource, max_cached_bytes: int = MAX_CACHED_VECTOR_BYTES) -> None:
         self._model = model
-        self._cache = VectorCache(max_cached_bytes)
+        # The key is a chunk's text, so all views and versions of a page share what they have in common.
+        self._cache: SizedCache[ChunkVectors] = SizedCache(max_cached_bytes, lambda vectors: vectors.size)
         self._max_query_bytes = max_cached_bytes * _MAX_CACHE_SHARE
         self._threads = min(os.cpu_count() or 1, _MAX_THREADS)
         # All calls share these, so that many queries at once need no more cores or memory than one.

@@ -1,38 +1,38 @@
 """The passages of one document, or of several, that best answer a query."""
 
 import math
-import threading
-from collections import OrderedDict
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 import numpy as np
 
-from internet_search.core.document import Document, Excerpt, Heading
+from internet_search.core.document import Document, Excerpt
 from internet_search.core.markdown import Span
 from internet_search.excerpts.across import JoinedDocuments, RankedPassages
 from internet_search.excerpts.combined import rank_pieces, rank_texts
-from internet_search.excerpts.index import best_first
+from internet_search.excerpts.index import Index, best_first
 from internet_search.excerpts.links import link_words
 from internet_search.excerpts.meaning import MeaningScorer, ModelSource, SecondsLeft
-from internet_search.excerpts.pieces import split_into_pieces
+from internet_search.excerpts.no_match import BEGINNING_INSTEAD, ONLY_CLOSEST, WHOLE_PAGE_INSTEAD
+from internet_search.excerpts.pieces import Piece, split_into_pieces
 from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.ranking import Ranker
 from internet_search.excerpts.selection import select
 from internet_search.excerpts.shortlist import MAX_INDEXED_CHARS, shortlist
+from internet_search.excerpts.sized_cache import SizedCache
 from internet_search.excerpts.window import window
 
 MAX_CACHED_BYTES = 40_000_000
 MAX_CACHED_PAGES = 32
 
-_NO_MATCH = "Nothing on this page matches the query"
-_ADVICE = "Try other words, in the page's language."
-_ONLY_CLOSE = "No word of the query is on this page. These are only the closest in meaning, and may not answer it."
 # Enough candidates to fill any reply with the shortest pieces.
 _CHARS_PER_CANDIDATE = 20
 _SPARE_CANDIDATES = 20
 _STRETCHES_OF_A_PAGE = 20
 _STRETCHES_OF_MANY_PAGES = 150
+_PROMISING_CHUNKS = 1000
+_AT_ONCE = nullcontext()
 
 
 def _unlimited() -> float:
@@ -40,13 +40,16 @@ def _unlimited() -> float:
 
 
 class PassageFinder:
-    """Finds passages. It caches the indexes of recent pages, since more queries usually follow. Thread-safe."""
+    """Finds passages. It caches the indexes of recent pages, since more queries usually follow. Thread-safe.
+
+    Only the model watches `seconds_left`. `indexing` is held while a text is indexed, but not while the model runs.
+    """
 
     def __init__(self, model: ModelSource | None = None, *, max_cached_bytes: int = MAX_CACHED_BYTES) -> None:
         self._meaning = MeaningScorer(model) if model else None
-        self._max_cached_bytes = max_cached_bytes
-        self._rankers: OrderedDict[tuple[str, tuple[Heading, ...]], Ranker] = OrderedDict()
-        self._lock = threading.Lock()
+        self._rankers: SizedCache[Ranker] = SizedCache(
+            max_cached_bytes, lambda ranker: max(ranker.size, max_cached_bytes // MAX_CACHED_PAGES)
+        )
 
     def best(
         self,
@@ -55,17 +58,16 @@ class PassageFinder:
         *,
         max_chars: int,
         seconds_left: SecondsLeft = _unlimited,
-        by_meaning: bool = True,
+        indexing: AbstractContextManager[None] = _AT_ONCE,
+        among: list[Piece] | None = None,
     ) -> Excerpt:
-        """The best passages that fit, in page order. Only ranking by meaning watches `seconds_left`."""
+        """The best passages that fit, in page order. `among` is the result of `promising_pieces`, for a huge page."""
         parsed, fits = PassageQuery(query), len(document.text) <= max_chars
-        is_huge = len(document.text) > MAX_INDEXED_CHARS
-        ranker = (
-            _ranker_of(document, parsed, _STRETCHES_OF_A_PAGE) if is_huge else self._cached_ranker(document, parsed)
-        )
+        with indexing:
+            ranker = self._ranker(document, parsed) if among is None else Ranker(document, among) if among else None
         if ranker is None:
             return _beginning(document, max_chars, ())
-        ranking = rank_pieces(ranker, parsed, self._meaning if by_meaning and not fits else None, seconds_left)
+        ranking = rank_pieces(ranker, parsed, None if fits else self._meaning, seconds_left, is_narrowed=bool(among))
         if ranking.found_nothing:
             return _beginning(document, max_chars, ranking.warnings)
         if fits:
@@ -73,7 +75,7 @@ class PassageFinder:
         numbers = best_first(ranking.scores, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)
         pieces = [ranker.pieces[number] for number in numbers]
         selection = select(pieces, document.text, ranker.sections, parsed, max_chars)
-        matches, warnings = (len(selection.passages), ()) if ranking.has_query_word else (0, (_ONLY_CLOSE,))
+        matches, warnings = (len(selection.passages), ()) if ranking.has_query_word else (0, (ONLY_CLOSEST,))
         return Excerpt(selection.render(document.text), True, matches=matches, warnings=warnings + ranking.warnings)
 
     def across(
@@ -97,7 +99,10 @@ class PassageFinder:
 
     def score_texts(self, texts: Sequence[str], query: str, *, seconds_left: SecondsLeft = _unlimited) -> list[float]:
         """A score for each short text, such as a link's. Scores are 0 or more, and comparable within one call."""
-        return rank_texts(texts, PassageQuery(query), self._meaning, seconds_left).scores.tolist() if texts else []
+        if not texts:
+            return []
+        ranking = rank_texts(texts, Index(texts), PassageQuery(query), self._meaning, seconds_left)
+        return [float(score) for score in ranking.scores]
 
     def best_links(
         self,
@@ -107,11 +112,14 @@ class PassageFinder:
         start_index: int,
         max_chars: int,
         seconds_left: SecondsLeft = _unlimited,
+        indexing: AbstractContextManager[None] = _AT_ONCE,
     ) -> Excerpt:
         """A window of a list of links, one a line, sorted best first. Positions are those of the sorted list."""
         lines, parsed = document.text.strip("\n").split("\n"), PassageQuery(query)
-        texts = [link_words(line) for line in lines]
-        ranking = rank_texts(texts, parsed, self._meaning, seconds_left)
+        with indexing:
+            texts = [link_words(line) for line in lines]
+            index = Index(texts)
+        ranking = rank_texts(texts, index, parsed, self._meaning, seconds_left)
         if not ranking.found_nothing:
             lines = [lines[number] for number in np.argsort(-ranking.scores, kind="stable")]
         excerpt = window(replace(document, text="\n".join(lines)), start_index=start_index, max_chars=max_chars)
@@ -121,22 +129,25 @@ class PassageFinder:
         warning = f"No link has a word of the query, so {order}."
         return replace(excerpt, matches=0, warnings=(warning, *excerpt.warnings, *ranking.warnings))
 
-    def _cached_ranker(self, document: Document, query: PassageQuery) -> Ranker | None:
+    def _ranker(self, document: Document, query: PassageQuery) -> Ranker | None:
         key = (document.text, document.headings)
-        with self._lock:
-            if key in self._rankers:
-                self._rankers.move_to_end(key)
-                return self._rankers[key]
+        if ranker := self._rankers.get(key):
+            return ranker
         ranker = _ranker_of(document, query, _STRETCHES_OF_A_PAGE)
-        with self._lock:
-            if ranker and ranker.size <= self._max_cached_bytes:
-                self._rankers[key] = ranker
-            while len(self._rankers) > MAX_CACHED_PAGES or self._cached_bytes() > self._max_cached_bytes:
-                self._rankers.popitem(last=False)
+        # The index of a longer text covers only what suits this query.
+        if ranker and len(document.text) <= MAX_INDEXED_CHARS:
+            self._rankers.put(key, ranker)
         return ranker
 
-    def _cached_bytes(self) -> int:
-        return sum(ranker.size for ranker in self._rankers.values())
+
+def promising_pieces(document: Document, query: str) -> list[Piece]:
+    """The pieces of a huge page's best chunks by spelling, in page order: few enough to rank again in a thread."""
+    parsed = PassageQuery(query)
+    if (ranker := _ranker_of(document, parsed, _STRETCHES_OF_A_PAGE)) is None:
+        return []
+    scores = ranker.best_in_each_chunk(ranker.scores(parsed)[0])
+    chunks = np.sort(np.argsort(-scores, kind="stable")[:_PROMISING_CHUNKS])
+    return [ranker.pieces[number] for chunk in chunks for number in ranker.piece_numbers(chunk)]
 
 
 def _ranker_of(document: Document, query: PassageQuery, max_stretches: int) -> Ranker | None:
@@ -148,6 +159,5 @@ def _ranker_of(document: Document, query: PassageQuery, max_stretches: int) -> R
 
 def _beginning(document: Document, max_chars: int, warnings: tuple[str, ...]) -> Excerpt:
     beginning = window(document, start_index=0, max_chars=max_chars)
-    shown = "this is its beginning" if beginning.truncated else "this is all of it"
-    warning = f"{_NO_MATCH}, so {shown}. {_ADVICE}"
+    warning = BEGINNING_INSTEAD if beginning.truncated else WHOLE_PAGE_INSTEAD
     return replace(beginning, next_start_index=None, matches=0, warnings=(warning, *warnings))

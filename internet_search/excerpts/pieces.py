@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from internet_search.core.document import Document
 from internet_search.core.markdown import LINK_TARGET, Span, fenced_blocks, with_line_feeds
@@ -62,6 +62,13 @@ class Piece(NamedTuple):
     block: Block
     # For a heading or a sentence that ends in a colon, the end of what it introduces.
     introduces_to: int | None = None
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "Piece":
+        """JSON turns a piece, its block and their spans into lists."""
+        start, end, (span, is_code, header, lead_in), introduces_to = fields
+        block = Block(Span(*span), is_code, header and Span(*header), lead_in and Span(*lead_in))
+        return cls(start, end, block, introduces_to)
 
 
 def split_into_pieces(document: Document, stretches: Sequence[Span]) -> list[Piece]:

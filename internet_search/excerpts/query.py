@@ -24,6 +24,14 @@ _UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}})
 # How similar two spellings must be to count as forms of one word.
 _MIN_SIMILARITY = 0.7
 _STEM_LETTERS = 4
+# Every English page has these, so finding one says nothing of whether the page is about the query.
+_FUNCTION_WORDS = frozenset(
+    """
+    a about am an and any are as at be been but by can could did do does for from had has have how i if in into is it
+    its may me might must my of on or our s shall should so t than that the their them then there these they this
+    those to was we were what when where which who whom whose why will with would you your
+    """.split()  # noqa: SIM905
+)
 
 
 class PassageQuery:
@@ -34,7 +42,8 @@ class PassageQuery:
         # A lone letter, an operator or an emoji has no terms, and can only be matched whole.
         identifiers = _IDENTIFIER.findall(folded) if len(self.hashes) else folded.split()
         self.identifiers = [_whole(name) for name in list(dict.fromkeys(identifiers))[:_MAX_IDENTIFIERS]]
-        self._words = words_of(folded)
+        words = words_of(folded)
+        self._words = [word for word in words if word not in _FUNCTION_WORDS] or words
         self._folded = folded
 
     @property
@@ -45,7 +54,7 @@ class PassageQuery:
         return list(dict.fromkeys(stems))[:_MAX_STEMS]
 
     def has_a_word_in(self, text: str) -> bool:
-        """Whether a text has some form of one of the query's words, and not just a few of its letters by chance."""
+        """Whether a text has some form of one of the query's key words, and not just a few of its letters by chance."""
         folded = fold(text)
         words = words_of(folded)
         spelt, vocabulary = " ".join(words), set(words)

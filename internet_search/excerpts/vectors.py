@@ -1,7 +1,5 @@
-"""The vectors of chunks, in a compact form, and the cache that holds them."""
+"""The vectors of a chunk, in a form compact enough to cache."""
 
-import threading
-from collections import OrderedDict
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +7,6 @@ from numpy.typing import NDArray
 
 from internet_search.excerpts.chunks import Chunk
 from internet_search.excerpts.embedding import Embedder, Vectors
-
-MAX_CACHED_VECTOR_BYTES = 80_000_000
 
 # For the chunk's text and the objects around the arrays.
 _BYTES_PER_ENTRY = 2000
@@ -41,27 +37,3 @@ def embed_chunk(embedder: Embedder, chunk: Chunk) -> ChunkVectors:
     norms = np.maximum(np.linalg.norm(np.add.reduceat(tokens, starts), axis=1), 1e-9)
     scale = float(np.abs(tokens).max()) / 127 or 1.0
     return ChunkVectors(np.rint(tokens / scale).astype(np.int8), scale, np.unique(ids), starts, norms)
-
-
-class VectorCache:
-    """Keyed by a chunk's text, so all views of a page share it. The least recently used go first. Thread-safe."""
-
-    def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = max_bytes
-        self._entries: OrderedDict[Chunk, ChunkVectors] = OrderedDict()
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, chunk: Chunk) -> ChunkVectors | None:
-        with self._lock:
-            if chunk in self._entries:
-                self._entries.move_to_end(chunk)
-            return self._entries.get(chunk)
-
-    def put(self, chunk: Chunk, vectors: ChunkVectors) -> None:
-        with self._lock:
-            if chunk not in self._entries:
-                self._entries[chunk] = vectors
-                self._bytes += vectors.size
-            while self._bytes > self._max_bytes:
-                self._bytes -= self._entries.popitem(last=False)[1].size

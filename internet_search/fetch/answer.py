@@ -8,6 +8,7 @@ from internet_search.config.page_arguments import PageRequest
 from internet_search.core.document import Excerpt
 from internet_search.core.text import one_line
 from internet_search.errors import InternetSearchError
+from internet_search.excerpts.no_match import ABOUT_THE_PAGE
 from internet_search.fetch.page import FetchedPage
 from internet_search.fetch.processor import Processor
 from internet_search.models import PageContent
@@ -23,13 +24,15 @@ def answer(
     other_view: Callable[[PageRequest], FetchedPage],
     processor: Processor,
     deadline: Deadline,
+    pages_to_follow: int = 0,
 ) -> PageContent:
     """Every failure of `page` or of the excerpt comes back in the response."""
     try:
         fetched = page()
         if fetched.error:
             return fetched.response(request)
-        excerpt = processor.excerpt(fetched.document, request, deadline)
+        # The passage model would otherwise spend on one long page the time that the others need.
+        excerpt = processor.excerpt(fetched.document, request, deadline, model_share=1 / (1 + pages_to_follow))
         if excerpt.matches == 0 and request.view == "main" and fetched.document.omits_text:
             excerpt = _with_rest_searched(excerpt, request, other_view, processor, deadline)
         return fetched.response(request, excerpt)
@@ -49,11 +52,15 @@ def _with_rest_searched(
         full = other_view(in_full)
         if full.error:
             raise full.error
-        found = processor.excerpt(full.document, in_full, deadline, by_meaning=False)
+        found = processor.excerpt(full.document, in_full, deadline, model_share=0)
     except InternetSearchError:
-        return replace(excerpt, warnings=(_NOT_SEARCHED,))
+        return _with_warning(excerpt, _NOT_SEARCHED)
     if not found.matches:
-        return excerpt if full.is_enough_for(in_full) else replace(excerpt, warnings=(_NOT_SEARCHED,))
-    subject = "No word of the query is" if request.query else "This text is not"
+        return excerpt if full.is_enough_for(in_full) else _with_warning(excerpt, _NOT_SEARCHED)
+    subject = "No key word of the query is" if request.query else "This text is not"
     warning = f'{subject} in the main view, but view="full" has a match: {one_line(found.text)}'
-    return replace(excerpt, warnings=(warning,))
+    return _with_warning(excerpt, warning)
+
+
+def _with_warning(excerpt: Excerpt, warning: str) -> Excerpt:
+    return replace(excerpt, warnings=(warning, *(each for each in excerpt.warnings if each not in ABOUT_THE_PAGE)))

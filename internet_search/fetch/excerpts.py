@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from internet_search.config.page_arguments import PageRequest
 from internet_search.core.document import Document, Excerpt
-from internet_search.excerpts.find import find
 from internet_search.excerpts.outline import outline
 from internet_search.excerpts.section import find_anchor, fragment_warning, section
 from internet_search.excerpts.window import window
@@ -21,20 +22,21 @@ def cut_excerpt(
     request: PageRequest,
     finder: "PassageFinder | None" = None,
     seconds_left: Callable[[], float] = lambda: math.inf,
+    slot: AbstractContextManager[None] = nullcontext(),  # noqa: B008 - it has no state.
 ) -> Excerpt:
-    """Without a `finder`, a query is ranked by spelling alone."""
+    """Without a `finder`, a query is ranked by spelling alone. `slot` is held while the whole text is worked on."""
     start_index, max_chars = request.start_index, request.max_chars
     if request.query:
         from internet_search.excerpts.passages import PassageFinder
 
         finder = finder or PassageFinder()
-        if request.view == "links":
-            return finder.best_links(
-                document, request.query, start_index=start_index, max_chars=max_chars, seconds_left=seconds_left
-            )
-        return finder.best(document, request.query, max_chars=max_chars, seconds_left=seconds_left)
+        best = partial(finder.best_links, start_index=start_index) if request.view == "links" else finder.best
+        return best(document, request.query, max_chars=max_chars, seconds_left=seconds_left, indexing=slot)
     if request.find:
-        return find(document, request.find, start_index=start_index, max_chars=max_chars)
+        from internet_search.excerpts.find import find
+
+        with slot:
+            return find(document, request.find, start_index=start_index, max_chars=max_chars)
     if request.view == "outline":
         return outline(document, start_index=start_index, max_chars=max_chars)
     if request.view == "section":

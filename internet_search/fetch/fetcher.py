@@ -80,7 +80,7 @@ class Fetcher:
 
             def respond(number: int, max_chars: int) -> PageContent:
                 request = replace(requests[number], max_chars=max_chars)
-                return answer(request, pages[number], other_view, self.processor, deadline)
+                return answer(request, pages[number], other_view, self.processor, deadline, len(pending))
 
             responses = {}
             while pending:

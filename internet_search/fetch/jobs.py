@@ -34,7 +34,8 @@ class WorkerFaultError(Exception):
 
 
 def do(job: Message) -> Message:
-    return {"read": _read, "picture": _picture, "thread": _thread, "excerpt": _excerpt}[job.fields["job"]](job)
+    jobs = {"read": _read, "picture": _picture, "thread": _thread, "excerpt": _excerpt, "narrow": _narrow}
+    return jobs[job.fields["job"]](job)
 
 
 def _read(job: Message) -> Message:
@@ -70,6 +71,12 @@ def _thread(job: Message) -> Message:
 def _excerpt(job: Message) -> Message:
     excerpt = cut_excerpt(Document.from_bytes(job.part(0)), PageRequest(**job.fields["request"]))
     return Message(vars(excerpt))
+
+
+def _narrow(job: Message) -> Message:
+    from internet_search.excerpts.passages import promising_pieces
+
+    return Message({"pieces": promising_pieces(Document.from_bytes(job.part(0)), job.fields["request"]["query"])})
 
 
 def answer(job: Message) -> Message:

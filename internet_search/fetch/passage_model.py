@@ -7,6 +7,8 @@ import re
 import threading
 import time
 from contextlib import suppress
+from functools import cached_property
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,11 +19,12 @@ if TYPE_CHECKING:
     from internet_search.excerpts.embedding import Embedder
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-INSTALL_ADVICE = "pip install onnxruntime tokenizers huggingface_hub"
+INSTALL_ADVICE = "pip install --upgrade onnxruntime tokenizers huggingface_hub"
 
 logger = logging.getLogger(__name__)
 
-_PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub")
+# Each package, and its oldest major version that works.
+_PACKAGES = {"onnxruntime": 1, "tokenizers": 1, "huggingface_hub": 2}
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 _TOKENIZER_FILE = "tokenizer.json"
 # Where models keep their ONNX file, in order of preference.
@@ -31,11 +34,10 @@ _DEFAULT_SHA256 = {
     "model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
-# Loading cannot be interrupted, so a call with less time than this leaves it to the next.
-_LOAD_SECONDS = 2.0
+_MAX_LOAD_SECONDS = 60.0
 _RETRY_SECONDS = 300.0
 _MAX_REASON_CHARS = 200
-_DOWNLOADING = "is still being downloaded"
+_THREAD_NAME = "internet-search-model"
 
 
 class ModelError(Exception):
@@ -50,7 +52,7 @@ class ModelFiles(NamedTuple):
 class PassageModel:
     """The model that PASSAGE_MODEL names: a name on the Hugging Face hub, a folder, "off", or None for the default.
 
-    Creating one does nothing. The first call of `embedder` loads the model, or starts its download. Thread-safe.
+    Creating one does nothing. The first call of `embedder` starts to load the model, or to download it. Thread-safe.
     """
 
     def __init__(self, setting: str | None) -> None:
@@ -59,25 +61,31 @@ class PassageModel:
         self.is_off = self.name.lower() == "off"
         self._lock = threading.Lock()
         self._embedder: Embedder | None = None
-        self._download: threading.Thread | None = None
+        self._loading = threading.Thread()
         self._problem = ""
-        self._retry_at = 0.0
+        self._next_try_at = 0.0
+
+    @cached_property
+    def is_wanted(self) -> bool:
+        """Whoever installs the packages or names a model wants one, and is warned if it cannot be used."""
+        return not self.is_off and (self._is_chosen or not missing_packages())
 
     def embedder(self, seconds_left: float = math.inf) -> "Embedder | None":
         """The loaded model, or None if none is wanted. Raises ModelUnavailableError, and never waits for a download."""
         from internet_search.excerpts.meaning import ModelUnavailableError
 
-        if self._embedder or self.is_off or (not self._is_chosen and missing_packages()):
+        if self._embedder or not self.is_wanted:
             return self._embedder
-        problem = "is not loaded yet, and this call has too little time for that"
-        if seconds_left > _LOAD_SECONDS and self._lock.acquire(timeout=min(seconds_left / 2, _RETRY_SECONDS)):
-            try:
-                problem = self._prepare()
-            finally:
-                self._lock.release()
+        with self._lock:
+            if time.monotonic() >= self._next_try_at:
+                self._problem, self._next_try_at = "is still being loaded", math.inf
+                # Loading cannot be interrupted, so it has a thread of its own, which the caller can stop waiting for.
+                self._loading = threading.Thread(target=self._load_or_download, name=_THREAD_NAME, daemon=False)
+                self._loading.start()
+        self._loading.join(min(seconds_left / 2, _MAX_LOAD_SECONDS))
         if self._embedder:
             return self._embedder
-        raise ModelUnavailableError(f"The ranking is by spelling alone, because the passage model {problem}.")
+        raise ModelUnavailableError(f"The ranking is by spelling alone, because the passage model {self._problem}.")
 
     def local_files(self) -> ModelFiles | None:
         """The model's files, or None if they have still to be downloaded. Makes no request."""
@@ -152,23 +160,17 @@ class PassageModel:
             raise ValueError(f"{path.name} has the wrong SHA-256. Run `internet-search download-model` to replace it")
         return content
 
-    def _prepare(self) -> str:
-        """Load the model or start its download, if that is due. Returns what still keeps it from being used."""
-        if self._embedder or (self._download and self._download.is_alive()):
-            return _DOWNLOADING
-        if time.monotonic() < self._retry_at:
-            return self._problem
+    def _load_or_download(self) -> None:
         try:
             if files := self.local_files():
                 self._embedder = self.load(files)
-                return ""
+                return
             _refuse_if_offline()
         except (ModelError, ImportError, OSError, ValueError) as error:
             self._record_failure(error)
-            return self._problem
-        self._download = threading.Thread(target=self._download_quietly, name="internet-search-model", daemon=True)
-        self._download.start()
-        return _DOWNLOADING
+            return
+        self._problem = "is still being downloaded. `internet-search download-model` fetches it and waits"
+        threading.Thread(target=self._download_quietly, name=_THREAD_NAME, daemon=True).start()
 
     def _download_quietly(self) -> None:
         logger.info("passage model download started", extra={"model": self.name})
@@ -176,16 +178,25 @@ class PassageModel:
             self.download()
         except (ModelError, ImportError) as error:
             self._record_failure(error)
+        else:
+            self._next_try_at = 0.0
 
     def _record_failure(self, error: Exception) -> None:
         self._problem = str(error) if isinstance(error, ModelError) else f"cannot be loaded: {_reason(error)}"
-        self._retry_at = time.monotonic() + _RETRY_SECONDS
+        self._next_try_at = time.monotonic() + _RETRY_SECONDS
         logger.warning("passage model unavailable", extra={"problem": self._problem})
 
 
 def missing_packages() -> list[str]:
-    """The packages of the `semantic` extra that are not installed."""
-    return [package for package in _PACKAGES if find_spec(package) is None]
+    """The packages of the `semantic` extra that are not installed, or are too old."""
+    return [package for package in _PACKAGES if find_spec(package) is None or _is_too_old(package)]
+
+
+def _is_too_old(package: str) -> bool:
+    """Other libraries often bring older versions, whose interfaces differ."""
+    with suppress(metadata.PackageNotFoundError):
+        return int(metadata.version(package).partition(".")[0]) < _PACKAGES[package]
+    return False
 
 
 def _files_in(folder: Path) -> ModelFiles:

@@ -9,7 +9,6 @@ import threading
 import time
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote
 
@@ -23,9 +22,11 @@ from internet_search.core.document import Document, Excerpt
 from internet_search.core.urls import site_of
 from internet_search.core.wire import Reply
 from internet_search.errors import InvalidURLError
+from internet_search.excerpts.pieces import Piece
 from internet_search.fetch import jobs
 from internet_search.fetch.excerpts import cut_excerpt
 from internet_search.fetch.page import reader_view, wanted_chars, wanted_section
+from internet_search.fetch.passage_model import PassageModel
 from internet_search.readers.media import HEAD_BYTES
 from internet_search.readers.reader import needs_worker
 
@@ -53,7 +54,8 @@ class ReadResult(NamedTuple):
 
 class Processor:
     def __init__(self, settings: Settings) -> None:
-        self._passage_model = settings.passage_model
+        self._passage_model = PassageModel(settings.passage_model)
+        self._finder: PassageFinder | None = None
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._has_spare_cores = cores > 1
         self.slots = Slots(min(max(cores, 2), 4))
@@ -89,27 +91,45 @@ class Processor:
         return Document.from_bytes(self._run_small(job, deadline).part(0))
 
     def excerpt(
-        self, document: Document, request: PageRequest, deadline: Deadline, *, by_meaning: bool = True
+        self, document: Document, request: PageRequest, deadline: Deadline, *, model_share: float = 1.0
     ) -> Excerpt:
+        """`model_share` is the share of the time left that the passage model may use. With 0 it is not used."""
         searched_chars = len(document.text) if request.query or request.find else 0
-        if searched_chars > _MAX_THREAD_CHARS:
-            arguments = {name: getattr(request, name) for name in _EXCERPT_ARGUMENTS}
-            job = Message({"job": "excerpt", "request": arguments | {"url": ""}}, [document.to_bytes()])
-            excerpt = Excerpt(**self._run_in_worker(job, deadline, site_of(request.url)).fields)
-            return replace(excerpt, warnings=tuple(excerpt.warnings))
-        finder = self.finder if request.query and by_meaning else None
-        with nullcontext() if searched_chars <= _QUICK_SEARCH_CHARS else self._search_slots.hold(deadline):
-            return cut_excerpt(document, request, finder, lambda: deadline.remaining)
+        finder = self.finder if request.query and model_share else None
+        with deadline.child(deadline.remaining * model_share) as allowance:
+            if searched_chars <= _MAX_THREAD_CHARS:
+                slot = nullcontext() if searched_chars <= _QUICK_SEARCH_CHARS else self._search_slots.hold(deadline)
+                return cut_excerpt(document, request, finder, lambda: allowance.remaining, slot)
+            if finder and request.query and request.view != "links" and self._passage_model.is_wanted:
+                return finder.best(
+                    document,
+                    request.query,
+                    max_chars=request.max_chars,
+                    seconds_left=lambda: allowance.remaining,
+                    among=self._promising_pieces(document, request, deadline),
+                )
+        excerpt = Excerpt(**self._search_in_worker("excerpt", document, request, deadline).fields)
+        return replace(excerpt, warnings=tuple(excerpt.warnings))
 
-    @cached_property
+    @property
     def finder(self) -> "PassageFinder":
         from internet_search.excerpts.passages import PassageFinder
-        from internet_search.fetch.passage_model import PassageModel
 
-        return PassageFinder(PassageModel(self._passage_model).embedder)
+        with self._lock:
+            self._finder = self._finder or PassageFinder(self._passage_model.embedder)
+            return self._finder
 
     def close(self) -> None:
         self._pool.close()
+
+    def _promising_pieces(self, document: Document, request: PageRequest, deadline: Deadline) -> list[Piece]:
+        found = self._search_in_worker("narrow", document, request, deadline)
+        return [Piece.from_json(piece) for piece in found.fields["pieces"]]
+
+    def _search_in_worker(self, name: str, document: Document, request: PageRequest, deadline: Deadline) -> Message:
+        arguments = {argument: getattr(request, argument) for argument in _EXCERPT_ARGUMENTS}
+        job = Message({"job": name, "request": arguments | {"url": ""}}, [document.to_bytes()])
+        return self._run_in_worker(job, deadline, site_of(request.url))
 
     def _picture(self, reply: Reply, request: PageRequest, deadline: Deadline) -> ReadResult:
         job = Message({"job": "picture", "source": _source(reply), "page": _page_number(request)}, [reply.content])
