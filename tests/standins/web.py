@@ -91,7 +91,7 @@ class _Handler(BaseHTTPRequestHandler):
             seen.hung_up.set()
             self.close_connection = True
 
-    do_POST = do_GET  # noqa: N815
+    do_POST = do_HEAD = do_GET  # noqa: N815
 
     def _client_leaves_within(self, seconds):
         poll = select.poll()
@@ -110,7 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
             if value is not None:
                 self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass
