@@ -14,7 +14,8 @@ from internet_search.cache.cache import Cache
 from internet_search.cache.store import StoreError
 from internet_search.cli.bug_report import save_report
 from internet_search.cli.extras import ExtraState, check_extras
-from internet_search.cli.output import show_json, spinner
+from internet_search.cli.output import show_json
+from internet_search.cli.progress import progress_display
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.core.urls import service_address
 from internet_search.net.proxies import Proxies
@@ -27,7 +28,7 @@ _STYLES = {"ok": "green", "off": "dim", "missing": "dim", "empty": "yellow"}
 def run_doctor(settings: Settings, query: str, folder: Path | None, *, as_json: bool) -> bool:
     """Returns whether the cache and a search work. That must be a text search, unless no engine for text is allowed."""
     # This cache keeps no replies, so each engine is really asked. It still records the engines' health.
-    with closing(Cache(replace(settings, cache_ttl=0))) as cache, spinner("Asking each engine"):
+    with closing(Cache(replace(settings, cache_ttl=0))) as cache, progress_display("Asking each engine"):
         findings = check_engines(settings, cache, query)
         cache_works, cache_state = _cache_state(cache)
         extras = check_extras(settings)

@@ -3,47 +3,39 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise, takewhile
 from pathlib import Path
-from typing import Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
 from internet_search.cli.clients import CLIENTS, configuration
-from internet_search.config.page_arguments import PAGE_ARGUMENTS
+from internet_search.cli.options import (
+    BadUsage,
+    CommandWithWords,
+    flag_for,
+    given,
+    json_option,
+    options_for,
+    output_option,
+)
+from internet_search.cli.output import show_json, show_page, show_page_remarks, show_research, show_search
+from internet_search.cli.progress import progress_display
+from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, READ_ARGUMENTS
+from internet_search.config.research_arguments import RESEARCH_ARGUMENTS
 from internet_search.config.search_arguments import SEARCH_ARGUMENTS
 from internet_search.config.settings import CommandSettings, Settings
-from internet_search.config.validation import TIMEOUT, Argument
-from internet_search.config.values import Flag, ListOf
+from internet_search.config.validation import TIMEOUT
 from internet_search.core.version import __version__
 from internet_search.errors import ValidationError
+from internet_search.models import PageContent
 from internet_search.telemetry.logs import start_logging
 
-_HELP = {
-    "region": "A code such as us-en, or a locale such as pt-BR.",
-    "offset": "Results to skip.",
-    "fetch_content": "Also read the first five results.",
-    "content_chars": "The most to show of each page.",
-    "engines": "Engine names in order, with commas between.",
-    "include_domains": "Only these hosts and their subdomains.",
-    "exclude_domains": "None of these hosts or their subdomains.",
-    "merge": "Ask all engines and fuse their rankings.",
-    "query": "Show the passages that best answer this.",
-    "find": "Show each place where this text occurs.",
-    "start_index": "Where in the text to begin.",
-    "refresh": "Skip the cache.",
-    "timeout": "Seconds for the whole call.",
-}
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-_header_option = click.option(
-    "--header", "-H", "headers", multiple=True, metavar='"NAME: VALUE"', help="Send this to the URL's origin only."
-)
+if TYPE_CHECKING:
+    from internet_search.client import InternetSearch
 
-
-class _BadUsage(click.ClickException):
-    exit_code = 2
+_BATCH_OPTIONS = {argument.name for argument in (*PAGES_ARGUMENTS, TIMEOUT)}
 
 
 @contextmanager
@@ -57,60 +49,66 @@ def _running(default_log_level: str = "warning") -> Iterator[tuple[Settings, Com
         start_logging(command_settings, default_log_level)
         yield settings, command_settings
     except ValidationError as error:
-        raise _BadUsage(str(error)) from None
+        raise BadUsage(str(error)) from None
 
 
-def _options(arguments: Sequence[Argument]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Values pass as text to the one validator, so that the command accepts and refuses what the library does."""
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for argument in reversed([*arguments, TIMEOUT]):
-            if argument.required:
-                continue
-            flag = "--" + argument.name.replace("_", "-")
-            meaning = _HELP.get(argument.name) or f"{argument.kind.accepted.capitalize()}."
-            kind: dict[str, Any] = {"is_flag": True} if isinstance(argument.kind, Flag) else {}
-            if isinstance(argument.kind, ListOf):
-                kind = {"multiple": True, "callback": lambda context, option, values: ",".join(values)}
-            if argument.name == "headers":
-                command = _header_option(command)
-                continue
-            default = f"  [default: {argument.default}]" if argument.default else ""
-            command = click.option(flag, help=meaning + default, **kind)(command)
-        return command
-
-    return decorate
-
-
-class _Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """In `--merge false`, the flag would be turned on and "false" taken for a word of the query."""
-        flags = {name for each in self.params if isinstance(each, click.Option) and each.is_flag for name in each.opts}
-        for flag, word in pairwise(takewhile("--".__ne__, args)):
-            if flag in flags and word.lower() in ("true", "false"):
-                raise _BadUsage(f'{flag} takes no value. Leave out "{word}", or put -- before it to keep it as text.')
-        return super().parse_args(ctx, args)
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="internet-search")
-def main() -> None:
-    """Search the web and read pages as Markdown, with no API key."""
-
-
-@main.command(cls=_Command)
-@click.argument("query", nargs=-1, required=True)
-@_options(SEARCH_ARGUMENTS)
-@_json_option
-def search(query: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
-    """Search for text, news or images.
-
-    Example: internet-search search "python asyncio" --time-filter week
-    """
-    from internet_search.cli.output import show_json, show_search, spinner
+@contextmanager
+def _client(activity: str) -> Iterator["InternetSearch"]:
     from internet_search.client import InternetSearch
 
-    with _running(), InternetSearch() as web, spinner("Searching"):
+    with _running(), InternetSearch() as web, progress_display(activity):
+        yield web
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(__version__, prog_name="internet-search")
+def main() -> None:
+    """Search the web and read pages as Markdown, with no API key.
+
+    \b
+    Examples:
+      internet-search research "how do I cancel an asyncio task?"
+      internet-search search "python asyncio"
+      internet-search fetch https://docs.python.org/3/library/asyncio-task.html
+      internet-search config claude-desktop
+    """
+
+
+@main.command(cls=CommandWithWords)
+@click.argument("question", nargs=-1, required=True)
+@options_for(RESEARCH_ARGUMENTS)
+@json_option
+def research(question: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
+    """Find the passages that best answer a question, on the web or in one site.
+
+    \b
+    Examples:
+      internet-search research "how do I cancel an asyncio task?"
+      internet-search research "how do I undo my last commit?" --site https://git-scm.com/docs/
+      internet-search research "is WAL safe on NFS?" --queries "sqlite wal nfs" --queries "sqlite network filesystem"
+    """
+    with _client("Researching") as web:
+        response = web.research(" ".join(question), **given(arguments))
+    if as_json:
+        show_json(response.to_dict())
+    else:
+        show_research(response)
+    sys.exit(1 if response.error else 0)
+
+
+@main.command(cls=CommandWithWords)
+@click.argument("query", nargs=-1, required=True)
+@options_for(SEARCH_ARGUMENTS)
+@json_option
+def search(query: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
+    """Search for pages, news, images, videos, papers or discussions.
+
+    \b
+    Examples:
+      internet-search search "python asyncio" --time-filter week
+      internet-search search "attention is all you need" --search-type papers --json
+    """
+    with _client("Searching") as web:
         response = web.search(" ".join(query), **arguments)
     if as_json:
         show_json(response.to_dict())
@@ -119,31 +117,75 @@ def search(query: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
     sys.exit(1 if response.error else 0)
 
 
-@main.command(cls=_Command)
+@main.command(cls=CommandWithWords)
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
-@_options(PAGE_ARGUMENTS)
-@_json_option
-def fetch(urls: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
-    """Read a page, or up to ten in parallel.
+@options_for(PAGE_ARGUMENTS)
+@output_option
+@json_option
+def fetch(urls: tuple[str, ...], output: IO[bytes] | None, as_json: bool, **arguments: Any) -> None:
+    """Read a page or a document, or up to ten in parallel.
 
-    Example: internet-search fetch https://docs.python.org/3/library/asyncio-task.html --query "cancel a task"
+    \b
+    Examples:
+      internet-search fetch https://docs.python.org/3/library/asyncio-task.html --query "cancel a task"
+      internet-search fetch https://arxiv.org/pdf/1706.03762 --max-chars all --output paper.md
+      internet-search fetch "https://arxiv.org/pdf/1706.03762#page=3" --view image --output page.png
     """
-    from internet_search.cli.output import show_json, show_page, spinner
-    from internet_search.client import InternetSearch
+    arguments = given(arguments)
+    if len(urls) > 1 and (extra := sorted(given({**arguments, "output": output}).keys() - _BATCH_OPTIONS)):
+        raise BadUsage(f"{flag_for(extra[0])} takes one URL; got {len(urls)}.")
+    _require_a_file_for_a_picture(arguments, output)
+    with _client("Reading") as web:
+        pages = web.fetch_pages(urls, **arguments) if len(urls) > 1 else [web.fetch_page(urls[0], **arguments)]
+    _finish_with(pages, arguments, output, as_json=as_json)
 
-    given = {name: value for name, value in arguments.items() if value}
-    if len(urls) > 1 and (
-        extra := sorted(given.keys() - {"query", "max_chars", "format", "render", "headers", "timeout"})
-    ):
-        raise _BadUsage(f"--{extra[0].replace('_', '-')} takes one URL; got {len(urls)}.")
-    with _running(), InternetSearch() as web, spinner("Reading"):
-        pages = web.fetch_pages(urls, **given) if len(urls) > 1 else [web.fetch_page(urls[0], **given)]
+
+@main.command(cls=CommandWithWords)
+@click.argument("file", type=click.Path(allow_dash=True))
+@options_for(READ_ARGUMENTS)
+@output_option
+@json_option
+def read(file: str, output: IO[bytes] | None, as_json: bool, **arguments: Any) -> None:
+    """Read a file of your own, or standard input if FILE is a dash. No request is made.
+
+    \b
+    Examples:
+      internet-search read report.docx --max-chars all
+      internet-search read manual.pdf --query "how do I reset it?"
+      cat saved.html | internet-search read - --url https://example.com/page
+    """
+    arguments = given(arguments)
+    _require_a_file_for_a_picture(arguments, output)
+    with _client("Reading") as web:
+        # One byte past the limit is enough for the refusal.
+        source = sys.stdin.buffer.read(web._settings.fetch_max_bytes + 1) if file == "-" else Path(file)
+        page = web.read(source, **arguments)
+    _finish_with([page], arguments, output, as_json=as_json)
+
+
+def _require_a_file_for_a_picture(arguments: dict[str, Any], output: IO[bytes] | None) -> None:
+    if _choice(arguments, "view") == "image" and not output:
+        raise BadUsage("--view image needs --output FILE.")
+
+
+def _finish_with(
+    pages: list[PageContent], arguments: dict[str, Any], output: IO[bytes] | None, *, as_json: bool
+) -> None:
+    if output and not pages[0].error:
+        output.write(pages[0].image or pages[0].text.encode())
     if as_json:
-        show_json({"pages": [page.to_dict() for page in pages]} if len(urls) > 1 else pages[0].to_dict())
+        show_json({"pages": [page.to_dict() for page in pages]} if len(pages) > 1 else pages[0].to_dict())
+    elif output:
+        show_page_remarks(pages[0])
     else:
+        asked_for_markdown = _choice(arguments, "format") != "text" and _choice(arguments, "view") != "raw"
         for page in pages:
-            show_page(page, name_it=len(urls) > 1)
+            show_page(page, name_it=len(pages) > 1, asked_for_markdown=asked_for_markdown)
     sys.exit(1 if any(page.error for page in pages) else 0)
+
+
+def _choice(arguments: dict[str, Any], name: str) -> str:
+    return str(arguments.get(name, "")).strip().lower()
 
 
 @main.command()
@@ -154,7 +196,13 @@ def fetch(urls: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="For HTTP.")
 @click.option("--allow-unauthenticated", is_flag=True, help="Listen beyond loopback without a token.")
 def serve(transport: str, host: str, port: int, allow_unauthenticated: bool) -> None:
-    """Run the MCP server."""
+    """Run the MCP server.
+
+    \b
+    Examples:
+      internet-search serve
+      internet-search serve --transport http --port 8765
+    """
     from internet_search.cli.process import running_service, warm_up
 
     with _running("info") as (settings, command_settings), running_service(settings, command_settings) as service:
@@ -166,7 +214,7 @@ def serve(transport: str, host: str, port: int, allow_unauthenticated: bool) -> 
         from internet_search.server.http import serve_http
 
         warm_up(service)
-        longest_call = settings.search_timeout + settings.fetch_timeout
+        longest_call = max(settings.search_timeout + settings.fetch_timeout, settings.research_timeout)
         serve_http(
             service,
             command_settings,
@@ -180,7 +228,10 @@ def serve(transport: str, host: str, port: int, allow_unauthenticated: bool) -> 
 @main.command(epilog=f"Clients: {', '.join(CLIENTS)}")
 @click.argument("client", nargs=-1, required=True)
 def config(client: tuple[str, ...]) -> None:
-    """Print the configuration that adds this installation to an MCP client."""
+    """Print the configuration that adds this installation to an MCP client.
+
+    Example: internet-search config claude-code > .mcp.json
+    """
     with _running():
         block, place = configuration(" ".join(client))
     click.echo(f"Add this to {place}:", err=True)
@@ -195,7 +246,7 @@ def config(client: tuple[str, ...]) -> None:
     metavar="FOLDER",
     help="Save the replies that could not be understood, for a report.",
 )
-@_json_option
+@json_option
 def doctor(query: str, save_replies: Path | None, as_json: bool) -> None:
     """Try each engine and the cache, and say what is wrong. Fails if no text search works, or the cache does not."""
     from internet_search.cli.doctor import run_doctor
@@ -219,7 +270,7 @@ def cache() -> None:
 
 
 @cache.command()
-@_json_option
+@json_option
 def stats(as_json: bool) -> None:
     """Show where the cache is and what it holds."""
     from internet_search.cli.cache import show_cache
@@ -230,7 +281,7 @@ def stats(as_json: bool) -> None:
 
 @cache.command()
 def clear() -> None:
-    """Forget all pages and answers, and which engines are resting."""
+    """Forget all pages and answers, and which engines are suspended."""
     from internet_search.cli.cache import clear_cache
 
     with _running() as (settings, _):

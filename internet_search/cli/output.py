@@ -4,22 +4,16 @@ import json
 import re
 import sys
 import textwrap
-from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from typing import Any
 
 import click
 
 from internet_search.core.text import printable
-from internet_search.models import PageContent, SearchResponse
+from internet_search.models import PageContent, ResearchResponse, SearchResponse
 
-
-def spinner(activity: str) -> AbstractContextManager[object]:
-    if not sys.stderr.isatty():
-        return nullcontext()
-    from rich.console import Console
-
-    return Console(stderr=True).status(activity)
+# Any other type may be plain text or source code, which rendering would change.
+_READ_AS_MARKDOWN = re.compile(r"html|markdown|pdf|rss|atom|document|msword|ms-|rtf|epub|ipynb")
 
 
 def show_json(value: object) -> None:
@@ -52,16 +46,42 @@ def _facts(result: Any) -> str:
     return " · ".join(filter(None, [*facts, result.get("date"), *counts, result.get("pdf_url")]))
 
 
-def show_page(page: PageContent, *, name_it: bool) -> None:
+def show_research(response: ResearchResponse) -> None:
+    for number, source in enumerate(response.sources, 1):
+        _say(f"{number}. {source.title or source.url}", bold=True)
+        for passage in source.passages:
+            _say(" · ".join(filter(None, [passage.section, passage.link])), fg="blue")
+            _show_markdown(passage.text)
+            click.echo()
+    _remark(response.warnings, response.error)
+    if not response.error:
+        _say(f"Read {response.pages_read} page{'s' * (response.pages_read != 1)}.", err=True, dim=True)
+
+
+def show_page(page: PageContent, *, name_it: bool, asked_for_markdown: bool) -> None:
     if name_it:
         _say(f"==> {page.url} <==", bold=True)
     if page.title and page.title not in page.text[:1000]:
         _say(f"{page.title}\n", bold=True)
     if page.text:
-        _say(page.text + "\n" * name_it)
+        is_markdown = asked_for_markdown and _READ_AS_MARKDOWN.search(page.content_type or "")
+        (_show_markdown if is_markdown else _say)(page.text + "\n" * name_it)
+    show_page_remarks(page)
+
+
+def show_page_remarks(page: PageContent) -> None:
     _remark(page.warnings, page.error)
     if page.next_start_index is not None:
         _say(f"There is more: --start-index {page.next_start_index}", err=True, dim=True)
+
+
+def _show_markdown(text: str) -> None:
+    if sys.stdout.isatty():
+        from internet_search.cli.rendering import render_markdown
+
+        render_markdown(_harmless(text))
+    else:
+        _say(text)
 
 
 def _remark(warnings: list[str], error: str | None) -> None:
@@ -72,5 +92,9 @@ def _remark(warnings: list[str], error: str | None) -> None:
 
 
 def _say(text: str, **style: Any) -> None:
+    click.secho(_harmless(text), **style)
+
+
+def _harmless(text: str) -> str:
     # A carriage return would let later text hide earlier text.
-    click.secho(re.sub("\r\n?|[\x0b\x0c\x1c-\x1f\x85]", "\n", printable(text)), **style)
+    return re.sub("\r\n?|[\x0b\x0c\x1c-\x1f\x85]", "\n", printable(text))

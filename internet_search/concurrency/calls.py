@@ -14,6 +14,8 @@ class Call:
     """`progress` is told how many pages have been read, and of how many. Stopping `cancellation` cancels the call."""
 
     progress: Callable[[int, int], None] = lambda done, total: None
+    # Is told the size of each piece that is downloaded, from the threads that download.
+    received: Callable[[int], None] = lambda size: None
     cancellation: Deadline = field(default_factory=lambda: Deadline(math.inf))
     id: str = field(default_factory=lambda: f"{random.getrandbits(64):016x}")
     # A tool call's limit on the JSON of its result, or 0.

@@ -20,8 +20,8 @@ from internet_search.errors import ValidationError
 T = TypeVar("T")
 
 PREFIX = "INTERNET_SEARCH_"
-TOOL_NAMES = ("search_internet", "fetch_page", "fetch_pages", "search_duckduckgo", "web_search", "fetch_url")
-LISTED_TOOLS = TOOL_NAMES[:3]
+LISTED_TOOLS = ("search_internet", "fetch_page", "fetch_pages", "research")
+TOOL_NAMES = (*LISTED_TOOLS, "search_duckduckgo", "web_search", "fetch_url")
 
 
 def _base_url(text: str) -> str | None:

@@ -52,6 +52,11 @@ def _bytes_of(source: Content, content_type: str, limit: int) -> tuple[bytes, st
         raise ValidationError(f"source must be bytes, a str or a Path; got a value of type {type(source).__name__}.")
     try:
         with Path(source).open("rb") as file:
-            return file.read(limit), content_type or mimetypes.guess_type(source)[0] or ""
+            return file.read(limit), content_type or _type_by_name(Path(source))
     except (OSError, ValueError) as error:
         raise ValidationError(f"source must be a file that can be read: {error}.") from None
+
+
+def _type_by_name(path: Path) -> str:
+    """Not every system knows Markdown's suffix, and a README that begins with a tag would then be read as HTML."""
+    return "text/markdown" if path.suffix.lower() in (".md", ".markdown") else mimetypes.guess_type(path)[0] or ""

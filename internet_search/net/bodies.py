@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import requests
 
+from internet_search.concurrency.calls import current_call
 from internet_search.core.body import Body
 from internet_search.core.wire import Ending, media_type_of
 
@@ -26,6 +27,8 @@ def read_body(response: requests.Response, max_bytes: int, useful_bytes: UsefulB
     if is_success and useful_bytes:
         wanted = min(cap, useful_bytes(media_type_of(response.headers.get("content-type", "")), chunk) or cap)
     while chunk:
+        if call := current_call.get():
+            call.received(len(chunk))
         room = wanted - body.size
         body.append(chunk[:room])
         if len(chunk) > room:

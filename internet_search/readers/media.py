@@ -58,6 +58,12 @@ _MAX_CONTROL_SHARE = 0.03
 
 _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!doctype (?!html)[^>\[]*(?:\[.*?\]\s*)?>)*+"
 _HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body|title|meta|script|div|h1|p)[\s>]", re.I | re.S)
+# A part of a page, as a script may hold one. After an XML declaration these names could be any format's.
+_HTML_FRAGMENT = re.compile(
+    r"\s*<(?:article|main|section|header|footer|nav|aside|h[2-6]|table|[uod]l|li|pre|code|blockquote|figure|details|form"
+    r"|span|a|b|i|em|strong|img|br|link|style)[\s>/]",
+    re.I,
+)
 _HTML_ROOT = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html)[\s>]", re.I | re.S)
 _XML_FEED = re.compile(
     rf"{_PROLOGUE}<(?:\w+:)?(?:rss[\s>]|feed[\s>]|RDF\s.*(?:purl\.org/rss|netscape\.com/rdf))", re.I | re.S
@@ -126,7 +132,7 @@ def _is_html(media_type: str, opening: str) -> bool:
     if media_type in _HTML_TYPES:
         return not _JSON.match(opening) and not (_TEXT_SITEMAP.match(opening) and "<" not in opening)
     labelled_as_text = media_type.startswith("text/") or media_type.endswith(("xml", "json", "script"))
-    return not labelled_as_text and bool(_HTML.match(opening))
+    return not labelled_as_text and bool(_HTML.match(opening) or _HTML_FRAGMENT.match(opening))
 
 
 def _opening(head: bytes) -> str:

@@ -1,14 +1,14 @@
 import json
 import logging
-import os
-import pty
+import re
+import shlex
 import subprocess
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
 from internet_search.cache.sqlite import FILE_NAME
 from internet_search.cli.clients import CLIENTS
@@ -21,8 +21,8 @@ from tests.standins.web import HANG, Answer, article, plain
 @pytest.fixture
 def run(settings, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
-    yield lambda *arguments, **changes: CliRunner().invoke(
-        main, arguments, env=environment(settings | changes), catch_exceptions=False
+    yield lambda *arguments, stdin=None, **changes: CliRunner().invoke(
+        main, arguments, input=stdin, env=environment(settings | changes), catch_exceptions=False
     )
     logging.captureWarnings(False)
 
@@ -54,6 +54,9 @@ def test_a_failure_exits_1(run, engines):
         (["serve"], {"log_level": "loud"}, "LOG_LEVEL must be"),
         (["serve"], {"log_file": "/"}, "LOG_FILE must be"),
         (["fetch", "http://a.test/", "http://b.test/", "--find", "x"], {}, "--find takes one URL"),
+        (["fetch", "http://a.test/", "http://b.test/", "-o", "x"], {}, "--output takes one URL"),
+        (["fetch", "http://a.test/", "--view", "image"], {}, "needs --output"),
+        (["read", "/no/such/file"], {}, "a file that can be read"),
         (["config", "emacs"], {}, "claude-desktop"),
     ],
 )
@@ -77,35 +80,63 @@ def test_fetch_prints_one_page_or_several(run, site):
     assert len(json.loads(run("fetch", long, short, "--json").stdout)["pages"]) == 2
 
 
-@pytest.mark.parametrize("form", [[], ["--json"]])
-def test_a_terminal_gets_a_spinner_and_no_page_can_steer_it(form, settings, site):
-    url = site.serve("/", plain("plain " * 99 + "\x1b]0;owned\x07 \x9b2J [bold]kept[/bold]"))
-    terminal, device = pty.openpty()
-    env = environment(settings) | {"TERM": "xterm"}
-    with subprocess.Popen([*COMMAND, "fetch", url, *form], env=env, stdout=device, stderr=device):
-        os.close(device)
-        shown = b""
-        with suppress(OSError), os.fdopen(terminal, "rb", buffering=0) as screen:
-            while data := screen.read(4096):
-                shown += data
-    assert [word in shown.decode() for word in ("Reading", "[bold]kept[/bold]", "\x1b]0", "\x9b")] == [
-        True,
-        True,
-        False,
-        False,
-    ]
+def test_research_prints_passages_with_their_links(run, site):
+    url = site.serve("/", article("Berths", ["The fuel berth dries at low water."]))
+    readable = run("research", "which", "berth", "dries?", "--site", url)
+    assert readable.stdout.startswith("1. Berths\n")
+    assert all(words in readable.stdout for words in (url, "The fuel berth dries at low water."))
+    assert json.loads(run("research", "berth", "--site", url, "--json").stdout)["pages_read"] == 1
 
 
-@pytest.mark.parametrize("client", [*CLIENTS, "VS Code"])
+def test_each_queries_option_is_one_search(run, engines, site):
+    engines.result_url = lambda engine, number: site.serve(f"/{number}", plain("words"))
+    run("research", "Why?", "--queries", "tea, green", "--queries", "black tea", search_engines="brave")
+    assert {seen.params["q"] for seen in engines.seen} == {"tea, green", "black tea"}
+
+
+def test_read_takes_a_file_or_standard_input(run, tmp_path):
+    (tmp_path / "page").write_text(article("Saved", ['See <a href="fees">the fees</a> before you moor.']).body)
+    from_file = run("read", str(tmp_path / "page"), "--url", "https://quay.example/")
+    assert "[the fees](https://quay.example/fees)" in from_file.stdout
+    assert run("read", "-", "--max-chars", "ALL", stdin="word " * 9000).stdout.split() == ["word"] * 9000
+    too_long = run("read", "-", stdin="word " * 9000, fetch_max_bytes=1000)
+    assert (too_long.exit_code, "FETCH_MAX_BYTES" in too_long.stderr) == (1, True)
+
+
+def test_output_takes_the_text_or_the_picture_and_a_failure_leaves_the_file_alone(run, site, tmp_path):
+    picture, saved = tmp_path / "picture.png", tmp_path / "saved"
+    Image.new("RGB", (30, 20)).save(picture)
+    assert run("read", str(picture), "--view", "Image", "-o", str(saved), fetch_timeout=120).stdout == ""
+    with Image.open(saved) as image:
+        assert image.size == (30, 20)
+    run("fetch", site.serve("/", plain("你好")), "--output", str(saved))
+    assert run("fetch", site.url + "/missing", "--output", str(saved)).exit_code == 1
+    assert saved.read_text(encoding="utf-8") == "你好"
+
+
+@pytest.mark.parametrize("client", [*CLIENTS, "VS Code", "Gemini"])
 def test_config_gives_a_block_with_an_absolute_command(client, run):
     block = (tomllib.loads if client == "codex" else json.loads)(run("config", client).stdout)
-    key = {"codex": "mcp_servers", "vscode": "servers", "VS Code": "servers"}.get(client, "mcpServers")
-    server = block[key]["internet-search"]
-    assert (Path(server["command"]).is_absolute(), Path(server["command"]).exists(), server["args"][-1]) == (
-        True,
-        True,
-        "serve",
-    )
+    keys = {
+        "codex": "mcp_servers",
+        "vscode": "servers",
+        "VS Code": "servers",
+        "zed": "context_servers",
+        "opencode": "mcp",
+    }
+    server = block[keys.get(client, "mcpServers")]["internet-search"]
+    program, *arguments = server["command"] if client == "opencode" else [server["command"], *server["args"]]
+    assert (Path(program).is_absolute(), Path(program).exists(), arguments[-1]) == (True, True, "serve")
+    limit = server.get("env", {}).get("INTERNET_SEARCH_MCP_MAX_RESULT_BYTES")
+    assert limit == ("70000" if client == "claude-code" else None)
+
+
+@pytest.mark.parametrize("name", ["", "research", "search", "fetch", "read", "serve", "config"])
+def test_the_examples_in_the_help_are_valid_commands(name, run):
+    examples = re.findall(r"internet-search ([a-z].*)", run(*name.split(), "--help").stdout)
+    assert examples
+    for command, *arguments in (shlex.split(example.partition(" > ")[0]) for example in examples):
+        main.commands[command].make_context(command, arguments)
 
 
 def test_cache_stats_and_clear(run, site, tmp_path):

@@ -72,3 +72,11 @@ def test_any_text_in_any_view_fits(pieces, way, make_client, site):
         result = web.call_tool("fetch_page", {"url": url, "max_chars": 50_000} | way)
     assert result["error"] is None
     assert json_bytes(result) <= 5000
+
+
+def test_research_drops_its_last_passages(make_client, engines, site):
+    engines.result_url = lambda engine, number: site.serve(f"/{number}", plain(chinese(number)))
+    result = make_client(mcp_max_result_bytes=5000).call_tool("research", {"question": "港口", "max_chars": 9000})
+    assert all(source["passages"] for source in result["sources"])
+    assert 2000 < json_bytes(result) <= 5000
+    assert "left out" in result["warnings"][-1]

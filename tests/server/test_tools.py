@@ -14,15 +14,15 @@ from tests.standins.web import Answer, plain
 pytestmark = pytest.mark.anyio
 
 
-async def test_three_tools_are_listed_in_few_characters_and_the_others_can_be_called(connect):
+async def test_four_tools_are_listed_in_few_characters_and_the_others_can_be_called(connect):
     async with connect() as client:
         tools = (await client.list_tools()).tools
         assert not (await client.call_tool("web_search", {"query": "tea"})).is_error
         with pytest.raises(MCPError) as caught:
             await client.call_tool("search", {})
     listing = [{"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema} for tool in tools]
-    assert [tool.name for tool in tools] == ["search_internet", "fetch_page", "fetch_pages"]
-    assert len(json.dumps(listing, separators=(",", ":"))) <= 3800
+    assert [tool.name for tool in tools] == ["search_internet", "fetch_page", "fetch_pages", "research"]
+    assert len(json.dumps(listing, separators=(",", ":"))) <= 4800
     assert caught.value.code == -32602
 
 
@@ -59,9 +59,16 @@ async def test_searching_and_reading(call, site):
     ]
 
 
+async def test_research(call, site, engines):
+    engines.result_url = lambda engine, number: site.serve(f"/{number}", plain(f"Berth {number} dries at low water."))
+    found = await call("research", question="Which berth dries?", queries="berth\nlow water", max_pages="2")
+    assert (found["pages_read"], "dries at low water" in found["sources"][0]["passages"][0]["text"]) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("name", "arguments", "words"),
     [
+        ("research", {"question": "Why?", "max_chars": 5}, "500 to 30000"),
         ("search_internet", {}, "query is required"),
         ("search_internet", {"query": "tea", "timeout": 5}, "Unknown argument timeout"),
         ("search_internet", {"query": "tea", "engines": "bing", "offset": 500}, "at most 99"),

@@ -1,0 +1,64 @@
+"""What the command shows on a terminal."""
+
+import os
+import pty
+import re
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from tests.standins.processes import COMMAND, environment
+from tests.standins.web import Answer, plain
+
+
+@pytest.fixture
+def on_a_terminal(settings):
+    def run(*arguments):
+        terminal, device = pty.openpty()
+        env = environment(settings | {"fetch_timeout": 120}) | {"TERM": "xterm", "COLUMNS": "60"}
+        with subprocess.Popen([*COMMAND, *arguments], env=env, stdout=device, stderr=device):
+            os.close(device)
+            shown = b""
+            with suppress(OSError), os.fdopen(terminal, "rb", buffering=0) as screen:
+                while data := screen.read(4096):
+                    shown += data
+        return shown.decode()
+
+    return run
+
+
+def without_styles(shown):
+    return re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", shown)
+
+
+def markdown(text):
+    return Answer(text, content_type="text/markdown; charset=utf-8")
+
+
+@pytest.mark.parametrize(("page", "form"), [(plain, []), (plain, ["--json"]), (markdown, [])])
+def test_no_page_can_steer_the_terminal(page, form, on_a_terminal, site):
+    url = site.serve("/", page("plain " * 99 + "\x1b]0;owned\x07 \x9b2J &#27;]0; &#x202e; [bold]kept[/bold]"))
+    shown = on_a_terminal("fetch", url, *form)
+    assert "[bold]kept[/bold]" in shown
+    assert not [control for control in ("\x1b]", "\x9b", "\u202e") if control in shown]
+
+
+def test_a_batch_shows_its_pages_and_its_bytes(on_a_terminal, site):
+    urls = [site.serve(f"/{number}", plain("word " * 200)) for number in range(3)]
+    assert re.search(r"Reading .* 3 of 3 pages 3.0 kB", without_styles(on_a_terminal("fetch", *urls)))
+
+
+def test_markdown_is_rendered_and_loses_nothing(on_a_terminal, site):
+    prose = "Some **bold** words on <name>, and [a link](https://quay.example/)."
+    url = site.serve("/", markdown(f"{prose}\n\n3. Wick\n2. Oban\n\n| A |\n|-|\n| {'x' * 100} |"))
+    shown = without_styles(on_a_terminal("fetch", url))
+    assert "Some bold words on <name>, and a link" in shown
+    assert "https://quay.example/" in shown
+    assert re.findall(r"(\d) (?:Wick|Oban)", shown) == ["3", "2"]
+    assert "".join(re.findall("xx+", shown)) == "x" * 100
+    assert "**bold**" in on_a_terminal("fetch", url, "--view", "raw")
+
+
+def test_plain_text_is_shown_as_it_is(on_a_terminal, site):
+    assert "# a comment\r\nx = a *b* c" in on_a_terminal("fetch", site.serve("/", plain("# a comment\nx = a *b* c")))
