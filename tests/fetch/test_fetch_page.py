@@ -255,7 +255,7 @@ def test_searches_of_long_pages_take_turns_and_wait_no_longer_than_their_deadlin
     url = site.serve("/", plain("\n\n".join([*PARAGRAPHS, FACT])))
     web.fetch_page(url)
     begun, may_end = [], threading.Event()
-    monkeypatch.setattr(PassageFinder, "best", lambda *_, **__: begun.append(1) or (may_end.wait(30) and None))
+    monkeypatch.setattr(PassageFinder, "_ranker", lambda *_: begun.append(1) or (may_end.wait(30) and None))
     with ThreadPoolExecutor(2) as pool:
         for _ in range(2):
             pool.submit(web.fetch_page, url, query="lighthouse", timeout=30)
