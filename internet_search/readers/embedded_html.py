@@ -11,5 +11,5 @@ def read_embedded_html(markup: str, base_url: str, format: str) -> Document:
     """Keeps all visible text. Unlike a page, it is not searched for its main content or for a bot wall."""
     source = Source(base_url, encodable(markup).encode(), charset="utf-8")
     bounded = within_limits(source)
-    text, headings, *_ = write(open_page(bounded), format)
-    return Document(text, headings=headings, warnings=() if bounded is source else (CUT_WARNING,))
+    written = write(open_page(bounded), format)
+    return Document(written.text, headings=written.headings, warnings=() if bounded is source else (CUT_WARNING,))

@@ -37,7 +37,7 @@ def heading_anchors(text: str, headings: Sequence[Heading]) -> tuple[Anchor, ...
     """An anchor for each section, subsections included: its heading's slug, and any id written on the heading."""
     anchors: list[Anchor] = []
     uses: Counter[str] = Counter()
-    for heading, end in zip(headings, _section_ends(headings, len(text)), strict=True):
+    for heading, end in zip(headings, section_ends(headings, len(text)), strict=True):
         slug = _slug(heading.title)
         line = text[heading.start : heading.start + _MAX_MARKED_UP_CHARS].partition("\n")[0]
         names = [f"{slug}-{uses[slug]}" if uses[slug] else slug, *_EXPLICIT_ID.findall(line)]
@@ -46,7 +46,7 @@ def heading_anchors(text: str, headings: Sequence[Heading]) -> tuple[Anchor, ...
     return tuple(anchors)
 
 
-def _section_ends(headings: Sequence[Heading], length: int) -> list[int]:
+def section_ends(headings: Sequence[Heading], length: int) -> list[int]:
     ends: list[int] = []
     next_start: dict[int, int] = {}
     for heading in reversed(headings):

@@ -1,4 +1,4 @@
-"""Pages that stand in the way of the content: bot walls, empty JavaScript shells and paywalls."""
+"""Pages that stand in the way of the content: bot walls, empty JavaScript shells, sign-in forms and paywalls."""
 
 import re
 
@@ -6,8 +6,11 @@ from internet_search.core.document import Source
 from internet_search.errors import HTTPError, NeedsBrowserError
 from internet_search.readers.html.limits import within_limits
 from internet_search.readers.html.metadata import objects_in
-from internet_search.readers.html.page import Page, open_page
+from internet_search.readers.html.page import HtmlPage, open_page
+from internet_search.readers.html.visibility.frames import FRAME_TAGS
+from internet_search.readers.html.visibility.hidden import prose_length
 
+SIGN_IN_WARNING = "This is a sign-in page. Whatever lies behind it needs an account, and is not in this text."
 PAYWALL_WARNING = "The page is behind a paywall or a login, so this may be only its opening."
 
 # A wall has little to say. An article about walls says more, or at least does not address the reader as they do.
@@ -32,12 +35,12 @@ _WALL_DEMAND = re.compile(
     r"|request unsuccessful\. incapsula)",
     re.IGNORECASE | re.MULTILINE,
 )
-_WALL_MACHINERY = re.compile(
+_WALL_SCRIPTS = re.compile(
     rb"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|_Incapsula_Resource\?(?!SWJ)"
     rb"|anubis_challenge|gokuProps|sec-if-cpt-container|/errors/validateCaptcha",
     re.IGNORECASE,
 )
-_WALL_FURNITURE = re.compile(r"captcha|turnstile|challenge|reference\s*#|ray id|permission to access", re.IGNORECASE)
+_CHALLENGE = re.compile(r"captcha|turnstile|challenge|reference\s*#|ray id|permission to access", re.IGNORECASE)
 
 _SHELL_CHARS = 2000
 _SHELL_LETTERS = 40
@@ -57,6 +60,15 @@ _PLACEHOLDER = re.compile(
     r"|^(?=.*(?:javascript|\bjs\b)).*(?:enable|disabled|requires? java|is required|turn on|aktivier|activ[ea]|启用).*$"
     r"|\{\{[^{}]{1,80}\}\}",
     re.IGNORECASE | re.MULTILINE,
+)
+
+_SIGN_IN_CHARS = 5000
+# How much prose may stand beside a password field: more if the page calls itself a sign-in page.
+_PROSE_BESIDE_A_FORM, _PROSE_BESIDE_A_TITLED_FORM = 300, 1500
+_SIGN_IN = re.compile(
+    r"(?:^|[|·:–—-] )(?:please )?(?:(?:sign|log)[ -]?(?:in|on)|single sign-on|anmelden|anmeldung|connexion|se connecter"
+    r"|iniciar sesión|accedi|inloggen|entrar|вход|войти|登录|ログイン|로그인)(?:$| [|·:–—-]| (?:to|with|required)\b)",
+    re.IGNORECASE,
 )
 
 _TEASER_CHARS = 5000
@@ -81,25 +93,27 @@ def refuse_bot_wall(source: Source) -> None:
     refuse_walled_page(open_page(source), source)
 
 
-def refuse_walled_page(page: Page, source: Source) -> None:
+def refuse_walled_page(page: HtmlPage, source: Source) -> None:
     lines = _short_text(page, _WALL_CHARS)
     if lines is None:
         return
     titled, demands = bool(_WALL_TITLE.search(page.metadata.title)), bool(_WALL_DEMAND.search(lines))
     is_terse = len(lines) < _TERSE_WALL_CHARS and not page.body.select_one("article, pre")
-    signs = titled + demands + bool(_WALL_MACHINERY.search(source.body) and not page.body.select_one("pre, code"))
+    signs = titled + demands + bool(_WALL_SCRIPTS.search(source.body) and not page.body.select_one("pre, code"))
     if signs > 1 or (signs and is_terse) or (demands and _has_challenge(page)):
         raise HTTPError(
             "The site answered with a bot wall (a CAPTCHA or a browser check) instead of the page. Try another source."
         )
 
 
-def _has_challenge(page: Page) -> bool:
-    return not page.body.select_one("article") and bool(_WALL_FURNITURE.search(page.body.html))
+def _has_challenge(page: HtmlPage) -> bool:
+    return not page.body.select_one("article") and bool(_CHALLENGE.search(page.body.html))
 
 
-def refuse_empty_shell(page: Page) -> None:
+def refuse_empty_shell(page: HtmlPage) -> None:
     if not page.has_scripts or _short_text(page, _SHELL_CHARS) is None:
+        return
+    if any(page.body.iter_elements(FRAME_TAGS)) and not _has_unfilled(page, _APP_ROOTS):
         return
     frame = {line for part in page.body.select(_SITE_FRAME) for line in part.stripped_strings}
     own = "\n".join(" ".join(line.split()) for line in page.body.stripped_strings if line not in frame)
@@ -114,7 +128,7 @@ def refuse_empty_shell(page: Page) -> None:
         )
 
 
-def _has_unfilled(page: Page, selector: str) -> bool:
+def _has_unfilled(page: HtmlPage, selector: str) -> bool:
     return any(not _letters("\n".join(element.stripped_strings)) for element in page.body.select(selector))
 
 
@@ -122,7 +136,21 @@ def _letters(text: str) -> int:
     return sum(map(str.isalnum, _PLACEHOLDER.sub("", text)))
 
 
-def is_paywalled(page: Page, text: str) -> bool:
+def is_sign_in_page(page: HtmlPage) -> bool:
+    """Some sites ask for the password on a second page, so a form under such a title is enough."""
+    if not page.body.select_one("form, input") or _short_text(page, _SIGN_IN_CHARS) is None:
+        return False
+    titles = [page.metadata.title, *(" ".join(heading.text.split()) for heading in page.body.select("h1"))]
+    is_titled = any(map(_SIGN_IN.search, titles))
+    asks_password = any(not field.closest("header, nav, aside, footer") for field in page.body.select("input"))
+    in_forms = sum(map(prose_length, page.body.select("form:not(form form, :has(article, main))")))
+    prose = prose_length(page.body) - min(in_forms, _PROSE_BESIDE_A_FORM)
+    if is_titled and asks_password:
+        return prose < _PROSE_BESIDE_A_TITLED_FORM
+    return (is_titled or asks_password) and prose < _PROSE_BESIDE_A_FORM and not page.body.select_one("article p, pre")
+
+
+def is_paywalled(page: HtmlPage, text: str) -> bool:
     """Whether `text`, the page's content, looks like the part that a paywall lets through."""
     if len(text) > _TEASER_CHARS or page.is_huge:
         return False
@@ -134,7 +162,7 @@ def is_paywalled(page: Page, text: str) -> bool:
     return any(clue in shown and re.search(demand, shown) for clue, demand in _PAYWALL_DEMANDS.items())
 
 
-def _short_text(page: Page, limit: int) -> str | None:
+def _short_text(page: HtmlPage, limit: int) -> str | None:
     """The visible text with a line for each block, or None if there is more of it than `limit`."""
     opening = page.text[: 8 * limit]
     if page.is_huge or any(len(text) - sum(map(text.count, " \n\t")) > 2 * limit for text in (opening, page.text)):

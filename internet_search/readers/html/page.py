@@ -8,10 +8,8 @@ from turbohtml import Element
 
 from internet_search.core.document import Source
 from internet_search.readers.decoding import parse_html
-from internet_search.readers.html.markup.code import rewrite_code
-from internet_search.readers.html.markup.formulas import write_formulas
+from internet_search.readers.html.markup.rewrite import rewrite_markup
 from internet_search.readers.html.metadata import Metadata, read_metadata
-from internet_search.readers.html.visibility import keep_visible
 
 # Past either size a page is a manual or a data dump, nearly all content, so the model is not run on it.
 HUGE_ELEMENTS = 30_000
@@ -33,9 +31,6 @@ class HtmlPage:
     is_huge: bool
 
 
-Page = HtmlPage
-
-
 def open_page(source: Source) -> HtmlPage:
     tree = parse_html(source)
     metadata = read_metadata(tree, source.url)
@@ -45,9 +40,7 @@ def open_page(source: Source) -> HtmlPage:
     if head := tree.select_one("head"):
         # In a page that has no <body> tag, even a <noscript> full of content lands in the head.
         body.extend([noscript for noscript in head.iter_elements("noscript") if _HAS_BLOCKS.search(noscript.text)])
-    write_formulas(body)
-    keep_visible(body)
-    rewrite_code(body)
+    rewrite_markup(body)
     text = body.text
     is_huge = len(text) > HUGE_CHARS or body.xpath(f"count(descendant::*) > {HUGE_ELEMENTS}") is True
     return HtmlPage(source.url, base_url, body, text, metadata, refresh, has_scripts, is_huge)

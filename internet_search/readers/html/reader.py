@@ -6,7 +6,15 @@ from internet_search.core.document import Document, Source
 from internet_search.readers.html.content.choice import choose
 from internet_search.readers.html.content.model import Model, shipped_model
 from internet_search.readers.html.limits import CUT_WARNING, within_limits
-from internet_search.readers.html.obstacles import PAYWALL_WARNING, is_paywalled, refuse_empty_shell, refuse_walled_page
+from internet_search.readers.html.links import read_links
+from internet_search.readers.html.obstacles import (
+    PAYWALL_WARNING,
+    SIGN_IN_WARNING,
+    is_paywalled,
+    is_sign_in_page,
+    refuse_empty_shell,
+    refuse_walled_page,
+)
 from internet_search.readers.html.page import HtmlPage, open_page
 from internet_search.readers.html.structured import page_from_description, page_from_json_ld
 from internet_search.readers.html.writing.output import write
@@ -22,20 +30,24 @@ _PROMPT_REFRESH_SECONDS = 1
 
 
 def read_html(source: Source, *, view: str, format: str, model: Model | None = None) -> Document:
-    """Read the "main" content or the "full" page. Cross-validation passes a `model` in place of the shipped one."""
+    """Reads the "main" content, the "full" page or its "links". Cross-validation passes a `model` of its own."""
     bounded = within_limits(source)
     page = open_page(bounded)
     refuse_walled_page(page, bounded)
     redirect = _redirect(page)
-    document = _content(page, view, format, model)
-    if len(document.text) < _THIN_CHARS and (structured := _from_json_ld(page, format, document)):
+    document = read_links(bounded, page) if view == "links" else _content(page, view, format, model)
+    if view == "links":
+        if not redirect:
+            refuse_empty_shell(page)
+    elif len(document.text) < _THIN_CHARS and (structured := _from_json_ld(page, format, document)):
         document = structured
     elif not redirect:
         refuse_empty_shell(page)
         document = _or_description(page, format, document)
     warnings = {
-        NO_TEXT_WARNING: not document.text and not redirect,
-        PAYWALL_WARNING: is_paywalled(page, document.text),
+        NO_TEXT_WARNING: not document.text and not redirect and view != "links",
+        SIGN_IN_WARNING: is_sign_in_page(page),
+        PAYWALL_WARNING: view != "links" and is_paywalled(page, document.text),
         CUT_WARNING: bounded is not source,
     }
     metadata = page.metadata
@@ -53,19 +65,19 @@ def read_html(source: Source, *, view: str, format: str, model: Model | None = N
 def _content(page: HtmlPage, view: str, format: str, model: Model | None) -> Document:
     if view == "main" and page.text.strip():
         choice = choose(page, model or shipped_model())
-        text, headings = write(page, format, choice.left_out)
-        if text:
-            return Document(text, headings=headings, warnings=(WIDENED_WARNING,) if choice.widened else ())
-    text, headings = write(page, format)
-    return Document(text, headings=headings, warnings=(WIDENED_WARNING,) if text and view == "main" else ())
+        document = write(page, format, choice.left_out)
+        if document.text:
+            return replace(document, warnings=(WIDENED_WARNING,) if choice.widened else ())
+    document = write(page, format)
+    return replace(document, warnings=(WIDENED_WARNING,) if document.text and view == "main" else ())
 
 
 def _from_json_ld(page: HtmlPage, format: str, shown: Document) -> Document | None:
     rebuilt = page_from_json_ld(page)
     if rebuilt is None:
         return None
-    text, headings = write(rebuilt, format)
-    return Document(text, headings=headings, warnings=(JSON_LD_WARNING,)) if len(text) > 2 * len(shown.text) else None
+    document = write(rebuilt, format)
+    return replace(document, warnings=(JSON_LD_WARNING,)) if len(document.text) > 2 * len(shown.text) else None
 
 
 def _or_description(page: HtmlPage, format: str, shown: Document) -> Document:
@@ -75,7 +87,7 @@ def _or_description(page: HtmlPage, format: str, shown: Document) -> Document:
     linked = sum(len(link.text.split()) for link in page.body.iter_elements("a"))
     if len(page.text.split()) > linked or shown.headings:
         return shown
-    text, _ = write(page_from_description(page), format)
+    text = write(page_from_description(page), format).text
     return Document("\n\n".join(filter(None, (text, shown.text))), warnings=(DESCRIPTION_WARNING,))
 
 

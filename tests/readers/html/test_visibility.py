@@ -29,7 +29,7 @@ def test_a_hidden_box_beside_an_article_is_left_out():
     "markup",
     [
         '<div role="tabpanel" hidden>seen</div>',
-        '<div class="accordion-body" style="display:none">seen</div>',
+        '<button></button><div class="accordion-body" style="display:none">seen</div>',
         '<div class="hidden md:block">seen</div>',
         '<div hidden="until-found">seen</div>',
         '<div style="font-size:0"><span>seen</span></div>',

@@ -18,7 +18,7 @@ from tests.readers.html.pages import URL, read, written
         ("<b>to</b><b>gether</b>", "**together**"),
         ("<p>\u200d</p><p>👩\u200d🚀</p>", "👩\u200d🚀"),
         ("<b><p>x</p><p>y</p></b>", "x\n\ny"),
-        ("10<sup>3</sup> 1<sup>st</sup> H<sub>2</sub>O<sup><a href=#n>4</a></sup>", "10^3 1st H2O[4]"),
+        ("10<sup>3</sup> 1<sup>st</sup> H<sub>2</sub>O<sup><a href=#n>4</a></sup>", "10^3 1st H₂O[4]"),
         ("<span>Price</span><span>$5</span> <span>W</span><span>ord</span>", "Price $5 Word"),
         ("run<code> a_b*c </code>or<code> </code><kbd>`</kbd>", "run `a_b*c` or `` ` ``"),
         ("<blockquote><p>a</p><blockquote>b</blockquote></blockquote>", "> a\n>\n> > b"),

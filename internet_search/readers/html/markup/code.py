@@ -6,12 +6,22 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
+from internet_search.readers.html.markup.superscripts import marked_script
+
 _LINE_TAGS = frozenset({"div", "p", "li", "tr"})
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])(?:code)?line(?:$|[\s_])", re.IGNORECASE)
 # Noncharacters mark where line elements open and close, until the newlines between them are counted.
 _OPENS, _CLOSES = "\ufdd0", "\ufdd1"
 _LINE_BOUNDARY = re.compile(f"[\n{_OPENS}{_CLOSES}]+")
-_GUTTER_CLASS = re.compile(r"line-?_?n(?:o|um|r)|gutter|\bln[t]?\b|ln-n|blob-num|\bnums?\b|select-none", re.IGNORECASE)
+_GUTTER_CLASS = re.compile(
+    r"line-?_?n(?:o|um|r)|gutter|\b(?:lnt?|lin|nums)\b|ln-n|blob-num|select-none|giallo-ln", re.IGNORECASE
+)
+_UNSELECTABLE = re.compile(r"user-select\s*:\s*none", re.IGNORECASE)
+# A listing with none of these is its plain text, which is far quicker to take than to walk its tokens.
+_STRUCTURE = (
+    "br, div, p, li, tr, button, [style*=user-select i], [aria-hidden], [data-line], [class*=lin i], "
+    "[class*=ln i], [class*=gutter i], [class*=nums i], [class*=select-none]"
+)
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _CODE_CLASS = re.compile(r"code|highlight|hljs|syntax|crayon", re.IGNORECASE)
 _LANGUAGE_CLASS = re.compile(
@@ -21,26 +31,31 @@ _LANGUAGE_CLASS = re.compile(
 _LANGUAGE_NAME = re.compile(r"[a-zA-Z][\w+#-]{0,19}")
 _NO_LANGUAGE = frozenset({"none", "default", "text", "plain", "plaintext", "txt", "undefined", "auto", "nohighlight"})
 _WRAPPERS_ASKED = 3
-_EDITORS = ".cm-content, .CodeMirror-code, .w3-code, xmp, listing"
 
 
 def rewrite_code(body: Element) -> None:
+    for script in body.select(":is(pre, code, kbd, samp, tt) :is(sup, sub)"):
+        _write_in_line(script)
     for table in body.select("table"):
         _drop_gutter_column(table)
-    for element in body.select(_EDITORS):
-        element.tag = "pre"
-    for element in body.select("code:not(pre code, code code)"):
-        if _is_listing(element):
-            element.tag = "pre"
     previous = None
     for pre in body.select("pre:not(pre pre)"):
         _drop_unnamed_numbers(pre)
         code, language = _source_text(pre), _language(pre)
+        targets = [Element("a", {"id": named.attr("id")}) for named in pre.select("[id]")]
         pre.set_text(code)
+        pre.extend(targets)
         pre.attrs["data-language"] = language
         if previous is not None and _numbers_the_lines(previous.text, code):
             previous.extract()
         previous = pre
+
+
+def _write_in_line(script: Element) -> None:
+    """Code is taken as plain text, in which 2<sup>31</sup> would be 231."""
+    before, text = script.previous_sibling, script.text.strip()
+    if text:
+        script.replace_with(Text(marked_script(script, text, before.text[-3:] if before else "")))
 
 
 def _drop_gutter_column(table: Element) -> None:
@@ -49,7 +64,8 @@ def _drop_gutter_column(table: Element) -> None:
     code = gutter and next((cell for cell in gutter.next_siblings if isinstance(cell, Element)), None)
     if not gutter or not code or not _NUMBERS.fullmatch(gutter.text):
         return
-    if not (gutter.select_one("pre") or _has_class(gutter, _GUTTER_CLASS) or _has_class(code, _CODE_CLASS)):
+    is_gutter = gutter.select_one("pre") or _has_class(gutter, _GUTTER_CLASS) or "data-line-number" in gutter.attrs
+    if not is_gutter and not _has_class(code, _CODE_CLASS):
         return
     rows = [[cell for cell in row if isinstance(cell, Element)] for row in table.iter_elements("tr")]
     if not all(len(cells) == 2 and cells[0].tag == "td" and _NUMBERS.fullmatch(cells[0].text) for cells in rows):
@@ -68,21 +84,9 @@ def _drop_unnamed_numbers(listing: Element) -> None:
             number.extract()
 
 
-def _is_listing(code: Element) -> bool:
-    """Whether a <code> outside any <pre> is a block of several lines."""
-    if code.select_one("br, div, pre, .line"):
-        return _stands_alone(code)
-    return "\n" in code.text.strip() and _stands_alone(code)
-
-
-def _stands_alone(element: Element) -> bool:
-    neighbours = (element.previous_sibling, element.next_sibling)
-    return not any(isinstance(node, Text) and node.data.strip() for node in neighbours)
-
-
 def _source_text(listing: Element) -> str:
     """The text of a listing as it is shown: a line for each line element or <br>, and no line numbers."""
-    text = _LINE_BOUNDARY.sub(_newlines, "".join(_pieces(listing)))
+    text = _LINE_BOUNDARY.sub(_newlines, "".join(_pieces(listing))) if listing.select_one(_STRUCTURE) else listing.text
     return text.replace("\xa0", " ").strip("\n").rstrip()
 
 
@@ -101,17 +105,27 @@ def _pieces(listing: Element) -> Iterator[str]:
             yield node
         elif isinstance(node, Text):
             yield node.data
-        elif isinstance(node, Element) and not _is_furniture(node):
+        elif isinstance(node, Element) and not _is_button_or_line_number(node):
             if node.tag == "br":
                 yield "\n"
-            elif node.tag in _LINE_TAGS or _has_class(node, _LINE_CLASS):
+            elif node.tag in _LINE_TAGS or _has_class(node, _LINE_CLASS) or "data-line" in node.attrs:
                 yield _OPENS
                 pending.append(_CLOSES)
             pending.extend(reversed(node.children))
 
 
-def _is_furniture(element: Element) -> bool:
-    return element.tag == "button" or (_has_class(element, _GUTTER_CLASS) and bool(_NUMBERS.fullmatch(element.text)))
+def _is_button_or_line_number(element: Element) -> bool:
+    if element.tag == "button":
+        return True
+    is_set_apart = (
+        _has_class(element, _GUTTER_CLASS)
+        or _UNSELECTABLE.search(element.attr("style") or "")
+        or element.attr("aria-hidden") == "true"
+    )
+    if not is_set_apart or not _NUMBERS.fullmatch(text := element.text):
+        return False
+    # A prompt such as "..." cannot be selected either, and a line may carry the class that numbers it.
+    return any(map(str.isdigit, text)) and element.tag != "code"
 
 
 def _numbers_the_lines(gutter: str, code: str) -> bool:

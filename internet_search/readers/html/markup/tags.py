@@ -15,3 +15,10 @@ BLOCK_TAGS = frozenset(
 FORMULA = "tex-formula"
 # Walks stop here and take what lies deeper as plain text, which keeps them within Python's stack.
 MAX_DEPTH = 150
+
+# Attributes in which a rewrite tells the writer what an element means. They are not text, so choosing the main content
+# cannot part a label from what it labels.
+CALLOUT = "data-callout"
+TAB_NAME = "data-name-of-tab"
+ICON_NAME = "data-name-of-icon"
+TASK_STATE = "data-state-of-task"

@@ -27,7 +27,7 @@ class Addresses:
         written = link.attr("href")
         if written is not None and written.startswith("#"):
             return ""
-        url = self._absolute(written) if written else None
+        url = self.absolute(written) if written else None
         return "" if url and url.partition("#")[0] == self._page else url
 
     def of_picture(self, picture: Element) -> str | None:
@@ -36,9 +36,9 @@ class Addresses:
             size = (picture.attr(side) or "").strip().removesuffix("px")
             if size.isdecimal() and len(size) < 3 and int(size) <= _ICON_PIXELS:
                 return None
-        return next(filter(None, map(self._absolute, filter(None, map(picture.attr, _SOURCES)))), None)
+        return next(filter(None, map(self.absolute, filter(None, map(picture.attr, _SOURCES)))), None)
 
-    def _absolute(self, written: str) -> str | None:
+    def absolute(self, written: str) -> str | None:
         if len(written) > _MAX_URL_CHARS:
             return None
         url = written.strip().replace("\n", "").replace("\t", "")

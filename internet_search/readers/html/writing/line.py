@@ -7,15 +7,20 @@ from internet_search.readers.html.markup.spacing import collapse
 
 # Line breaks that the page asked for, as opposed to white space in its source.
 BREAK = "\x02"
-# The place between two elements that touch. Style sheets often set them apart, as with a label and its value.
+# The place between two elements that touch. A style sheet may set them apart, as with a label and its value.
 SEAM = "\x03"
+# The same, where they are parts of one word or sentence.
+JOIN = "\x04"
 
-_GAP = re.compile(rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥*-]{SEAM})(?=[*\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[))")
-_SAME_STRESS = re.compile(rf"(?<![*\\])(\*{{1,3}}){SEAM}\1(?!\*)")
+_GAP = re.compile(
+    rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥*-]{SEAM})(?=[*\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[)"
+    rf"|(?<=\d{SEAM})(?=[*\[]*\d))|{JOIN}(?<=[^\W\dA-Z]{JOIN})(?=[*\[]*[$€£]\d)"
+)
+_SAME_STRESS = re.compile(rf"(?<![*\\])(\*{{1,3}}){JOIN}\1(?!\*)")
 # Site builders put a zero-width joiner in a paragraph to keep it from collapsing. Within a word it has a meaning.
 _JOINER = "\u200d"
 _LONE_JOINER = re.compile(rf"(?<![^\s{BREAK}]){_JOINER}++")
-_EDGES = f" \t\r\n\f\xa0{BREAK}{SEAM}"
+_EDGES = f" \t\r\n\f\xa0{BREAK}{SEAM}{JOIN}"
 
 
 class Line:
@@ -32,12 +37,24 @@ class Line:
         self.parts[start:] = (before + mark(core) + after,)
         return True
 
+    def ending(self) -> str:
+        """The last few characters, without marks."""
+        return self.without_seams("".join([part[-8:] for part in self.parts[-3:]])).rstrip("*`")
+
+    def ends_in_break(self) -> bool:
+        return "".join(self.parts[-3:]).rstrip().rstrip(SEAM + JOIN).endswith(BREAK)
+
+    @staticmethod
+    def without_seams(text: str) -> str:
+        return text.replace(SEAM, "").replace(JOIN, "")
+
     def finish(self) -> str:
         """The text, with white space collapsed. It is empty or has no empty line."""
         text = "".join(self.parts)
         self.parts.clear()
-        if SEAM in text:
-            text = _GAP.sub(" ", _SAME_STRESS.sub("", text) if f"*{SEAM}*" in text else text).replace(SEAM, "")
+        if SEAM in text or JOIN in text:
+            text = _GAP.sub(" ", text).replace(SEAM, JOIN)
+            text = (_SAME_STRESS.sub("", text) if f"*{JOIN}*" in text else text).replace(JOIN, "")
         if _JOINER in text:
             text = _LONE_JOINER.sub("", text)
         if BREAK not in text:

@@ -1,24 +1,32 @@
-"""A page's text and headings in the format asked for."""
+"""A page's text, headings and anchors in the format asked for."""
 
 from collections.abc import Container
 
 from turbohtml import Node
 
-from internet_search.core.document import Heading
+from internet_search.core.document import Document, Heading
 from internet_search.core.text import one_line
 from internet_search.readers.headings import MAX_TITLE_CHARS
-from internet_search.readers.html.page import Page
+from internet_search.readers.html.markup.tags import CALLOUT, TAB_NAME
+from internet_search.readers.html.page import HtmlPage
 from internet_search.readers.html.writing.addresses import Addresses
+from internet_search.readers.html.writing.anchors import TARGETS, AnchorLog
 from internet_search.readers.html.writing.styles import HEADING_MARK, Markdown, PlainText
 from internet_search.readers.html.writing.writer import Writer
 
 _MAX_MARKED_UP_CHARS = 1000
 
 
-def write(page: Page, format: str, left_out: Container[Node] = frozenset()) -> tuple[str, tuple[Heading, ...]]:
+def write(page: HtmlPage, format: str, left_out: Container[Node] = frozenset()) -> Document:
     style = Markdown() if format == "markdown" else PlainText()
-    text = Writer(style, Addresses(page.url, page.base_url), left_out).write(page.body)
-    opening, *sections = text.split(HEADING_MARK)
+    noted, log = page.body.select(f"{TARGETS}, dd, [{CALLOUT}], [{TAB_NAME}]"), AnchorLog()
+    marked = Writer(style, Addresses(page.url, page.base_url), left_out, set(noted), log).write(page.body)
+    text, headings = _without_heading_marks(marked, style)
+    return Document(text, headings=headings, anchors=log.anchors(noted, text, headings))
+
+
+def _without_heading_marks(marked: str, style: PlainText) -> tuple[str, tuple[Heading, ...]]:
+    opening, *sections = marked.split(HEADING_MARK)
     headings, start = [], len(opening)
     for section in sections:
         line = section[1:_MAX_MARKED_UP_CHARS].partition("\n")[0]

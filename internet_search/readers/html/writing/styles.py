@@ -57,6 +57,15 @@ class PlainText:
     def picture(self, description: str, url: str) -> str:
         return ""
 
+    def frame(self, title: str, url: str) -> str:
+        return f"{_frame_label(title)} ({url})"
+
+    def labelled(self, label: str, value: str) -> str:
+        if not label:
+            return value
+        is_one_line = "\n" not in value and not value.startswith((HEADING_MARK, "- ", "> "))
+        return self.stressed("**", f"{label}:") + (" " if is_one_line else "\n\n") + value
+
     def quotation(self, text: str) -> str:
         return text
 
@@ -97,6 +106,9 @@ class Markdown(PlainText):
     def picture(self, description: str, url: str) -> str:
         return f"![{_label(description)}]({url})"
 
+    def frame(self, title: str, url: str) -> str:
+        return self.link(_frame_label(title), url)
+
     def quotation(self, text: str) -> str:
         return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
 
@@ -114,6 +126,10 @@ def _escape(match: re.Match[str]) -> str:
         return "\\" + match[0]
     dollars = {"(": "$", "[": "$$"}.get(tex[1]) if tex[0] == "\\" else None
     return f"{dollars}{tex[2:-2].strip()}{dollars}" if dollars else tex
+
+
+def _frame_label(title: str) -> str:
+    return f"Embedded: {title}" if title else "Embedded page"
 
 
 def _label(text: str) -> str:

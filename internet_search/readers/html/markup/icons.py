@@ -1,0 +1,67 @@
+"""Ticks, crosses and checkboxes that carry a meaning: in a table's cell, or before an item of a task list."""
+
+import re
+
+from turbohtml import Element, Text
+
+from internet_search.readers.html.markup.classes import ClassIndex
+from internet_search.readers.html.markup.tags import ICON_NAME, TASK_STATE
+from internet_search.readers.html.visibility.hidden import ICON_FONT_CLASSES, SCREEN_READER_CLASSES
+
+_ICONS = "svg, use, img, input[type=checkbox i], input[type=radio i], [role=img], [aria-label], [title], i, span:empty"
+_TICK, _CROSS = "✓", "✗"
+# The names that icon sets give them, as in `fa-check`, `bi-x-lg` or `#icon-tick`.
+_TICK_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes|ok|done)(?![a-z])", re.IGNORECASE)
+_CROSS_NAME = re.compile(
+    r"(?<![a-z])(?:times|xmark|cross|close|cancel)(?![a-z])|(?:icon|bi|lucide|feather|fa)-(?:circle-)?(?:x|no)(?![a-z])",
+    re.IGNORECASE,
+)
+_NAMING_ATTRIBUTES = ("class", "data-icon", "data-testid", "href", "xlink:href", "src")
+_MAX_NAME_CHARS = 100
+
+
+def name_icon_cells(body: Element, classes: ClassIndex) -> None:
+    """Notes on each cell what its icon means. The writer uses that only if the cell shows no text."""
+    if not body.select_one("table"):
+        return
+    labels = classes.selector(SCREEN_READER_CLASSES | ICON_FONT_CLASSES, also="svg title")
+    spoken: dict[Element, str] = {}
+    drawn: dict[Element, str] = {}
+    for icon in body.select(f":is(td, th) :is({labels}, {_ICONS}), td[aria-label], td[title]"):
+        cell = icon.closest("td, th")
+        if cell is None or cell in spoken:
+            continue
+        if name := (icon.text if icon.matches(labels) else _accessible_name(icon)).strip():
+            spoken[cell] = name
+        elif symbol := _symbol(icon):
+            drawn.setdefault(cell, symbol)
+    for cell, name in (drawn | spoken).items():
+        if len(name) <= _MAX_NAME_CHARS:
+            cell.attrs[ICON_NAME] = name
+
+
+def _accessible_name(icon: Element) -> str:
+    if icon.tag == "input":
+        return "[x]" if "checked" in icon.attrs else "[ ]"
+    return icon.attr("aria-label") or icon.attr("alt") or icon.attr("title") or ""
+
+
+def _symbol(icon: Element) -> str:
+    names = " ".join(filter(None, map(icon.attr, _NAMING_ATTRIBUTES)))
+    return _CROSS if _CROSS_NAME.search(names) else _TICK if _TICK_NAME.search(names) else ""
+
+
+def mark_tasks(body: Element) -> None:
+    for box in body.select("li input[type=checkbox i]"):
+        item = box.closest("li")
+        if item and TASK_STATE not in item.attrs and _is_task(box, item):
+            item.attrs[TASK_STATE] = "[x]" if "checked" in box.attrs else "[ ]"
+
+
+def _is_task(box: Element, item: Element) -> bool:
+    """Checkboxes in lists also fold menus and filter a shop's goods. Those have a name or an id, to be of use."""
+    if "task" in f"{item.attr('class')} {item.attr('data-type')} {box.attr('class')}".lower():
+        return True
+    after = box.next_sibling
+    has_label = type(after) is Text and bool(after.data.strip())
+    return "name" not in box.attrs and ("id" not in box.attrs or has_label)

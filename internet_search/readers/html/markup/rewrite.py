@@ -1,0 +1,38 @@
+"""The rewrites of a page's body, in their order."""
+
+from turbohtml import Element
+
+from internet_search.readers.html.markup.aria_tables import rebuild_aria_tables
+from internet_search.readers.html.markup.callouts import mark_callouts
+from internet_search.readers.html.markup.classes import ClassIndex
+from internet_search.readers.html.markup.code import rewrite_code
+from internet_search.readers.html.markup.emails import unmask_emails
+from internet_search.readers.html.markup.footnotes import rewrite_footnotes
+from internet_search.readers.html.markup.formulas import write_formulas
+from internet_search.readers.html.markup.icons import mark_tasks, name_icon_cells
+from internet_search.readers.html.markup.preformatted import find_preformatted
+from internet_search.readers.html.markup.signatures import rewrite_signatures
+from internet_search.readers.html.markup.tabs import name_tab_panels
+from internet_search.readers.html.visibility.deferred import place_deferred_content
+from internet_search.readers.html.visibility.hidden import remove_hidden
+
+
+def rewrite_markup(body: Element) -> None:
+    """Leaves in `body` what a visitor can see, in the few plain forms that the writer knows."""
+    fallbacks = place_deferred_content(body)
+    classes = ClassIndex(body)
+    unmask_emails(body)
+    rebuild_aria_tables(body)
+
+    # These read scripts, drawings, inputs and hidden labels, so they run before those are removed.
+    write_formulas(body, classes)
+    name_icon_cells(body, classes)
+    mark_tasks(body)
+    name_tab_panels(body, classes)
+    remove_hidden(body, classes, fallbacks)
+
+    mark_callouts(classes)
+    rewrite_footnotes(classes)
+    rewrite_signatures(classes)
+    find_preformatted(classes)
+    rewrite_code(body)

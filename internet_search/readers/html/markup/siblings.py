@@ -1,0 +1,25 @@
+"""An element's neighbours, without the white space and comments between them."""
+
+from collections.abc import Iterable
+
+from turbohtml import Element, Node, Text
+
+
+def child_elements(element: Element) -> list[Element]:
+    return [child for child in element if type(child) is Element]
+
+
+def element_before(node: Node) -> Element | None:
+    return _first_element(node.previous_siblings)
+
+
+def element_after(node: Node) -> Element | None:
+    return _first_element(node.next_siblings)
+
+
+def has_own_text(element: Element) -> bool:
+    return any(type(child) is Text and child.data.strip() for child in element)
+
+
+def _first_element(nodes: Iterable[Node]) -> Element | None:
+    return next((node for node in nodes if type(node) is Element), None)

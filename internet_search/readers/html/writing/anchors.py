@@ -1,0 +1,120 @@
+"""Finds the stretch of the written text that each id or name in the page stands for."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, islice
+
+from turbohtml import Element
+
+from internet_search.core.document import Anchor, Heading
+from internet_search.readers.headings import section_ends
+from internet_search.readers.html.markup.siblings import element_after, element_before
+from internet_search.readers.html.markup.tags import BLOCK_TAGS, HEADING_TAGS
+
+TARGETS = "[id], a[name]"
+MAX_ANCHORS = 20_000
+
+_MAX_NAME_CHARS = 300
+# A paragraph this short that has an id is a title, and stands for what follows it.
+_TITLE_CHARS = 80
+_MAX_TERM_SIBLINGS = 50
+
+
+class AnchorLog:
+    """The writer logs each innermost block as it finishes it, and which of those blocks each target holds.
+
+    Lists and quotations later add to the start of a block's lines, so its place is known only in the finished text.
+    """
+
+    def __init__(self) -> None:
+        self.blocks: list[str] = []
+        # For each target, and each <dd>, the index of its first block and of the one after its last.
+        self.extents: dict[Element, tuple[int, int]] = {}
+
+    def add_targets_in(self, element: Element) -> None:
+        """For an element that is written whole, as the next block."""
+        extent = (len(self.blocks), len(self.blocks) + (element.tag in BLOCK_TAGS))
+        self.extents.update(dict.fromkeys(element.select(TARGETS), extent))
+
+    def add_table(self, table: str, rows: list[Element], targets: list[Element]) -> None:
+        """Each line of a table is a block, so that a target within it stands for its row."""
+        self.blocks += table.split("\n")
+        if targets:
+            # Counted from the end, since Markdown puts a line of its own under the heading.
+            lines = dict(zip(reversed(rows), range(len(self.blocks) - 1, -1, -1), strict=False))
+            for target in targets:
+                if (row := target.closest("tr")) in lines:
+                    self.extents[target] = (lines[row], lines[row] + 1)
+
+    def extend(self, target: Element, first: int) -> None:
+        """Makes the target hold every block logged since `first`, as well as those that it held."""
+        self.extents[target] = (self.extents.get(target, (first, first))[0], len(self.blocks))
+
+    def anchors(self, targets: Sequence[Element], text: str, headings: Sequence[Heading]) -> tuple[Anchor, ...]:
+        written = [target for target in targets if target in self.extents][:MAX_ANCHORS]
+        if not written or not text:
+            return ()
+        places = _Places(self.blocks, text, headings)
+        anchors: dict[str, Anchor] = {}
+        for target in written:
+            if span := self._span(target, places):
+                for name in (target.attr("id"), target.attr("name") if target.tag == "a" else None):
+                    if name and len(name) <= _MAX_NAME_CHARS:
+                        anchors.setdefault(name, Anchor(name, *span))
+        return tuple(anchors.values())
+
+    def _span(self, target: Element, places: "_Places") -> tuple[int, int] | None:
+        first, last = self.extents[target]
+        if first == last and first and _is_permalink_after_heading(target):
+            first = last = first - 1
+        if first >= len(self.blocks):
+            return None
+        start = places.starts[first]
+        if (term := target.closest("dt")) and (after := self._after_definition(term)) > first:
+            return start, places.ends[after - 1]
+        end = places.ends[min(last, len(self.blocks)) - 1]
+        if last > first + 1 and target.tag not in ("header", "hgroup"):
+            return start, end
+        if start in places.section_ends:
+            return start, places.section_ends[start]
+        if last > first and (end - start > _TITLE_CHARS or target.closest("li, tr, dd, pre, aside, .footnote")):
+            return start, end
+        return start, places.next_heading(start)
+
+    def _after_definition(self, term: Element) -> int:
+        after = 0
+        for sibling in islice(term.next_siblings, _MAX_TERM_SIBLINGS):
+            if isinstance(sibling, Element) and sibling.tag == "dd":
+                after = self.extents.get(sibling, (0, after))[1]
+            elif isinstance(sibling, Element) and after:
+                break
+        return after
+
+
+class _Places:
+    """Where each block and each heading's section starts and ends in the text."""
+
+    def __init__(self, blocks: list[str], text: str, headings: Sequence[Heading]) -> None:
+        lines = text.split("\n")
+        offsets = [0, *accumulate([len(line) + 1 for line in lines])]
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        at, last = 0, len(lines) - 1
+        for block in blocks:
+            first_line = block.partition("\n")[0]
+            while at < last and not lines[at].endswith(first_line):
+                at += 1
+            self.starts.append(offsets[min(at, last)])
+            at = min(at + block.count("\n"), last) + 1
+            self.ends.append(offsets[at] - 1)
+        self._heading_starts = [*(heading.start for heading in headings), len(text)]
+        self.section_ends = dict(zip(self._heading_starts, section_ends(headings, len(text)), strict=False))
+
+    def next_heading(self, start: int) -> int:
+        return self._heading_starts[bisect_right(self._heading_starts, start, hi=len(self._heading_starts) - 1)]
+
+
+def _is_permalink_after_heading(target: Element) -> bool:
+    """GitHub puts a heading's id on a link beside it."""
+    before = element_before(target) if target.tag == "a" and "href" in target.attrs else None
+    return before is not None and before.tag in HEADING_TAGS and element_after(target) is None

@@ -1,0 +1,23 @@
+"""Decides what stands between two elements that touch, without the style sheet that may set them apart."""
+
+from turbohtml import Element
+
+from internet_search.readers.html.markup.tags import HEADING_TAGS
+from internet_search.readers.html.writing.line import JOIN, SEAM
+
+_HOLDS_PROSE = frozenset({"p", *HEADING_TAGS})
+
+
+def seam_between(left: Element, right: Element, parent: Element, *, in_sentence: bool) -> str:
+    """`in_sentence` says that the parent has text of its own round them."""
+    if left.tag == right.tag == "a" and left.attr("href") != right.attr("href") and len(left.text) > 0:
+        return " " if "href" in left.attrs and "href" in right.attrs else JOIN
+    if in_sentence or right.tag in ("sup", "sub"):
+        return JOIN
+    left_class, right_class = left.attr("class"), right.attr("class")
+    if left_class != right_class or "label" in (left.tag, right.tag):
+        return SEAM
+    # Editors cut a paragraph into runs that are marked up alike, often in the middle of a word.
+    if parent.tag in _HOLDS_PROSE:
+        return JOIN
+    return SEAM if left_class or "class" in parent.attrs or "style" in parent.attrs else JOIN
