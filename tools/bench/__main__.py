@@ -8,6 +8,7 @@ MODULES = {
     "comparison": "tools.bench.comparison",
     "simulation": "tools.bench.simulation",
     "decoys": "tools.bench.decoys",
+    "sheets": "tools.bench.sheets",
     "passages": "tools.passages",
     "reading": "tools.reading.benchmark",
 }

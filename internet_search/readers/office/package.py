@@ -17,7 +17,7 @@ MAX_UNPACKED_BYTES = 300_000_000
 # For a part that is held in memory whole. A spreadsheet's cells are streamed, and may pass this.
 MAX_PART_BYTES = 50_000_000
 MAX_PARTS = 20_000
-_CHUNK_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 13
 _ENCRYPTED_FLAG = 1
 
 
@@ -55,17 +55,24 @@ class Package:
         """A missing part counts as empty."""
         return parse_xml(self.text(name) if name in self else "")
 
-    def elements(self, name: str) -> Iterator[ElementTree.Element]:
-        """Streams a large part, and yields each element when it ends. Clearing an element frees its memory."""
-        parser: ElementTree.XMLPullParser[ElementTree.Element] = ElementTree.XMLPullParser(["end"])
+    def elements(self, name: str, *records: str) -> Iterator[ElementTree.Element]:
+        """Streams a large part, and yields each element after it has ended.
+
+        An element whose local name is in `records` comes whole, and its descendants are not yielded. That makes
+        this about four times as fast as a pull parser, which reports every cell and value of a sheet.
+        """
+        builder = ElementTree.TreeBuilder()
+        # A builder gives its root only at the end, so the part is built inside an element that we already hold.
+        holder = builder.start("holder", {})
+        parser, endings = ElementTree.XMLParser(target=builder), tuple(f"}}{record}" for record in records)
         for chunk in self._chunks(name):
             parser.feed(chunk)
-            for _, element in parser.read_events():  # type: ignore[misc]
-                yield element  # type: ignore[misc]
+            yield from _take_ended(holder, endings, is_open=True)
         parser.close()
+        yield from _take_ended(holder, endings, is_open=False)
 
     def relationships(self, name: str) -> dict[str, Relationship]:
-        """What a part of a Microsoft Office file refers to, by id. The name "" stands for the file itself."""
+        """Returns what a part of a Microsoft Office file refers to, by id. Pass "" for the file's own references."""
         folder, file = posixpath.split(name)
         found = {}
         for element in self.xml(posixpath.join(folder, "_rels", f"{file}.rels")).descendants("relationship"):
@@ -96,3 +103,17 @@ class Package:
 
 def part_name(reference: str, referring_part: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(referring_part), unquote(reference))).lstrip("/")
+
+
+def _take_ended(
+    parent: ElementTree.Element, records: tuple[str, ...], *, is_open: bool
+) -> Iterator[ElementTree.Element]:
+    """Removes and yields the descendants that have ended. The last child of an open element may still be open."""
+    ended = parent[:-1] if is_open else parent[:]
+    del parent[: len(ended)]
+    for child in ended:
+        if not child.tag.endswith(records):
+            yield from _take_ended(child, records, is_open=False)
+        yield child
+    if len(parent) and not parent[0].tag.endswith(records):
+        yield from _take_ended(parent[0], records, is_open=True)

@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from internet_search.readers.office.sheets.dates import date_writer, is_date_code
 
 NumberWriter = Callable[[float], str]
 
 _MAX_CODE_CHARS = 255
+# Dates and prices repeat down a column, and formatting one takes longer than parsing its cell.
+_REMEMBERED_NUMBERS = 4096
 # Formats that a file names by number alone. Those that follow the viewer's locale are given in ISO 8601.
 BUILT_IN_FORMATS = {
     **dict(enumerate(["General", "0", "0.00", "#,##0", "#,##0.00"])),
@@ -40,7 +43,7 @@ _ROUNDING = Context(prec=600, rounding=ROUND_HALF_UP)
 
 
 def general(number: float) -> str:
-    """Fifteen digits, which is all that a spreadsheet keeps."""
+    """The format "General": up to fifteen digits, which is all that a spreadsheet keeps."""
     return f"{number:.15G}"
 
 
@@ -55,6 +58,7 @@ def number_writer(code: str, *, from_1904: bool = False) -> NumberWriter:
     conditions = [_CONDITION.search(section) for section in sections]
     is_calendar_date = any(token[0] in "ydYD" for token in _TOKEN.findall(sections[0]))
 
+    @lru_cache(maxsize=_REMEMBERED_NUMBERS)
     def write(number: float) -> str:
         if number < 0 and is_calendar_date:
             return general(number)

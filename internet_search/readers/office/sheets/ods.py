@@ -20,10 +20,9 @@ _MAX_COLUMNS = 16_384
 def ods_sheets(package: Package, budget: Budget) -> Iterator[Sheet]:
     hidden_styles: set[str | None] = set()
     rows = _RowReader()
-    for element in package.elements("content.xml"):
+    for element in package.elements("content.xml", "table-row", "style"):
         if element.tag == _ROW:
             rows.add(element, budget)
-            element.clear()
             if budget.stopped_by:
                 yield rows.sheet
                 return

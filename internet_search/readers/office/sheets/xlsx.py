@@ -37,12 +37,13 @@ class _CellReader:
 
     def row(self, row: Element) -> dict[int, str]:
         namespace = row.tag.removesuffix("row")
-        value_tag, cells, column = f"{namespace}v", {}, -1
+        value_tag, inline_tag, cells, column = f"{namespace}v", f"{namespace}is", {}, -1
         for cell in row:
             reference, kind, value = cell.get("r"), cell.get("t"), cell.findtext(value_tag)
             column = _column(reference.rstrip(_DIGITS)) if reference else column + 1
             if not value:
-                value = _text_without_value(cell, namespace)
+                inline = cell.find(inline_tag)
+                value = _uncalculated_formula(cell, namespace) if inline is None else _rich_text(inline)
             elif kind == "s":
                 value = self._shared_strings[int(value)]
             elif kind is None or kind == "n":
@@ -60,12 +61,11 @@ def _fill(sheet: Sheet, package: Package, name: str, cells: _CellReader, budget:
         if kind == "comments" and target in package:
             sheet.comments |= _comments(package, target)
     number = 0
-    for element in package.elements(name):
+    for element in package.elements(name, "row"):
         tag = element.tag
         if tag.endswith("}row"):
             number = int(element.get("r") or number + 1)
             row = cells.row(element)
-            element.clear()
             if not budget.admits(row):
                 return
             if row:
@@ -83,25 +83,19 @@ def _add_range(sheet: Sheet, element: Element, related: dict[str, Relationship])
         sheet.links[_position(first)] = f"{link.target}#{fragment}" if fragment else link.target
 
 
-def _text_without_value(cell: Element, namespace: str) -> str:
+def _uncalculated_formula(cell: Element, namespace: str) -> str:
     """A formula that was never calculated is given as the formula, since an empty cell would mislead."""
-    if (inline := cell.find(f"{namespace}is")) is not None:
-        return _rich_text(inline)
     formula = cell.findtext(f"{namespace}f")
     return f"={formula}" if formula and cell.get("t") != "str" else ""
 
 
 def _shared_strings(package: Package, name: str) -> list[str]:
-    strings = []
-    for element in package.elements(name) if name in package else ():
-        if element.tag.endswith("}si"):
-            strings.append(_rich_text(element))
-            element.clear()
-    return strings
+    elements = package.elements(name, "si") if name in package else ()
+    return [_rich_text(element) for element in elements if element.tag.endswith("}si")]
 
 
 def _comments(package: Package, name: str) -> dict[Position, str]:
-    comments = (element for element in package.elements(name) if element.tag.endswith("}comment"))
+    comments = (element for element in package.elements(name, "comment") if element.tag.endswith("}comment"))
     return {_position(comment.get("ref", "")): "".join(map(_rich_text, comment)) for comment in comments}
 
 
@@ -118,7 +112,7 @@ def _rich_text(element: Element) -> str:
 
 
 def _number_writers(styles: XmlElement, from_1904: bool) -> dict[str | None, NumberWriter]:
-    """A writer for each cell style, by the style's number as a cell gives it."""
+    """Maps the number of each cell style, as it is written in a cell's `s` attribute, to a writer."""
     codes = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
     for group in _all(styles, "numfmts"):
         codes |= {own.attributes.get("numfmtid", ""): own.attributes.get("formatcode", "") for own in group.children}

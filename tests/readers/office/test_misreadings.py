@@ -1,0 +1,107 @@
+"""What the converter would lose or change if the file were not rewritten first."""
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from tests.readers.office.files import book, open_document, read_file, saved
+
+
+def word_text(runs):
+    document = docx.Document()
+    document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{runs}</w:p>"))
+    return read_file(saved(document)).text
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+@pytest.mark.parametrize(
+    ("runs", "text"),
+    [
+        ("<w:r><w:t>10</w:t><w:noBreakHyphen/><w:t>20</w:t></w:r>", "10-20"),
+        ('<w:r><w:t>5</w:t><w:sym w:font="Symbol" w:char="F06D"/><w:t>m</w:t></w:r>', "5μm"),
+        ('<w:r><w:sym w:char="00B3" w:font="Symbol"/><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>', "≥☑"),
+        (run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("m"), "5 μm"),
+        (run("20") + run("99", "<w:vanish/>") + run("1", '<w:vanish w:val="0"/>'), "201"),
+        (run("shown", '<w:rPrChange w:id="1" w:author="a"><w:rPr><w:vanish/></w:rPr></w:rPrChange>'), "shown"),
+        (f'<w:del w:id="1"><w:r><w:delText>10</w:delText></w:r></w:del><w:ins w:id="2">{run("20")}</w:ins>', "20"),
+    ],
+)
+def test_word_reads_as_it_is_shown(runs, text):
+    assert word_text(runs) == text
+
+
+def test_numbering_counts_on_after_a_restart():
+    document = docx.Document()
+    numbering = document.part.numbering_part.element
+    usual = numbering.num_having_numId(document.styles["List Number"].element.pPr.numPr.numId.val)
+    restarted = numbering.add_num(usual.abstractNumId.val)
+    restarted.add_lvlOverride(0).add_startOverride(1)
+    texts = ["a", "b", "Then:", "c", "d"]
+    items = [document.add_paragraph(text, None if text == "Then:" else "List Number") for text in texts]
+    items[3]._p.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = restarted.numId
+    assert read_file(saved(document)).text == "1. a\n2. b\n\nThen:\n\n1. c\n2. d"
+
+
+@pytest.mark.parametrize(
+    ("columns", "text"),
+    [
+        (2, "| Port | Fees |\n|---|---|\n| Ayr | Day / 5; Night / 9 |"),
+        (1, "Port\n\n| Day | 5 |\n|---|---|\n| Night | 9 |"),
+    ],
+)
+def test_a_table_inside_a_table(columns, text):
+    document = docx.Document()
+    outer = document.add_table(2, columns)
+    for cell, words in zip(outer._cells[:-1], ["Port", "Fees", "Ayr"], strict=False):
+        cell.text = words
+    for cell, words in zip(outer._cells[-1].add_table(2, 2)._cells, ["Day", "5", "Night", "9"], strict=True):
+        cell.text = words
+    assert read_file(saved(document)).text == text
+
+
+def test_rtf_leaves_out_deleted_and_hidden_text():
+    body = rb"{\rtf1\ansi Fee {\deleted\revauthdel1 10 \'e9\tab x}{\revised 20}\v 99\v0 , C:\\v ok\par}"
+    assert read_file(body, format="text").text == "Fee 20, C:\\v ok"
+
+
+def test_open_document_symbols_and_hidden_text():
+    styles = "".join(
+        f'<style:style style:name="{name}" style:family="text"><style:text-properties {properties}/></style:style>'
+        for name, properties in {"S": 'style:font-name="Symbol1"', "H": 'text:display="none"'}.items()
+    )
+    body = '<text:p>5<text:span text:style-name="H">9<text:s/>9</text:span>'
+    body += '<text:span text:style-name="S">\uf06d</text:span>m'
+    assert read_file(open_document("text", f"{body}</text:p>", styles)).text == "5μm"
+
+
+@pytest.mark.parametrize(
+    ("kind", "around"), [("text", "<text:p>{}</text:p>"), ("presentation", '<draw:page draw:name="a">{}</draw:page>')]
+)
+def test_an_open_document_chart_gives_its_values(kind, around):
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in row)
+        + "</table:table-row>"
+        for row in (["Port", "Ships"], ["Ayr", "19.5"])
+    )
+    chart = "<chart:chart><chart:title><text:p>Traffic</text:p></chart:title>"
+    chart += f"<table:table>{rows}</table:table></chart:chart>"
+    frames = "".join(
+        f'<draw:frame><draw:object xlink:href="./{name}"/><draw:image xlink:href="./picture"/></draw:frame>'
+        for name in ("Object 1", "Missing")
+    )
+    text = read_file(open_document(kind, around.format(frames), **{"Object 1/content.xml": chart})).text
+    assert text.removeprefix("## Slide 1\n\n") == "Traffic\n\n| Port | Ships |\n|---|---|\n| Ayr | 19.5 |"
+
+
+@pytest.mark.parametrize(
+    "css",
+    ["/* Powers */ p.a, span.up { vertical-align: super }", "@media all { .up { position: relative; top: -0.33em } }"],
+)
+def test_text_that_a_books_style_sheet_raises_is_marked(css):
+    chapter = '<p><span class="low">10</span><span class="big up">6</span> litres</p>'
+    assert read_file(book([chapter], **{"OPS/a.css": f".low {{ margin-top: 0.5em }} {css}"})).text == "10^6 litres"
