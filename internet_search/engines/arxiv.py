@@ -7,9 +7,9 @@ from itertools import count
 from xml.etree import ElementTree
 
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
+from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, unreadable, usable
-from internet_search.engines.keywords import pages_by_keywords
+from internet_search.engines.keywords import KeywordBackend
 from internet_search.engines.replies import check_status
 from internet_search.engines.snippets import best_stretch
 from internet_search.errors import HTTPError, RateLimitedError
@@ -17,19 +17,15 @@ from internet_search.errors import HTTPError, RateLimitedError
 _PAGE_SIZE = 50
 
 
-class Arxiv(Backend):
+class Arxiv(KeywordBackend):
     name = index = "arxiv"
     requests_per_second = 1 / 3
     max_results = MaxResults(papers=500)
-    lacks = ("region", "safesearch")
 
     def obstacle(self, query: EngineQuery) -> str | None:
         if not query.allows_host("arxiv.org"):
             return "is outside the domains asked for"
         return None if re.search(r"\w", query.words) else "needs a word to search for"
-
-    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
-        return pages_by_keywords(self.name, query.words, lambda keywords: self._pages(keywords, query, ask))
 
     def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         # It would join bare words with OR, and read quotes, colons and brackets as its own syntax.

@@ -6,10 +6,10 @@ from itertools import count
 from typing import Any
 
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, QuotaError, ResultsPage
+from internet_search.engines.base import Ask, EngineQuery, MaxResults, QuotaError, ResultsPage
 from internet_search.engines.dates import seconds_until
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.keywords import pages_by_keywords
+from internet_search.engines.keywords import KeywordBackend
 from internet_search.engines.replies import check_key, check_status, dig, json_of, list_at
 from internet_search.engines.snippets import markdown_snippet
 from internet_search.errors import RateLimitedError
@@ -20,14 +20,13 @@ _MAX_QUERY_CHARS = 256
 _SAFE_QUALIFIER = re.compile(r"(?:repo|org|user|author|label|language|state|in):[\w./+#-]+|is:(?:open|closed)")
 
 
-class GitHub(Backend):
+class GitHub(KeywordBackend):
     name = index = "github"
     requests_per_second = 5.0
     max_results = MaxResults(discussions=300)
-    lacks = ("region", "safesearch")
 
     def obstacle(self, query: EngineQuery) -> str | None:
-        return None if query.allows_host("github.com") else "is outside the domains asked for"
+        return super().obstacle(query) if query.allows_host("github.com") else "is outside the domains asked for"
 
     def requests_per_minute(self) -> int | None:
         return 30 if self.key else 10
@@ -36,9 +35,6 @@ class GitHub(Backend):
         if reply.headers.get("x-ratelimit-remaining") != "0":
             return None
         return seconds_until(reply.headers.get("x-ratelimit-reset"), reply.received_at) or 60
-
-    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
-        return pages_by_keywords(self.name, query.words, lambda keywords: self._pages(keywords, query, ask))
 
     def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         text = "is:issue is:public" + (f" created:>={query.earliest_day.date()}" if query.earliest_day else "")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import count
 
 from internet_search.core.wire import Request
-from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
+from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.keywords import pages_by_keywords
+from internet_search.engines.keywords import KeywordBackend
 from internet_search.engines.replies import check_status, dig, json_of, list_at
 from internet_search.engines.snippets import html_snippet
 
@@ -15,14 +15,10 @@ _PAGE_SIZE = 30
 _HOST = "news.ycombinator.com"
 
 
-class HackerNews(Backend):
+class HackerNews(KeywordBackend):
     name = index = "hackernews"
     requests_per_second = 2.5
     max_results = MaxResults(discussions=300)
-    lacks = ("region", "safesearch")
-
-    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
-        return pages_by_keywords(self.name, query.words, lambda keywords: self._pages(keywords, query, ask))
 
     def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         params = {"query": " ".join(keywords), "tags": "story", "hitsPerPage": str(_PAGE_SIZE)}

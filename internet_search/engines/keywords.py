@@ -1,10 +1,12 @@
 """Searches the engines that need every word to match, where a question written as a sentence would find nothing."""
 
 import re
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
-from internet_search.engines.base import ResultsPage
+from internet_search.engines.base import Ask, Backend, EngineQuery, ResultsPage
 
 # The English words that make a question of some keywords. The engines that need this are nearly all in English.
 STOP_WORDS = frozenset(
@@ -25,29 +27,43 @@ _FEW_WORDS = 3
 _KEYWORD_COUNTS = (7, 3, 2)
 
 
-def pages_by_keywords(
-    engine: str, text: str, search: Callable[[list[str]], Iterator[ResultsPage]]
-) -> Iterator[ResultsPage]:
-    """Calls `search` with fewer and fewer keywords until it finds something, and yields that search's pages."""
-    keywords = _keywords(text)
-    for count in sorted({min(count, len(keywords)) for count in _KEYWORD_COUNTS}, reverse=True):
-        chosen = _most_specific(keywords, count)
-        pages = search(chosen)
-        if (first := next(pages)).hits:
-            notice = f"{engine} needs every word to match, so it was searched for: {' '.join(chosen)}"
-            warnings = (notice,) if count < len(keywords) else ()
-            yield replace(first, warnings=warnings)
-            yield from (replace(page, warnings=warnings) for page in pages)
-            return
-    yield ResultsPage([])
+class KeywordBackend(Backend):
+    """An engine that needs every word to match. It is asked with fewer and fewer keywords until it finds something."""
+
+    lacks = ("region", "safesearch")
+
+    def obstacle(self, query: EngineQuery) -> str | None:
+        return None if query.words else "needs a word to search for"
+
+    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
+        words = _words(query.words)
+        keywords = _keywords(words)
+        tries = [_most_specific(keywords, count) for count in _KEYWORD_COUNTS]
+        if len(keywords) == 1 and len(words) <= _KEYWORD_COUNTS[0]:
+            # So many small words are likely to be a title or an idiom, such as "attention is all you need".
+            tries.insert(0, words)
+        for chosen in dict.fromkeys(map(tuple, tries)):
+            pages = self._pages(list(chosen), query, ask)
+            if (first := next(pages)).hits:
+                notice = f"{self.name} needs every word to match, so it was searched for: {' '.join(chosen)}"
+                warnings = (notice,) if len(chosen) < len(keywords) else ()
+                yield from (replace(page, warnings=warnings) for page in chain([first], pages))
+                return
+        yield ResultsPage([])
+
+    @abstractmethod
+    def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
+        """Yields the pages of results that have all these keywords."""
 
 
-def _keywords(text: str) -> list[str]:
-    """A phrase in quotes is one keyword."""
+def _words(text: str) -> list[str]:
+    """A phrase in quotes is one word."""
     words = [word for each in _WORD.findall(text.replace("’", "'")) if (word := _without_punctuation(each))]
-    if len(words) > _FEW_WORDS:
-        words = [word for word in words if word.lower() not in STOP_WORDS] or words
-    return list(dict.fromkeys(words)) or [text]
+    return list(dict.fromkeys(words)) or text.split()
+
+
+def _keywords(words: list[str]) -> list[str]:
+    return words if len(words) <= _FEW_WORDS else [word for word in words if word.lower() not in STOP_WORDS] or words
 
 
 def _without_punctuation(word: str) -> str:

@@ -66,7 +66,7 @@ def soup_of(reply: Reply) -> BeautifulSoup:
     # The opening tag keeps bs4 from warning that a strange reply looks like a URL, a file name or XML.
     try:
         return BeautifulSoup(f"<html>{reply.body.decode(errors='replace')}", "html.parser")
-    except ParserRejectedMarkup:
+    except (ParserRejectedMarkup, ValueError):
         raise unreadable() from None
 
 
@@ -119,7 +119,12 @@ def without_markup(value: object) -> object:
     """Only the tags that engines highlight with are dropped, so that `Vec<T>` survives."""
     if not isinstance(value, str):
         return value
-    return html.unescape(_INLINE_TAGS.sub(lambda tag: " " if tag[1] else "", value[:10_000]))
+    return unescaped(_INLINE_TAGS.sub(lambda tag: " " if tag[1] else "", value[:10_000]))
+
+
+def unescaped(text: str) -> str:
+    """Python refuses to convert a number of thousands of digits, so such a character reference is dropped."""
+    return html.unescape(re.sub(r"&#[0-9]{100,};?", "", text))
 
 
 def with_commands_quoted(text: str, command: str) -> str:

@@ -1,6 +1,5 @@
 """Makes a snippet from the text of a page or a post: the stretch that best fits the query, as plain text."""
 
-import html
 import math
 import re
 import textwrap
@@ -8,22 +7,27 @@ from collections import Counter
 
 from internet_search.engines.hits import SNIPPET_CHARS
 from internet_search.engines.keywords import STOP_WORDS
+from internet_search.engines.replies import unescaped
 from internet_search.engines.terms import terms_of
 
 # Only this much of a page is searched, so that a reply of many long pages takes little time.
 _PAGE_CHARS = 30_000
+_PAGE_SENTENCES = 1000
 _SENTENCE_CHARS = 240
 # Words match by their first letters, so that "mooring" finds "moorings".
 _STEM_CHARS = 5
 # A line with fewer characters than this is usually a menu entry or a heading, and says little.
 _PROSE_CHARS = 40
 
-_CODE = re.compile(r"^ {0,3}```[^\n`]*\n(.*?)(?:^ {0,3}```|\Z)|`([^`\n]{1,300})`", re.M | re.S)
+# An excerpt can cut a code block short with a line of dots. A block of Markdown is read as Markdown.
+_CODE_BLOCK = r"^ {0,3}```(?!md\b|markdown\b)[^\n`]*\n(.*?)(?:^ {0,3}```|^\.\.\.$|\Z)"
+_CODE = re.compile(rf"{_CODE_BLOCK}|`([^`\n]{{1,300}})`", re.M | re.S)
 _TARGET = r"\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)"
 _HTML_TAGS = "a|b|i|p|br|hr|em|strong|div|span|img|sub|sup|kbd|code|pre|ul|ol|li|h[1-6]|details|summary|blockquote"
 _MARKUP = [
     (re.compile(pattern, re.M | re.S), replacement)
     for pattern, replacement in (
+        (r"^ {0,3}```[^\n]*+", ""),
         (r"<!--.*?(?:-->|\Z)", ""),
         (rf"!\[[^\[\]]{{0,500}}+\]{_TARGET}", ""),
         (rf"\[([^\[\]]{{0,500}}+)\]{_TARGET}", r"\1"),
@@ -50,12 +54,12 @@ def html_snippet(markup: object, query: str) -> str:
     if not isinstance(markup, str):
         return ""
     lines = re.sub(r"</?(?:p|br|li|pre|h[1-6])\b[^<>]*+>", "\n", markup[:_PAGE_CHARS])
-    return best_stretch(html.unescape(re.sub(r"<[^<>]*+>", "", lines)), query)
+    return best_stretch(unescaped(re.sub(r"<[^<>]*+>", "", lines)), query)
 
 
 def best_stretch(text: str, query: str) -> str:
     """The consecutive sentences of a plain text that hold most of the query. Without a match, its first prose."""
-    sentences = _sentences(text[:_PAGE_CHARS])
+    sentences = _sentences(text[:_PAGE_CHARS])[:_PAGE_SENTENCES]
     if len(whole := " ".join(sentences)) <= SNIPPET_CHARS:
         return whole
     wanted = {term[:_STEM_CHARS] for term in terms_of(query) if term not in STOP_WORDS}
@@ -88,7 +92,7 @@ def _plain_text(markdown: str) -> str:
     text = _CODE.sub(set_aside, markdown.replace("\0", "").replace("\r", ""))
     for pattern, replacement in _MARKUP:
         text = pattern.sub(replacement, text)
-    parts = html.unescape(text).split("\0")
+    parts = unescaped(text).split("\0")
     return "".join(code[int(part)] if place % 2 else part for place, part in enumerate(parts))
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from internet_search.core.urls import is_within
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
+from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.dates import seconds_until_midnight
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.keywords import pages_by_keywords
+from internet_search.engines.keywords import KeywordBackend
 from internet_search.engines.replies import (
     check_status,
     dig,
@@ -30,23 +30,19 @@ _DOMAINS = (_DEFAULT_SITE, "stackexchange.com", "superuser.com", "serverfault.co
 _THROTTLED = 502
 
 
-class StackExchange(Backend):
+class StackExchange(KeywordBackend):
     name = index = "stackexchange"
     requests_per_second = 5.0
     max_results = MaxResults(discussions=300)
-    lacks = ("region", "safesearch")
 
     def obstacle(self, query: EngineQuery) -> str | None:
-        return None if query.allows_host(_site(query)) else "is outside the domains asked for"
+        return super().obstacle(query) if query.allows_host(_site(query)) else "is outside the domains asked for"
 
     def requested_pause(self, reply: Reply) -> float | None:
         answer = json_of(reply.body)
         if dig(answer, "quota_remaining") == 0:
             return seconds_until_midnight(reply.received_at)
         return seconds_in(dig(answer, "backoff"))
-
-    def pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
-        return pages_by_keywords(self.name, query.words, lambda keywords: self._pages(keywords, query, ask))
 
     def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         site = _site(query)

@@ -1,5 +1,4 @@
 import json
-import logging
 import re
 import shlex
 import subprocess
@@ -7,7 +6,6 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
 from internet_search.cache.sqlite import FILE_NAME
@@ -15,16 +13,7 @@ from internet_search.cli.clients import CLIENTS
 from internet_search.cli.main import main
 from tests.standins import markup
 from tests.standins.processes import COMMAND, environment
-from tests.standins.web import HANG, Answer, article, plain
-
-
-@pytest.fixture
-def run(settings, monkeypatch):
-    monkeypatch.setattr(logging.root, "handlers", [])
-    yield lambda *arguments, stdin=None, **changes: CliRunner().invoke(
-        main, arguments, input=stdin, env=environment(settings | changes), catch_exceptions=False
-    )
-    logging.captureWarnings(False)
+from tests.standins.web import article, plain
 
 
 def test_search_prints_results_or_json(run):
@@ -148,34 +137,6 @@ def test_cache_stats_and_clear(run, site, tmp_path):
     assert run("cache", "clear", cache_location=tmp_path).exit_code == 0
     (tmp_path / "file").touch()
     assert [run("cache", verb, cache_location=tmp_path / "file").exit_code for verb in ("stats", "clear")] == [1, 1]
-
-
-def test_doctor_names_each_trouble_and_saves_what_it_could_not_read(run, engines, tmp_path, monkeypatch):
-    monkeypatch.setenv("HTTPS_PROXY", "http://me:hunter2@127.0.0.1:9")
-    engines.script("duckduckgo", markup.DUCKDUCKGO_CHALLENGE)
-    engines.script("bing", Answer("<p>A new look</p>"))
-    engines.script("wikipedia", HANG)
-    result = run("doctor", "--save-replies", str(tmp_path / "report"), brave_api_key="", search_timeout=2)
-    rows = {tuple(line.split()[:3]) for line in result.stdout.splitlines()}
-    assert rows >= {
-        ("duckduckgo", "text", "rate_limited"),
-        ("searxng", "images", "ok"),
-        ("brave", "all", "off"),
-        ("bing", "news", "parse_error"),
-        ("wikipedia", "text", "timeout"),
-        ("Proxy:", "https:", "http://127.0.0.1:9"),
-    }
-    assert (result.exit_code, (tmp_path / "report" / "bing-text.txt").read_text()) == (0, "<p>A new look</p>")
-
-
-def test_doctor_fails_when_no_search_works_and_wakes_an_engine_that_has_recovered(run, engines):
-    engines.script("bing", markup.BING_CHALLENGE, Answer("?"))
-    failed = run("doctor", "--json", search_engines="bing")
-    assert (failed.exit_code, "--save-replies" in json.loads(failed.stdout)["replies"]) == (1, True)
-    engines.script("bing", engines.normal)
-    assert [
-        run(*command, search_engines="bing").exit_code for command in (["search", "x"], ["doctor"], ["search", "x"])
-    ] == [1, 0, 0]
 
 
 def test_a_value_after_a_flag_is_refused_rather_than_searched_for(run, engines):

@@ -1,19 +1,28 @@
 """What each engine is sent. The stand-in fails a test whose request the real engine would refuse."""
 
 import base64
+import logging
 import time
 
 import pytest
 
-from internet_search.config.engine_registry import DEFAULT_ORDERS
+from internet_search.config.engine_registry import DEFAULT_ORDERS, ENGINES
 from internet_search.config.search_arguments import ENGINE_NAMES
+from internet_search.core.agents import BROWSER_AGENT
 from internet_search.core.regions import CODES
+from internet_search.core.version import __version__
 from tests.standins import markup
 from tests.standins.engines import MAIN_TYPES
 from tests.standins.web import Answer, redirect
 
 FULL_ENGINES = ("duckduckgo", "bing", "searxng", "brave")
 DEEP_ENGINES = ("wikipedia", "firecrawl", "openalex", "arxiv", "stackexchange", "github", "hackernews")
+OWN_AGENT = f"internet-search/{__version__}"
+PARALLEL_SETTINGS = {
+    "max_results": 20,
+    "location": "br",
+    "source_policy": {"include_domains": ["a.org"], "after_date": "2026-02-25"},
+}
 WALKS = [(engine, kind) for engine in FULL_ENGINES for kind in ("text", "news", "images", "videos")]
 
 
@@ -146,11 +155,6 @@ def test_a_query_too_long_for_an_engine_skips_it(engine, query, web):
     assert f"{engine} was skipped" in response.warnings[0]
 
 
-def test_tavily_sends_a_key_if_there_is_one(engines, make_client):
-    make_client(tavily_api_key="tvly-1").search("tea", engines="tavily")
-    assert engines.asked("tavily")[0].headers["authorization"] == "Bearer tvly-1"
-
-
 @pytest.mark.parametrize(
     ("query", "region", "language"),
     [
@@ -169,3 +173,87 @@ def test_wikipedia_is_searched_in_the_language_of_the_region_or_the_script(query
     response = web.search(query, engines="wikipedia", region=region)
     assert response.results[0].url.startswith(f"https://{language}.wikipedia.org/wiki/")
     assert "Wikipedia" in response.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("engine", "search_type", "key", "expected"),
+    [
+        ("keenable", "text", "", {"site": "a.org", "published_after": "2026-02-25", "moderation": "strict"}),
+        ("firecrawl", "news", "", {"includeDomains": ["a.org"], "tbs": "qdr:w", "country": "BR", "safe": True}),
+        ("anysearch", "text", "", {"zone": "intl", "language": "pt"}),
+        ("so360", "text", "", {"adv_t": "w", "q": "café site:a.org"}),
+        ("exa", "news", "k", {"category": "news", "includeDomains": ["a.org"], "userLocation": "BR"}),
+        ("exa", "text", "k", {"startPublishedDate": "2026-02-25T00:00:00+00:00", "moderation": True}),
+        ("parallel", "text", "k", {"advanced_settings": PARALLEL_SETTINGS}),
+        ("openalex", "papers", "", {"filter": "from_publication_date:2026-02-25"}),
+        ("hackernews", "discussions", "", {"numericFilters": "created_at_i>1771977600"}),
+    ],
+)
+def test_filters_are_translated_for_the_apis(engine, search_type, key, expected, engines, make_client, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: 1_772_615_700.0)
+    web = make_client(**{f"{engine}_api_key": key} if key else {})
+    filters = {"region": "br-pt", "time_filter": "w", "safesearch": "strict", "include_domains": "a.org"}
+    web.search("café", engines=engine, search_type=search_type, **filters).raise_for_error()
+    assert engines.seen[0].params.items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("engine", "search_type", "parameter", "text"),
+    [
+        ("arxiv", "papers", "search_query", "all:tea AND submittedDate:[202602250000 TO "),
+        ("github", "discussions", "q", "created:>=2026-02-25"),
+        ("stackexchange", "discussions", "fromdate", "1771977600"),
+        ("bing", "videos", "qft", " filterui:videoage-lt10080"),
+        ("duckduckgo", "videos", "f", "publishedAfter:w,,,"),
+    ],
+)
+def test_the_time_filter_is_translated(engine, search_type, parameter, text, engines, web, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: 1_772_615_700.0)
+    web.search("tea", engines=engine, search_type=search_type, time_filter="w").raise_for_error()
+    assert text in engines.seen[-1].params[parameter]
+
+
+def test_a_time_filter_that_an_engine_lacks_is_enforced_on_the_results_with_a_date(engines, web):
+    dates = {"old": "2020-01-01", "new": time.strftime("%Y-%m-%d"), "undated": None}
+    entries = [{"title": name, "url": f"https://{name}.example/", "published_at": day} for name, day in dates.items()]
+    engines.script("anysearch", Answer({"code": 0, "data": {"results": entries}}))
+    response = web.search("tea", engines="anysearch", time_filter="m")
+    assert [result.title for result in response.results] == ["new", "undated"]
+    assert response.warnings == ["time_filter was not applied by anysearch to the results without a date."]
+
+
+def test_an_engine_without_paging_is_asked_for_more_only_if_the_filters_leave_too_few(engines, web):
+    engines.result_url = lambda engine, number: f"https://site{number % 5}.example/{number}"
+    assert web.search("tea", engines="exa").count == 5
+    assert web.search("coffee", engines="exa", include_domains="site1.example").count == 5
+    assert [seen.params["params"]["arguments"]["numResults"] for seen in engines.seen] == [10, 10, 30]
+
+
+@pytest.mark.parametrize("engine", [name for name, engine in ENGINES.items() if engine.takes_key and name != "brave"])
+def test_a_key_is_sent_to_its_engine_and_is_neither_logged_nor_stored(engine, engines, make_client, caplog, tmp_path):
+    caplog.set_level(logging.DEBUG, "internet_search")
+    web = make_client(**{f"{engine}_api_key": "s3cret-key"})
+    response = web.search("tea", engines=engine, search_type=MAIN_TYPES[engine])
+    assert (response.count, "s3cret-key" in str(vars(engines.seen[0]))) == (5, True)
+    stored = [path.read_bytes() for path in (tmp_path / "cache").iterdir()]
+    assert "s3cret-key" not in str([response, stored, *map(vars, caplog.records)])
+
+
+@pytest.mark.parametrize(
+    ("changes", "for_browsers", "for_apis"),
+    [
+        ({}, BROWSER_AGENT, OWN_AGENT),
+        ({"contact": "ops@tea.example"}, BROWSER_AGENT, f"{OWN_AGENT} (ops@tea.example)"),
+        ({"user_agent": "Tea Chrome/1"}, "Tea Chrome/1", "Tea Chrome/1"),
+        (
+            {"user_agent": "Tea Chrome/1", "contact": "ops@tea.example"},
+            "Tea Chrome/1",
+            f"{OWN_AGENT} (ops@tea.example)",
+        ),
+    ],
+)
+def test_only_the_apis_are_told_the_contact_address(changes, for_browsers, for_apis, engines, make_client):
+    web = make_client(**changes)
+    for engine in ("duckduckgo", "bing", "so360", "wikipedia", "openalex", "keenable"):
+        web.search("tea", engines=engine, search_type=MAIN_TYPES[engine])
+    assert [seen.headers["user-agent"] for seen in engines.seen] == [for_browsers] * 3 + [for_apis] * 3
