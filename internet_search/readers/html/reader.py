@@ -97,5 +97,6 @@ def _redirect(page: HtmlPage) -> str | None:
         return None
     delay, target = page.refresh
     if target.partition("#")[0] in ("", page.url.partition("#")[0]):
-        return None
+        # An empty page that reloads itself at once has set a cookie, and wants it back.
+        return page.url if delay <= _PROMPT_REFRESH_SECONDS and not page.text.strip() else None
     return target if delay <= _PROMPT_REFRESH_SECONDS or len(" ".join(page.text.split())) < _THIN_CHARS else None

@@ -47,3 +47,11 @@ def read(markup: str, view: str = "main", format: str = "markdown") -> Document:
 
 def written(markup: str, format: str = "markdown") -> str:
     return read(markup, "full", format).text
+
+
+def between_paragraphs(markup: str) -> str:
+    """What the main view makes of `markup` in the middle of an article."""
+    text = read(f"<article><p>{STORY[1]}</p>{markup}<p>{STORY[2]}</p></article>").text
+    assert text.startswith(STORY[1])
+    assert text.endswith(STORY[2])
+    return text[len(STORY[1]) : -len(STORY[2])].strip("\n")

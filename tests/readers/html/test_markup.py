@@ -27,6 +27,19 @@ def each_line(form):
         f"<div><pre>1\n2\n3\n4</pre><pre>{CODE}</pre></div>",
         '<div class="cm-content">' + each_line('<div class="cm-line">{line}</div>') + "</div>",
         f"<div><code>{CODE}</code></div>",
+        "<pre><code>"
+        + each_line(
+            '<span style="display:flex"><span style="user-select:none">{number}</span><span>{line}\n</span></span>'
+        )
+        + "</code></pre>",
+        "<pre>" + each_line('<a style="-webkit-user-select: none" href="#l{number}"> {number} </a>{line}\n') + "</pre>",
+        "<pre>" + each_line('<span data-line><span aria-hidden="true">{number}</span>{line}</span>') + "</pre>",
+        f'<div style="white-space:pre;font-family:monospace">{CODE}</div>',
+        f'<p class="font-mono whitespace-pre-wrap">{CODE}</p>',
+        f'<div class="code">{CODE}</div>',
+        f'<table><tr><td style="WHITE-SPACE: PRE">{CODE}</table>',
+        '<div style="font-family: Courier New">' + each_line("{line}<br>").replace("  ", "&nbsp; ") + "</div>",
+        '<div class="fragment">' + each_line('<div class="line"><span class="lineno">{number}</span>{line}</div>'),
         "<div><code>" + each_line("{line}<br>") + "</code></div>",
     ],
 )
@@ -47,6 +60,20 @@ def test_highlighted_code_is_one_block_without_numbers(markup):
 )
 def test_language_of_code(markup, language):
     assert written(markup) == f"```{language}\nx\n```"
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        ('<pre>x = <span class="hl num">42</span></pre>', "```\nx = 42\n```"),
+        ('<pre><span style="user-select:none">... </span>pass</pre>', "```\n... pass\n```"),
+        ('<p style="white-space: pre-line">Roses\nare <b>red</b></p>', "Roses\nare **red**"),
+        ('<p style="font-family: monospace">Dear\nall</p>', "Dear all"),
+        ('<p>See <a href="#x"><code>git\nlog</code></a>.</p>', "See `git log`."),
+    ],
+)
+def test_what_only_resembles_line_numbers_or_a_listing(markup, markdown):
+    assert written(markup) == markdown
 
 
 def test_fence_is_longer_than_any_inside_it():

@@ -2,7 +2,7 @@ import pytest
 
 from internet_search.core.document import Source
 from internet_search.errors import HTTPError, NeedsBrowserError
-from internet_search.readers.html.obstacles import PAYWALL_WARNING, refuse_bot_wall
+from internet_search.readers.html.obstacles import PAYWALL_WARNING, SIGN_IN_WARNING, refuse_bot_wall
 from internet_search.readers.html.reader import NO_TEXT_WARNING
 from tests.readers.html.pages import ARTICLE, STORY, URL, in_site, links, read
 
@@ -64,6 +64,35 @@ def test_an_empty_shell_is_named(body):
 @pytest.mark.parametrize("text", ["OK", "Loading a van takes two people about an hour, or more in the rain."])
 def test_a_tiny_page_with_a_script_is_no_shell(text):
     assert read(f"<p>{text}</p><script src=stats.js></script>").text == text
+
+
+PASSWORD_FORM = "<form><label>Name <input name=u></label><label>Password <input type=password></label></form>"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        PASSWORD_FORM,
+        in_site(f"<h1>Anmelden</h1><div>{STORY[1]}</div><input type=PASSWORD>", head="<title>Hafen</title>"),
+        "<title>Sign in to Harbour</title><form><label>Email <input type=email></label><button>Next</button></form>",
+    ],
+)
+@pytest.mark.parametrize("view", ["main", "full", "links"])
+def test_a_sign_in_page_is_named(markup, view):
+    assert SIGN_IN_WARNING in read(markup, view).warnings
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        in_site(ARTICLE + PASSWORD_FORM),
+        f"<header>{PASSWORD_FORM}</header><p>The harbour is closed today.</p>",
+        f"<div hidden>{PASSWORD_FORM}</div><p>The harbour is closed today.</p>",
+        f"<title>Log in with a key</title><form>Search</form><p>{' '.join(STORY)}</p>",
+    ],
+)
+def test_a_page_that_only_offers_to_sign_in_is_not_named(markup):
+    assert SIGN_IN_WARNING not in read(markup).warnings
 
 
 def test_an_empty_page_says_so():

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from internet_search.readers.html.reader import DESCRIPTION_WARNING, JSON_LD_WARNING
-from tests.readers.html.pages import ARTICLE, STORY, in_site, read, written
+from tests.readers.html.pages import ARTICLE, STORY, between_paragraphs, in_site, read, written
 
 
 def has_the_story(text):
@@ -59,6 +59,73 @@ def test_content_that_scripts_would_reveal(markup):
 def test_streamed_content_takes_the_place_of_its_stand_in():
     markup = 'a<p><!--$?--><template id="B:0"></template>Loading<!--/$--></p>c<div hidden id="S:0">b</div>'
     assert written(markup) == "a\n\nb\n\nc"
+
+
+def slot(number):
+    return f'<!--$?--><template id="B:{number}"></template>Loading<!--/$-->'
+
+
+def test_thousands_of_slots_filled_in_reverse_order():
+    numbers = range(13_000)
+    containers = (f'<div hidden id="S:{number}"><p>{number}</div>' for number in reversed(numbers))
+    assert written("".join(["<body>", *map(slot, numbers), *containers])).split() == list(map(str, numbers))
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_slots_within_streamed_content_lose_nothing(order):
+    containers = (
+        f'<div hidden id="S:{number}"><p>{number}</p>{slot(number + 1)}</div>' for number in order(range(300))
+    )
+    numbers = [int(word) for word in written("<body>" + slot(0) + "".join(containers)).split() if word != "Loading"]
+    assert (numbers[:50], sorted(numbers)) == (list(range(50)), list(range(300)))
+
+
+ANSWER = "Dogs may come ashore, as long as they are kept on a lead."
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="answer" style="display:none">{}</div>',
+        '<h3>Notes</h3><section id="faq-spoiler" class="collapse" hidden>{}</section>',
+        '<button aria-controls="other"></button><p>-</p><div id="a" class="accordion" hidden>{}</div>',
+        '<button aria-controls="a"></button><div id="a" class="modal" hidden>{}</div>',
+    ],
+)
+def test_hidden_text_that_nothing_opens_is_dropped_whatever_its_class(markup):
+    assert ANSWER not in written(ARTICLE + markup.format(ANSWER))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<button aria-controls="x a">Dogs?</button><hr><div id="a" class="answer" style="display:none">{}</div>',
+        '<p id="a" hidden>{}</p><a data-bs-target="#a">More</a>',
+        '<p>Dogs<a href="#note">*</a></p><aside id="note" class="hidden">{}</aside>',
+        '<div class="faq-question">Dogs?</div><div class="faq-answer" hidden>{}</div>',
+        '<div id="accordion"><h3>Dogs?</h3><div class="answer" hidden>{}</div></div>',
+        '<div role="region" aria-labelledby="q" hidden>{}</div>',
+    ],
+)
+def test_hidden_text_that_something_opens_is_kept(markup):
+    assert ANSWER in written(ARTICLE + markup.format(ANSWER))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="code-sample"><div data-language="python"><pre>moor(4)</pre></div>'
+        '<div data-language="ruby" hidden><pre>moor 4</pre></div></div>',
+        '<pre class="language-python">moor(4)</pre><pre class="language-python dark hidden">moor(4)</pre>'
+        '<pre class="language-ruby" style="display: none">moor 4</pre>',
+    ],
+)
+def test_a_hidden_code_sample_beside_a_visible_one_is_kept_once(markup):
+    assert between_paragraphs(markup) == "```python\nmoor(4)\n```\n\n```ruby\nmoor 4\n```"
+
+
+def test_hidden_code_on_its_own_is_dropped():
+    assert between_paragraphs("<pre hidden>moor(4)</pre>") == ""
 
 
 def shell(entity):

@@ -27,7 +27,9 @@ _MATHJAX_DRAWINGS = ".MathJax_Preview, .MathJax, .MathJax_Display, .MathJax_SVG,
 _DISPLAYED = "[display=block], [display=true], [type*=display], .katex-display, .math-display, .display, div"
 _ANNOTATION = 'annotation:is([encoding$="tex" i], [encoding*="latex" i])'
 _MEDIAWIKI_STYLE = re.compile(r"\{\\(?:display|text)style (.*)\}")
-_DELIMITED = re.compile(r"\\\((?P<inline>.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(?P<dollars>[^$]*)\$|(\\begin\{.*\})")
+_DELIMITED = re.compile(
+    r"\\\((?P<inline>.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(?P<dollars>[^$]*)\$|(?P<bare>\\begin\{.*\})"
+)
 _TEX_COMMAND = re.compile(r"(?<![:\\])\\[a-zA-Z]{2,}|[_^]\{")
 _FILE_PATH = re.compile(r"[A-Z]:\\|\\\\\w|\.\w{3,4}$")
 _FORMULA_ADDRESS = re.compile(r"latex|(?<![a-z])(?:math|tex|eq|eqn|equations?|formulas?)(?![a-z])", re.IGNORECASE)
@@ -89,7 +91,7 @@ def _replace(element: Element, source: str) -> None:
     is_displayed = element.matches(_DISPLAYED) or wrapper.matches(_DISPLAYED)
     if delimited := _DELIMITED.fullmatch(tex):
         tex = delimited[delimited.lastindex or 0].strip()
-        is_displayed |= element.tag not in _MATHML_TAGS and delimited.lastgroup is None
+        is_displayed |= delimited.lastgroup is None
     if styled := _MEDIAWIKI_STYLE.fullmatch(tex):
         tex = styled[1].strip()
     if tex:

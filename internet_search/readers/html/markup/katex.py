@@ -4,38 +4,53 @@ The drawing stacks the parts of a fraction or a script in a `vlist`, from the bo
 order: (a+1)/b reads "ba+1".
 """
 
+from itertools import zip_longest
+
 from turbohtml import Element, Text
 
 from internet_search.readers.html.markup.classes import classes_of
 from internet_search.readers.html.markup.siblings import child_elements
 
 _MAX_DEPTH = 60
-_SIGNS = str.maketrans({"{": "\\{", "}": "\\}", "\u200b": ""})
+# KaTeX's font keeps the stroke through "not equal" at a private code point.
+_SIGNS = str.maketrans({"{": "\\{", "}": "\\}", "\u200b": "", "\ue020": "\\not "})
+_COMMANDS = ("overline", "underline", "mathbb", "mathbf", "mathcal", "text")
+_ACCENTS = {"^": "hat", "ˉ": "bar", "~": "tilde", "˙": "dot", "¨": "ddot"}
 
 
 def tex_from_drawing(element: Element, depth: int = 0) -> str:
     if depth > _MAX_DEPTH:
         return element.text
-    names = classes_of(element)
+    names = [name.removeprefix("katex-") for name in classes_of(element)]
     if "sqrt" in names:
-        root = element.select_one(":scope > .root")
+        root = element.select_one(":scope > :is(.root, .katex-root)")
         radicand = "".join(_stack(element.select_one(":scope > .vlist-t") or element, depth))
         return f"\\sqrt[{''.join(_stack(root, depth))}]{{{radicand}}}" if root else f"\\sqrt{{{radicand}}}"
     if "mtable" in names:
-        columns = [_stack(column, depth)[::-1] for column in element.select(":scope > [class*=col-align]")]
-        return "\\begin{matrix}" + " \\\\ ".join(map(" & ".join, zip(*columns, strict=False))) + "\\end{matrix}"
+        columns = [_levels(column, depth) for column in element.select(":scope > [class*=col-align]")]
+        return "\\begin{matrix}" + " \\\\ ".join(map(" & ".join, zip_longest(*columns, fillvalue=""))) + "\\end{matrix}"
     if {"mfrac", "msupsub", "op-limits"}.intersection(names):
         return _stacked(element, names, _stack(element, depth))
-    return "".join(
+    if "accent" in names:
+        base, *accent = _stack(element, depth) or [""]
+        # The arrow of a vector is a drawing, and has no text.
+        return f"\\{_ACCENTS.get(accent[0], f'overset{{{accent[0]}}}') if accent else 'vec'}{{{base}}}"
+    tex = "".join(
         child.data.translate(_SIGNS) if isinstance(child, Text) else tex_from_drawing(child, depth + 1)
         for child in element
         if isinstance(child, Text | Element)
     )
+    command = next((name for name in names if name in _COMMANDS), None)
+    return f"\\{command}{{{tex}}}" if command else tex
+
+
+def _levels(element: Element, depth: int) -> list[str]:
+    stack = element.select_one(".vlist")
+    return [tex_from_drawing(level, depth + 1) for level in child_elements(stack)] if stack else []
 
 
 def _stack(element: Element, depth: int) -> list[str]:
-    stack = element.select_one(".vlist")
-    return list(filter(None, (tex_from_drawing(level, depth + 1) for level in child_elements(stack)))) if stack else []
+    return list(filter(None, _levels(element, depth)))
 
 
 def _stacked(element: Element, names: list[str], levels: list[str]) -> str:

@@ -1,0 +1,111 @@
+import pytest
+
+from internet_search.core.folding import fold
+from tests.readers.html.pages import between_paragraphs, written
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        (
+            "It has 2<sup>n+1</sup> nodes, a gain of 10<sup>0.5</sup>, the mask 1011<sub>2</sub> and up to "
+            "<code>2<sup>31</sup>-1</code> rows.",
+            "It has 2^(n+1) nodes, a gain of 10^0.5, the mask 1011_2 and up to `2^31-1` rows.",
+        ),
+        ("e<SUP><i>i</i>π</SUP>, <i>v</i><sub>max</sub>, a<sub><i>n</i>−1</sub>", "e^(iπ), *v*_max, a_(n−1)"),
+        ("Na<sup>+</sup>, SO<sub>4</sub><sup>2−</sup>, log<sub>2</sub>8", "Na^+, SO₄^2−, log_(2)8"),
+        ("the 2<sup>nd</sup> Tide<sup>®</sup>, Ebb<sup>TM</sup>, $19<sup>.99</sup>", "the 2nd Tide®, EbbTM, $19.99"),
+        ("Posted <sub>by a robot</sub>", "Posted by a robot"),
+        ("</p><pre>n = 2<sup>k + 1</sup>\nx<sub>i</sub> = 0</pre><p>", "```\nn = 2^(k + 1)\nx_i = 0\n```"),
+    ],
+)
+def test_raised_and_lowered_text(markup, markdown):
+    assert between_paragraphs(f"<p>{markup}</p>") == markdown
+
+
+def test_a_chemical_formula_can_be_found_as_it_is_typed():
+    assert fold(written("CO<sub>2</sub>")) == "co2"
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        ("<span>Java</span><span>Script</span>", "JavaScript"),
+        ('<p class=c0><span class="c1">Git</span><span class="c1">Hub</span></p>', "GitHub"),
+        ('<p>Use <b class="red">Type</b><b class="blue">Script</b> 5</p>', "Use **TypeScript** 5"),
+        ('<div><span class="name">Colour</span><span class="value">Red</span></div>', "Colour Red"),
+        ('<div><span class="stars">4.5</span><span class="votes">120</span></div>', "4.5 120"),
+        ('<div><span class="whole">19</span><span class="cents">.99</span></div>', "19.99"),
+        ('<p><a href="#a">tides</a><a href="#b">moorings</a></p>', "tides moorings"),
+    ],
+)
+def test_elements_that_touch(markup, markdown):
+    assert written(markup) == markdown
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        '<dt class="sig sig-object py" id="quay.run"><span class="sig-prename descclassname">quay.</span>'
+        '<span class="sig-name descname">run</span><span class="sig-paren">(</span><em class="sig-param">'
+        '<span class="o">*</span></em>, <em class="sig-param"><span class="n">stdin</span><span class="o">=</span>'
+        '<span class="default_value">None</span></em><span class="sig-paren">)</span><a href="_modules/quay.html">'
+        '<span class="viewcode-link">[source]</span></a><a class="headerlink" href="#quay.run">¶</a></dt>',
+        '<dt>\n<tt class="descclassname">quay.</tt><tt class="descname">run</tt><big>(</big><em>*</em>,<br>'
+        "<em>stdin=None</em><big>)</big></dt>",
+    ],
+)
+def test_a_signature_is_code(term):
+    assert written(f"<dl>{term}<dd>Runs it.</dd></dl>") == "`quay.run(*, stdin=None)`\n\nRuns it."
+
+
+def masked(text, key):
+    return bytes([key, *(byte ^ key for byte in text.encode())]).hex()
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        (
+            '<pre><code>npm install <a href="/cdn-cgi/l/email-protection" class="__cf_email__" '
+            f'data-cfemail="{masked("tidekit@4.2.1", 0x5A)}">[email&#160;protected]</a></code></pre>',
+            "```\nnpm install tidekit@4.2.1\n```",
+        ),
+        (
+            f'<p>Write to <a href="/cdn-cgi/l/email-protection#{masked("port@quay.example", 7)}"><span '
+            f'data-cfemail="{masked("zoë@quay.example", 200).upper()}">[email&#160;protected]</span></a>.</p>',
+            "Write to [zoë@quay.example](mailto:port@quay.example).",
+        ),
+        ('<p>Write to <span data-cfemail="zz">[email protected]</span>.</p>', "Write to [email protected]."),
+    ],
+)
+def test_text_masked_as_an_email_address(markup, markdown):
+    assert between_paragraphs(markup) == markdown
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        (
+            '<p>Fees rose.<a href="#f1" role="doc-noteref">[1]</a></p><aside class="footnote" id="f1" '
+            'role="doc-footnote"><span class="label">[1]</span><p>Except for lifeboats.</p></aside>',
+            "Fees rose.[1]\n\n[1] Except for lifeboats.",
+        ),
+        (
+            '<p>In 2019<a class="footnote-reference brackets" href="#f">2</a></p><dl class="footnote"><dt class="label"'
+            ' id="f"><span>2</span><span class="fn-backref">(<a href="#a">1</a>)</span></dt><dd><p>Or so.</dd></dl>',
+            "In 2019[2]\n\n[2] Or so.",
+        ),
+        (
+            '<p>4,250<a href="#fn1"><sup>1</sup></a></p><ol><li id="fn1">Boats. <a href="#r1">↩︎</a></ol>',
+            "4,250[1]\n\n1. Boats.",
+        ),
+        (
+            '<p>Deep<sup class="reference"><a href="#c1">[1]</a></sup></p><ol class="references"><li id="c1">'
+            '<span class="mw-cite-backlink">^ <a href="#a">a</a> <a href="#b">b</a></span> Chart 12.</ol>',
+            "Deep[1]\n\n1. Chart 12.",
+        ),
+    ],
+)
+def test_footnotes(markup, markdown):
+    assert written(markup) == markdown
