@@ -44,9 +44,9 @@ def log_lines(path):
 
 
 @contextmanager
-def http_server(settings, log_file, *options):
+def http_server(settings, log_file, *options, program=COMMAND):
     """Gives the process, with its base URL as `url`."""
-    command = [*COMMAND, "serve", "--transport", "http", "--port", "0", *options]
+    command = [*program, "serve", "--transport", "http", "--port", "0", *options]
     with subprocess.Popen(command, env=environment(settings | {"log_file": log_file})) as process:
         try:
             eventually(lambda: log_lines(log_file) or process.poll(), 60)

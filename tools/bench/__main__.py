@@ -5,6 +5,8 @@ import sys
 
 MODULES = {
     "speed": "tools.bench.speed",
+    "release": "tools.bench.release",
+    "load": "tools.bench.load",
     "comparison": "tools.bench.comparison",
     "simulation": "tools.bench.simulation",
     "decoys": "tools.bench.decoys",

@@ -3,8 +3,6 @@
 import asyncio
 import os
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from contextlib import AsyncExitStack
@@ -17,9 +15,9 @@ from mcp.client.stdio import stdio_client
 
 from tests.standins.processes import environment
 from tests.standins.web import Answer, WebServer
+from tools.bench.installs import THIS_CHECKOUT, install
 from tools.bench.measures import print_table, real_pages, start_up
 
-ROOT = Path(__file__).parents[2]
 # One server's starts can differ twofold on a shared machine, and the servers differ by a tenth.
 STARTS = 40
 PAGES = 100
@@ -32,14 +30,11 @@ class Contender(NamedTuple):
     tool: str
 
     def install(self) -> list[str]:
-        folder = ROOT / ".scratch" / self.name
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin" / "python", "-m", "pip", "install", "--quiet", self.requirement], check=True)
-        return [str(folder / "bin" / self.name), *self.arguments]
+        return [str(install(self.name, self.requirement) / self.name), *self.arguments]
 
 
 CONTENDERS = (
-    Contender("internet-search", str(ROOT), ["serve"], "fetch_page"),
+    Contender("internet-search", THIS_CHECKOUT, ["serve"], "fetch_page"),
     Contender("duckduckgo-mcp-server", "duckduckgo-mcp-server", ["--allow-private-urls"], "fetch_content"),
     Contender("mcp-server-fetch", "mcp-server-fetch", ["--allow-private-ips", "--ignore-robots-txt"], "fetch"),
     Contender("ddgs", "ddgs[mcp]", ["mcp"], "extract_content"),

@@ -1,14 +1,11 @@
 """What the benchmarks share: real pages, start-up measurements, and printing."""
 
 import gzip
-import json
 import random
-import subprocess
 import time
 from collections.abc import Sequence
 
-import psutil
-
+from tools.bench.stdio_server import StdioServer, megabytes
 from tools.corpus import CORPUS_DIR
 
 
@@ -19,24 +16,11 @@ def real_pages(count: int) -> list[bytes]:
 
 def start_up(command: Sequence[str], env: dict[str, str]) -> tuple[float, float]:
     """Seconds from launch to the answer to `tools/list`, and the megabytes that the server then idles in."""
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
-    messages = [
-        {"id": 1, "method": "initialize", "params": hello},
-        {"method": "notifications/initialized"},
-        {"id": 2, "method": "tools/list"},
-    ]
     started = time.perf_counter()
-    with subprocess.Popen(
-        command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as server:
-        for message in messages:
-            server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-            server.stdin.flush()
-            if "id" in message:
-                assert "result" in json.loads(server.stdout.readline())
+    with StdioServer(command, env) as server:
         seconds = time.perf_counter() - started
         time.sleep(0.2)
-        return seconds, psutil.Process(server.pid).memory_info().rss / 1e6
+        return seconds, megabytes(server.process)
 
 
 def percentile(values: Sequence[float], share: float) -> float:
