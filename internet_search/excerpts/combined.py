@@ -12,7 +12,7 @@ from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.ranking import Ranker
 
 # Spelling counts for little if the query is in other words than the page, and decides if one place has all its terms.
-_MIN_SPELLING_WEIGHT = 0.15
+_MIN_SPELLING_WEIGHT = 0.1
 _COVERAGE_WEIGHT = 2.0
 _COVERAGE_POWER = 3
 # To the model, `-v` and `-w` mean nearly the same.

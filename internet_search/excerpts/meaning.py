@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from internet_search.excerpts.chunks import Chunk
-from internet_search.excerpts.embedding import Embedder, Embedding, unit_length
+from internet_search.excerpts.embedding import Embedder, Embedding, Vectors, unit_length
 from internet_search.excerpts.index import Scores, inverse_frequency
 from internet_search.excerpts.sized_cache import SizedCache
 from internet_search.excerpts.vectors import ChunkVectors, embed_chunk
@@ -35,8 +35,9 @@ _MIN_RESERVED_SECONDS = 0.5
 _MAX_RESERVED_SECONDS = 5.0
 
 _PIECE_TOKENS_WEIGHT = 1.5
-_CHUNK_TOKENS_WEIGHT = 1.5
-_PIECE_MEAN_WEIGHT = 0.8
+_CHUNK_TOKENS_WEIGHT = 1.1
+_SECTION_TOKENS_WEIGHT = 1.0
+_PIECE_MEAN_WEIGHT = 0.7
 _RARITY_POWER = 1.25
 
 
@@ -72,7 +73,8 @@ class MeaningScorer:
             vectors = self._embed_within_limits(embedder, chunks, seconds_left)
             if not vectors:
                 return Similarities([], ("The ranking is by spelling alone, because there was no time for more.",))
-            return Similarities(_similarities(embedder.embed(query), vectors))
+            titles = [chunk.title for chunk in chunks[: len(vectors)]]
+            return Similarities(_similarities(embedder.embed(query), vectors, titles))
         except ModelUnavailableError as error:
             return Similarities([], (str(error),))
         except Exception as error:  # noqa: BLE001 - onnxruntime's errors have no common base class.
@@ -112,8 +114,8 @@ class MeaningScorer:
         return found
 
 
-def _similarities(query: Embedding, chunks: list[ChunkVectors]) -> list[Scores]:
-    """Each token of the query finds its closest token in the piece and in its chunk (late interaction, as in ColBERT).
+def _similarities(query: Embedding, chunks: list[ChunkVectors], titles: list[str]) -> list[Scores]:
+    """Each token of the query finds its closest token in the piece, its chunk and its section (as in ColBERT).
 
     Tokens that are rare on the page count more. The cosine between the piece's and the query's mean vectors is added.
     """
@@ -122,12 +124,16 @@ def _similarities(query: Embedding, chunks: list[ChunkVectors]) -> list[Scores]:
     weights /= weights.sum()
     columns = np.vstack([query.tokens, unit_length(query.tokens.mean(axis=0))]).T
     scores = []
-    for chunk in chunks:
+    in_section: dict[str, Vectors] = {}
+    for chunk, title in zip(chunks, titles, strict=True):
         products = chunk.tokens.astype(np.float32) @ columns * chunk.scale
         with_tokens, with_mean = products[:, :-1], products[:, -1]
+        in_chunk = with_tokens.max(axis=0)
+        in_section[title] = np.maximum(in_chunk, in_section.get(title, in_chunk))
         scores.append(
             _PIECE_TOKENS_WEIGHT * np.maximum.reduceat(with_tokens, chunk.piece_starts) @ weights
-            + _CHUNK_TOKENS_WEIGHT * with_tokens.max(axis=0) @ weights
+            + _CHUNK_TOKENS_WEIGHT * in_chunk @ weights
             + _PIECE_MEAN_WEIGHT * np.add.reduceat(with_mean, chunk.piece_starts) / chunk.piece_norms
         )
-    return scores
+    of_section = {title: _SECTION_TOKENS_WEIGHT * closest @ weights for title, closest in in_section.items()}
+    return [each + of_section[title] for each, title in zip(scores, titles, strict=True)]
