@@ -23,8 +23,8 @@ _BATCH_CHARS = 100_000
 _MAX_HITS = 1_000_000
 _MAX_IDENTIFIER_HITS = 50_000
 
-# An identifier found whole counts as much as all the n-grams of a word.
-_IDENTIFIER_WEIGHT = 6.0
+# An identifier found whole counts as much as all the terms of a word. No other term has this weight.
+_IDENTIFIER_WEIGHT = 8.0
 _BM25_K1 = 0.6
 _BM25_B = 0.7
 
@@ -72,7 +72,7 @@ class Index:
         counts[rarest[np.cumsum(counts[rarest]) - counts[rarest] > _MAX_HITS]] = 0
         places = np.repeat(firsts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
         whole = [self._texts_with(identifier) for identifier in query.identifiers]
-        weights = np.repeat([1.0, _IDENTIFIER_WEIGHT], [len(counts), len(whole)])
+        weights = np.append(query.weights, [_IDENTIFIER_WEIGHT] * len(whole))
         terms = np.repeat(np.arange(len(weights)), [*counts, *map(len, whole)])
         return Hits(
             terms, np.concatenate([(self._postings[places] & _TEXT_NUMBER_MASK).astype(np.intp), *whole]), weights

@@ -1,13 +1,15 @@
-"""A query for passages, split into n-grams, words and identifiers."""
+"""A query for passages, split into terms, words and identifiers."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from string import punctuation
 
 import numpy as np
 
 from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
-from internet_search.excerpts.terms import terms_of, words_of
+from internet_search.excerpts.function_words import FUNCTION_WORDS
+from internet_search.excerpts.terms import weighted_terms, words_of
 
 _MAX_IDENTIFIERS = 8
 _MAX_STEMS = 32
@@ -24,26 +26,20 @@ _UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}})
 # How similar two spellings must be to count as forms of one word.
 _MIN_SIMILARITY = 0.7
 _STEM_LETTERS = 4
-# Every English page has these, so finding one says nothing of whether the page is about the query.
-_FUNCTION_WORDS = frozenset(
-    """
-    a about am an and any are as at be been but by can could did do does for from had has have how i if in into is it
-    its may me might must my of on or our s shall should so t than that the their them then there these they this
-    those to was we were what when where which who whom whose why will with would you your
-    """.split()  # noqa: SIM905
-)
 
 
 class PassageQuery:
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
         folded = fold(text).strip()
-        self.hashes = np.array(sorted(set(terms_of([folded]).hashes.tolist())), dtype=np.uint64)
-        # A lone letter, an operator or an emoji has no terms, and can only be matched whole.
-        identifiers = _IDENTIFIER.findall(folded) if len(self.hashes) else folded.split()
+        terms = weighted_terms(folded)
+        self.hashes = np.array(list(terms), dtype=np.uint64)
+        self.weights = np.array(list(terms.values()))
+        # An operator or an emoji has no terms, and can only be matched whole.
+        identifiers = _IDENTIFIER.findall(folded) if terms else folded.split()
         self.identifiers = [_whole(name) for name in list(dict.fromkeys(identifiers))[:_MAX_IDENTIFIERS]]
         words = words_of(folded)
-        self._words = [word for word in words if word not in _FUNCTION_WORDS] or words
+        self._words = [word for word in words if word not in FUNCTION_WORDS] or words
         self._folded = folded
 
     @property
@@ -63,7 +59,13 @@ class PassageQuery:
             or not vocabulary.isdisjoint(self._words)
             or any(part in spelt for word in self._words for part in _parts(word))
             or any(_has_a_form_in(word, vocabulary) for word in self._words)
+            # Outside English, suffixes can make two forms of a word unlike in all but their beginning.
+            or (not self._folded.isascii() and not _beginnings(vocabulary).isdisjoint(_beginnings(self._words)))
         )
+
+
+def _beginnings(words: Iterable[str]) -> set[str]:
+    return {word[: _STEM_LETTERS + 1] for word in words}
 
 
 def _has_a_form_in(word: str, vocabulary: set[str]) -> bool:
