@@ -1,16 +1,29 @@
 """The requests adapter beneath the cache. It applies the proxies, the certificates and the address guard."""
 
+import logging
 from typing import Any
 
 import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
+from internet_search.core.urls import redacted
 from internet_search.net.connections import current_watch, pool_classes
 from internet_search.net.guard import Guard
 from internet_search.net.proxies import Proxies, trusted_certificates
+from internet_search.telemetry.events import log_mask
 
 _HOSTS_KEPT_OPEN = 32
+
+
+def _without_secrets(record: logging.LogRecord) -> bool:
+    """urllib3 logs each URL, with any key in it. The records of the program's own requests are left as they are."""
+    if current_watch.get(None):
+        record.msg, record.args = redacted(log_mask.get()(record.getMessage())), ()
+    return True
+
+
+logging.getLogger("urllib3.connectionpool").addFilter(_without_secrets)
 
 
 class GuardedAdapter(HTTPAdapter):

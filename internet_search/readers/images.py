@@ -85,7 +85,7 @@ def _upright_and_small(image: Image.Image) -> Image.Image:
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
-    """Scales deep greys by the brightest one. A plain conversion would make every value above 255 white."""
+    """Scales 16-bit and floating-point greys to 0-255. A plain conversion would make every value above 255 white."""
     image = image.convert("F")
     brightest = image.getextrema()[1]
     scale = 255 / brightest if isinstance(brightest, float) and brightest > 0 else 1

@@ -59,7 +59,7 @@ class XmlElement:
         return unescaped(self.markup).strip()
 
     def all(self, *names: str) -> Iterator["XmlElement"]:
-        """The children that have one of the names, those of the first name first."""
+        """The children that have one of the names, ordered as the names are."""
         return (child for name in names for child in self.children if child.name == name)
 
     def first(self, *names: str) -> "XmlElement | None":
@@ -79,7 +79,7 @@ class XmlElement:
 
 
 def parse_xml(text: str) -> XmlElement:
-    """Returns a nameless element that holds the root. An end tag also closes all that is still open inside it."""
+    """Returns a nameless element that holds the root. An end tag also closes any unclosed elements inside it."""
     top = XmlElement("", {}, text, 0, len(text))
     open_elements, open_names = [top], [""]
     prefixes: dict[str, str] = {}

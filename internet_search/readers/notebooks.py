@@ -59,7 +59,7 @@ def _add_cell(cell: JsonObject, language: str, base_url: str, builder: DocumentB
 
 
 def _add_result(output: JsonObject, base_url: str, builder: DocumentBuilder) -> None:
-    """A result comes in several forms, and the one that says most as text is used."""
+    """Jupyter stores a result in several media types. This writes the one that is most useful as text."""
     data = child(output, "data") or output
     text, markup = string(data, "text/plain") or string(data, "text"), string(data, "text/html") or string(data, "html")
     if "ename" in output:
@@ -99,7 +99,7 @@ def _add_as_plain_text(markdown: str, builder: DocumentBuilder) -> None:
 
 
 def _plain_line(line: str) -> str:
-    """A line with a formula is left as it is, since `*`, `_` and `\\` are no Markdown there."""
+    """A line with a formula is left as it is, since `*`, `_` and `\\` are LaTeX there and not Markdown."""
     return line if "$" in line or len(line) > _MAX_PLAIN_LINE_CHARS else plain(line)
 
 

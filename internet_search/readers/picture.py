@@ -1,4 +1,4 @@
-"""What the image view returns. It is apart from the decoder, so that it can be imported without Pillow."""
+"""What the image view returns. It has its own module, so that importing it does not load Pillow."""
 
 from dataclasses import dataclass, field
 

@@ -21,6 +21,8 @@ _MARKDOWN_NAMES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", "/llms.txt", "/ll
 
 def read_text(source: Source) -> Document:
     text = text_of(source)
+    if not text:
+        return Document("", warnings=("This file is empty.",))
     headings = markdown_headings(text) if _is_markdown(source) else ()
     title = next((heading.title for heading in headings if heading.level == 1), "")
     return Document(text, title=title, headings=headings, anchors=heading_anchors(text, headings))

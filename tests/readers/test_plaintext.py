@@ -48,3 +48,7 @@ def test_a_markdown_file_has_a_title_and_headings():
 def test_the_raw_view_of_html_is_its_source():
     assert read_body(b"<p>a &amp; b</p>", "text/html", view="raw").text == "<p>a &amp; b</p>"
     assert read_body(b"<p>a &amp; b</p>", "text/html", view="full").text.strip() == "a & b"
+
+
+def test_an_empty_file_says_so():
+    assert read_body(b"", "text/csv").warnings == ("This file is empty.",)

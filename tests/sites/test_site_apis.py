@@ -196,7 +196,8 @@ def test_the_apis_are_told_who_asks(changes, agent, make_client, sites):
 
 
 def test_keys_reach_no_log_result_or_cache_even_if_the_api_repeats_them(make_client, sites, caplog, tmp_path):
-    caplog.set_level(logging.DEBUG, "internet_search")
+    for logger in ("internet_search", "urllib3"):
+        caplog.set_level(logging.DEBUG, logger)
     web = make_client(github_api_key=TOKEN, stackexchange_api_key=STACK_KEY)
     sites.questions["stackoverflow.com", 1] = (question(body=STACK_KEY), [])
     sites.repositories["acme/tool"].issues[7] = (issue(body=TOKEN), [], [])

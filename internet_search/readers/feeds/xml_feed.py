@@ -64,7 +64,7 @@ def _field(element: XmlElement | None, is_atom: bool) -> Field:
 
 
 def _inline_markup(element: XmlElement) -> Field:
-    """Child elements are XHTML, unless they are only unescaped text such as `Vec<T>`."""
+    """Reads a field with child elements as XHTML, unless they only look like elements, as in `Vec<T>`."""
     markup = _TAG_PREFIX.sub(r"\1", as_html(element.markup))
     return Field(markup, is_html=True) if _HTML_TAG.search(markup) else Field(element.text)
 

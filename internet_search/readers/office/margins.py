@@ -17,7 +17,7 @@ _TAG = re.compile(r"<[^<>]*+>")
 
 
 def margin_texts(package: Package, file_format: str) -> dict[str, list[str]]:
-    """Lines of text by the heading that they go under. Headings without any are left out."""
+    """Maps `COMMENTS` and `PAGE_MARGINS` to their lines of text. A key that has no lines is left out."""
     if file_format == "docx":
         parts = [package.xml(name) for name in package.names if _WORD_MARGIN.fullmatch(name)]
         margins = [_word_text(paragraph) for part in parts for paragraph in part.descendants("w:p")]
@@ -38,7 +38,7 @@ def margin_texts(package: Package, file_format: str) -> dict[str, list[str]]:
 
 
 def without_odf_comments(part: str) -> str:
-    """anydoc would run a comment's author and text into the sentence that it is on."""
+    """Removes the comments, because anydoc would put their authors and text in the middle of a sentence."""
     return _ODF_COMMENT.sub("", part)
 
 

@@ -52,7 +52,7 @@ class Package:
         return text_of(Source("", self.read(name), "application/xml"))
 
     def xml(self, name: str) -> XmlElement:
-        """A missing part counts as empty."""
+        """Parses a part. A missing part gives an empty element."""
         return parse_xml(self.text(name) if name in self else "")
 
     def elements(self, name: str, *records: str) -> Iterator[ElementTree.Element]:

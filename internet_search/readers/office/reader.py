@@ -76,9 +76,10 @@ def _format_of(body: bytes, package: Package | None) -> anydoc.Format:
 
 
 def _sheets(body: bytes, package: Package | None, file_format: str, budget: Budget) -> Iterator[Sheet] | None:
-    """None for a file that is no spreadsheet, and for the binary .xlsb format, which anydoc reads.
+    """Returns `None` if anydoc is to read the file: it is not a spreadsheet, or it is in the binary .xlsb format.
 
-    anydoc would refuse a sheet of a million cells, and loses date formats and the name of a lone sheet.
+    We read the other spreadsheets ourselves, because anydoc refuses a sheet of a million cells, and loses date formats
+    and the name of a workbook's only sheet.
     """
     if package and file_format == "ods":
         return ods_sheets(package, budget)
@@ -103,14 +104,8 @@ def _with_margins(builder: DocumentBuilder, margins: dict[str, list[str]], view:
 
 
 def _with_metadata(document: Document, package: Package, file_format: str) -> Document:
-    part = (
-        contents_part(package)
-        if file_format == "epub"
-        else "meta.xml"
-        if "meta.xml" in package
-        else "docProps/core.xml"
-    )
-    metadata = package.xml(part)
+    office_part = "meta.xml" if "meta.xml" in package else "docProps/core.xml"
+    metadata = package.xml(contents_part(package) if file_format == "epub" else office_part)
 
     def value(*names: str) -> str:
         texts = (one_line(found.text, MAX_TITLE_CHARS) for name in names for found in metadata.descendants(name))

@@ -1,7 +1,7 @@
 """Keeps superscripts and subscripts apart from the text around them, so that 10⁶ does not become 106.
 
-anydoc ignores how high text stands. So before it converts a file, each raised or lowered run is put between marks,
-which pass through it as text. The marks are Unicode noncharacters, which no document has a use for.
+anydoc drops superscript and subscript formatting. So before the conversion we put each such run of text between two
+marks, and afterwards we turn the marks into HTML tags. The marks are Unicode noncharacters, which no document uses.
 """
 
 import re
@@ -79,7 +79,7 @@ def mark_rtf(body: bytes) -> bytes:
 
 
 def marks_as_html(markup: str) -> str:
-    """Runs that follow one another, as the `n` and the `+1` of one exponent may, become one element."""
+    """Turns the marks into `<sup>` and `<sub>`. Adjacent runs, such as the `n` and `+1` of one exponent, are joined."""
     markup = _MARKED.sub(
         lambda run: ("<sup>{}</sup>" if run[1] == "\ufdd0" else "<sub>{}</sub>").format(run[2]), markup
     )

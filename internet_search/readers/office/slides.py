@@ -1,7 +1,7 @@
 """Gives each slide a numbered heading, and labels the speaker's notes.
 
-anydoc returns a presentation as one run of blocks, in which a slide without a title would seem part of the one before.
-So before it converts a file, each slide is made to open with a mark.
+anydoc returns a presentation as one list of blocks, where a slide without a title looks like part of the one before.
+So before the conversion we put a mark at the start of each slide.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Writes a spreadsheet's day number by the date and time codes of a number format. Names are in English."""
+"""Formats a spreadsheet's serial day number as a date or time. Months and weekdays are named in English."""
 
 import re
 from collections.abc import Callable

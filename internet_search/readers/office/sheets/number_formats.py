@@ -124,7 +124,7 @@ def _decimal_writer(tokens: list[str]) -> NumberWriter:
 
 
 def _whole_writer(tokens: list[str], is_grouped: bool) -> Callable[[str], str]:
-    """Fills the places from the right. The first place takes all the digits that are left over."""
+    """Writes the digits before the point into the format's places, from the right. The leftmost takes any extra."""
     places = [index for index, token in enumerate(tokens) if token in _DIGITS]
     template = ["" if token in (*_DIGITS, ",") else _literal(token) for token in tokens] + [""]
     least_digits = sum(index >= tokens.index("0") for index in places) if "0" in tokens else 0
@@ -181,7 +181,7 @@ def _fraction(number: float, denominator: str, has_whole_part: bool) -> str:
 
 
 def _literal(token: str) -> str:
-    """What a token that is no code shows. Padding becomes a space, and colours and conditions show nothing."""
+    """The text that a literal token shows. Padding becomes a space, and colours and conditions show nothing."""
     if len(token) == 1:
         return token
     if token[0] == "[":

@@ -55,7 +55,10 @@ def _write_sheet(sheet: Sheet, builder: DocumentBuilder, base_url: str) -> None:
 
 
 def _count_title_rows(rows: list[dict[int, str]]) -> int:
-    """Rows of one cell above a wider table are its title. One that is not in the first column heads its own column."""
+    """Counts the rows of one cell above a wider table, which are its title.
+
+    The last of them is a header row instead if its cell is not in the table's first column.
+    """
     count = next((index for index, row in enumerate(rows[:_MAX_TITLE_ROWS]) if len(row) > 1), 0)
     return count - 1 if count and min(rows[count - 1]) > min(rows[count]) else count
 
@@ -81,7 +84,7 @@ def _repeat_merged_cells(sheet: Sheet) -> None:
 
 
 def _description(sheet: Sheet, position: Position) -> str:
-    """The table shows no row numbers, so a cell is named by its row's first value and its own."""
+    """Names a cell by the first value in its row and by its own value, since the table shows no row numbers."""
     row = sheet.rows.get(position[0], {})
     values = dict.fromkeys(row[column] for column in (min(row, default=0), position[1]) if column in row)
     return " / ".join(f'"{one_line(value, 60)}"' for value in values) or "an empty cell"
