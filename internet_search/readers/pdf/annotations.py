@@ -10,7 +10,7 @@ import pypdfium2.raw as pdfium
 
 from internet_search.core.text import one_line
 from internet_search.core.urls import is_web_url
-from internet_search.readers.pdf.glyphs import LINE_END_HYPHEN
+from internet_search.readers.pdf.glyphs import LINE_END_HYPHEN, turned_box
 from internet_search.readers.pdf.lines import Line
 
 _MAX_ANNOTATIONS = 2000
@@ -56,13 +56,12 @@ def links_of(page: pypdfium2.PdfPage) -> list[Link]:
     return links
 
 
-def fields_of(page: pypdfium2.PdfPage) -> list[Field]:
+def fields_of(page: pypdfium2.PdfPage, angle: int) -> list[Field]:
     """The form fields that show a value, and the notes typed onto the page."""
     fields = []
     for annotation, box in _annotations(page, pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
         if value := one_line(_value(page.pdf.formenv, annotation)):
-            (left, right), (bottom, top) = sorted((box.left, box.right)), sorted((box.bottom, box.top))
-            fields.append(Field(value, left, top, right, bottom))
+            fields.append(Field(value, *turned_box((box.left, box.top, box.right, box.bottom), angle)))
     return fields
 
 

@@ -58,7 +58,8 @@ def _lines(glyphs: Glyphs) -> Iterator[tuple[int, int]]:
     start = end = 0
     baseline = 0.0
     for line in _PRINTED_LINE.finditer(glyphs.text):
-        if not (letter := RIGHT_TO_LEFT.search(glyphs.text, *line.span())):
+        letter = RIGHT_TO_LEFT.search(glyphs.text, *line.span()) or _backward_start(glyphs, line)
+        if not letter:
             continue
         size, angle = glyphs.size_and_angle(letter.start())
         if angle:
@@ -71,6 +72,12 @@ def _lines(glyphs: Glyphs) -> Iterator[tuple[int, int]]:
         (start, end), baseline = line.span(), glyphs.ys[letter.start()]
     if end:
         yield start, end
+
+
+def _backward_start(glyphs: Glyphs, line: re.Match[str]) -> re.Match[str] | None:
+    """The first letter of a line of Latin words that PDFium reversed along with the right-to-left text beside it."""
+    letter = _LEFT_TO_RIGHT.search(glyphs.text, *line.span())
+    return letter if letter and glyphs.xs[letter.start()] > glyphs.xs[line.end() - 1] else None
 
 
 def _sorted(glyphs: Glyphs, start: int, end: int) -> list[Glyph]:

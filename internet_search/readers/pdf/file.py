@@ -19,10 +19,10 @@ from internet_search.readers.headings import MAX_TITLE_CHARS
 from internet_search.readers.pdf.annotations import Link, fields_of, links_of, with_fields
 from internet_search.readers.pdf.bookmarks import bookmarks_by_page
 from internet_search.readers.pdf.extraction import lines_of
-from internet_search.readers.pdf.glyphs import Buffers, Glyphs
-from internet_search.readers.pdf.lines import Line, turned
+from internet_search.readers.pdf.glyphs import Buffers, Glyphs, turned_box
+from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.rules import Rules, rules_of
-from internet_search.readers.pdf.underscores import with_underscores
+from internet_search.readers.pdf.tex_fonts import decode_tex_fonts, is_math_font
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -36,6 +36,8 @@ _DATE = re.compile(r"(?:D:)?(\d{8})")
 # What a font with no table of its characters comes out as.
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _MAX_UNMAPPED_SHARE = 0.5
+# A few are bullets or ornaments.
+_MAX_UNKNOWN_CHARACTERS = 20
 _MAX_RULES = 20
 _ENCRYPTED = "This PDF is encrypted and needs a password. Try another source."
 _DAMAGED = "This PDF is damaged and cannot be opened. Try another source."
@@ -45,13 +47,12 @@ _CUT = "This PDF is too large, and its first part cannot be read alone. Raise IN
 
 class PdfPage(NamedTuple):
     lines: list[Line]
-    # The degrees by which most of the writing is turned. The rules and the page's edges are measured likewise.
-    angle: int = 0
     rules: Rules = Rules([], [])
     bottom: float = 0.0
     top: float = 0.0
     # True for a scanned or damaged page, and false for a blank one.
     is_unreadable: bool = False
+    has_unknown_characters: bool = False
 
 
 class PdfFile:
@@ -65,6 +66,7 @@ class PdfFile:
                 raise UnsupportedContentError(_ENCRYPTED if encrypted else _CUT if source.cut else _DAMAGED) from error
             self._pdf.init_forms()
             self.page_count = len(self._pdf)
+            self.producer = " ".join(map(self._metadata_value, ("Creator", "Producer")))
             self.bookmarks = bookmarks_by_page(self._pdf)
 
     def close(self) -> None:
@@ -116,16 +118,20 @@ class PdfFile:
 
 
 def _read_page(page: pypdfium2.PdfPage, glyphs: Glyphs) -> PdfPage:
+    unmapped = glyphs.unmapped()
+    # The codes of a font with no name, or of one that draws spaces, are nearly always those of ASCII.
+    doubtful = Counter(glyphs.font(position).name for position in unmapped if glyphs.text[position] != " ")
+    spaced = {glyphs.font(position).name for position in unmapped if glyphs.text[position] == " "}
+    unknown = sum(count for name, count in doubtful.items() if name and name not in spaced and not is_math_font(name))
+    decode_tex_fonts(glyphs, unmapped)
     if len(_UNMAPPED.findall(glyphs.text)) > len(glyphs.text) * _MAX_UNMAPPED_SHARE:
         return PdfPage([], is_unreadable=True)
-    lines = with_fields(lines_of(glyphs), fields_of(page))
+    rules = rules_of(page, glyphs.angle)
+    lines = with_fields(lines_of(glyphs, rules.horizontal), fields_of(page, glyphs.angle))
     if not lines:
         return PdfPage([], is_unreadable=_has_pictures(page))
-    angle = Counter(line.angle for line in lines).most_common(1)[0][0]
-    left, bottom, right, top = page.get_bbox()
-    bottom, top = sorted(turned(x, y, angle)[1] for x, y in ((left, bottom), (right, top)))
-    rules = rules_of(page, angle)
-    return PdfPage(with_underscores(lines, rules.horizontal), angle, rules, bottom, top)
+    _, top, _, bottom = turned_box(page.get_bbox(), glyphs.angle)
+    return PdfPage(lines, rules, bottom, top, has_unknown_characters=unknown > _MAX_UNKNOWN_CHARACTERS)
 
 
 def _has_pictures(page: pypdfium2.PdfPage) -> bool:

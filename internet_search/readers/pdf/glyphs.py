@@ -4,9 +4,9 @@ import ctypes
 import math
 import re
 from array import array
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -22,9 +22,11 @@ _BOLD_NAME = re.compile(rb"bold|black|demi|-medi\b|(?:cm|sf|ec)(?:ss)?(?:b|sx)",
 _FIXED_PITCH_FLAG = 1
 _FONT_NAME_BYTES = ctypes.c_ulong(128)
 _BATCH = 256
+_ANGLE_SAMPLES = 15
 
 
 class Font(NamedTuple):
+    name: str = ""
     is_fixed_pitch: bool = False
     is_bold: bool = False
 
@@ -38,6 +40,18 @@ class Glyph(NamedTuple):
     y: float
 
 
+def turned(x: float, y: float, angle: int) -> tuple[float, float]:
+    """A point of the page, measured along and across writing that is turned by `angle` degrees."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return x * cos + y * sin, y * cos - x * sin
+
+
+def turned_box(box: Sequence[float], angle: int) -> tuple[float, float, float, float]:
+    """The left, top, right and bottom of a box that is given by two opposite corners, measured as `turned` does."""
+    (x0, y0), (x1, y1) = turned(box[0], box[1], angle), turned(box[2], box[3], angle)
+    return min(x0, x1), max(y0, y1), max(x0, x1), min(y0, y1)
+
+
 def _unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
     """A PDFium function that converts no arguments and keeps the GIL, which makes a call several times cheaper."""
     unchecked = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
@@ -49,6 +63,7 @@ _get_origin = _unchecked(pdfium.FPDFText_GetCharOrigin)
 _get_box = _unchecked(pdfium.FPDFText_GetLooseCharBox)
 _get_matrix = _unchecked(pdfium.FPDFText_GetMatrix)
 _get_unicode = _unchecked(pdfium.FPDFText_GetUnicode)
+_is_unmapped = _unchecked(pdfium.FPDFText_HasUnicodeMapError)
 _get_font_size = _unchecked(pdfium.FPDFText_GetFontSize, ctypes.c_double)
 _get_font = _unchecked(pdfium.FPDFText_GetFontInfo)
 
@@ -81,6 +96,7 @@ def _batches(indices: Sequence[int]) -> Iterator[Sequence[int]]:
 class Glyphs:
     """A page's text with the origin of each character. A position is an index into `text`, `xs` and `ys`.
 
+    Coordinates are turned by `angle` degrees, so that most of the writing is upright even on a sideways page.
     A character outside the basic plane takes two positions, as in UTF-16.
     """
 
@@ -100,6 +116,12 @@ class Glyphs:
             deque(map(_get_origin, repeat(self._page), batch, buffers.xs.pointers, buffers.ys.pointers), maxlen=0)
             self.xs += buffers.xs.first(len(batch))
             self.ys += buffers.ys.first(len(batch))
+        self.angle = 0
+        samples = range(0, len(self.text), 1 + len(self.text) // _ANGLE_SAMPLES)
+        angles = Counter(self.size_and_angle(at)[1] for at in samples if not self.text[at].isspace())
+        self.angle = max(angles, key=angles.__getitem__, default=0)
+        if self.angle:
+            self.xs, self.ys = map(list, zip(*map(turned, self.xs, self.ys, repeat(self.angle)), strict=True))
 
     def _character(self, index: int, code: int) -> str:
         if code == 2 and pdfium.FPDFText_IsHyphen(self._page, index):
@@ -108,6 +130,14 @@ class Glyphs:
 
     def at(self, position: int) -> Glyph:
         return Glyph(self.text[position], self._indices[position], self.xs[position], self.ys[position])
+
+    def unmapped(self) -> list[int]:
+        """The positions of the glyphs for which the file names no character. PDFium gives their codes instead."""
+        flagged = compress(range(len(self.text)), map(_is_unmapped, repeat(self._page), self._indices))
+        return sorted({*flagged, *(zero.start() for zero in re.finditer("\0", self.text))})
+
+    def code(self, position: int) -> int:
+        return int(_get_unicode(self._page, self._indices[position]))
 
     def replace(self, edits: Iterable[tuple[int, int, list[Glyph]]]) -> None:
         """Put other glyphs in place of each stretch (start, end). The stretches are in order and do not overlap."""
@@ -131,7 +161,15 @@ class Glyphs:
             indices = map(self._indices.__getitem__, batch)
             deque(map(_get_box, repeat(self._page), indices, self._buffers.boxes.pointers), maxlen=0)
             boxes += self._buffers.boxes.first(len(batch))
+        if self.angle:
+            return [edge for at in range(0, len(boxes), 4) for edge in turned_box(boxes[at : at + 4], self.angle)]
         return boxes
+
+    def middle_of_ink(self, position: int) -> float:
+        """The height of the middle of the glyph's own shape."""
+        left, right, bottom, top = edges = [ctypes.c_double() for _ in range(4)]
+        pdfium.FPDFText_GetCharBox(self._page, self._indices[position], *edges)
+        return turned((left.value + right.value) / 2, (bottom.value + top.value) / 2, self.angle)[1]
 
     def size_and_angle(self, position: int) -> tuple[float, int]:
         """The font's size in points, and the degrees by which the writing is turned."""
@@ -141,7 +179,7 @@ class Glyphs:
         size = abs(_get_font_size(self._page, index)) * math.hypot(c, d)
         if not math.isfinite(size + a + b):
             return 1.0, 0
-        return max(1.0, size), round(math.degrees(math.atan2(b, a)))
+        return max(1.0, size), (round(math.degrees(math.atan2(b, a))) - self.angle) % 360
 
     def font(self, position: int) -> Font:
         name_buffer, flags_buffer = self._buffers.font_name, self._buffers.font_flags
@@ -150,5 +188,5 @@ class Glyphs:
         name, flags = key = name_buffer.value, flags_buffer[0]
         if key not in self._fonts:
             is_fixed_pitch = bool(flags & _FIXED_PITCH_FLAG or _FIXED_PITCH_NAME.search(name))
-            self._fonts[key] = Font(is_fixed_pitch, bool(_BOLD_NAME.search(name)))
+            self._fonts[key] = Font(name.decode("latin-1"), is_fixed_pitch, bool(_BOLD_NAME.search(name)))
         return self._fonts[key]

@@ -1,7 +1,9 @@
-"""Joining a wrapped line to the next, and mending the word that was broken between them."""
+"""Joining a wrapped line to the next, and mending the word or address that was broken between them."""
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice, pairwise
 
 from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS
 from internet_search.readers.pdf.lines import SOFT_HYPHEN, Line
@@ -10,37 +12,64 @@ UNSPACED = re.compile(f"[{IDEOGRAPHS}{UNSPACED_LETTERS}，。、；：！？（�
 HYPHENS = ("-", "‐", SOFT_HYPHEN)
 
 _BROKEN_WORD = re.compile(r"[\w-]*[^\W\d]")
-_FIRST_WORD = re.compile(r"\w*")
+_FIRST_WORD = re.compile(r"(\w*)(-\w)?")
+_LAST_WORD = re.compile(r"(\w+)[-‐]$")
+_OPEN_URL = re.compile(r"(?:https?:|www\.)(?:\S*[/._=?&#-])?$")
+_REST_OF_URL = re.compile(r"(?:[a-z\d/][^\s/._=]*|[A-Z][^\s/._=]*(?=\S*/))(?:/|[._=]\w\w)")
 # "Pre- and post-war", broken after the first hyphen, is not one word.
 _CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))
 _MAX_WORD_CHARS = 60
-# More than any real page holds. It bounds the search that each broken word causes.
-_MAX_SEARCHED_CHARS = 30_000
+_MAX_URL_CHARS = 300
+# More than any real pages hold. It bounds the search that each broken word causes.
+_MAX_SEARCHED_LINES = 600
+# Word processors and browsers break no words unless they are told to. Skia writes for Chromium and Google Docs.
+_KEEPS_WORDS_WHOLE = re.compile(r"Microsoft|\bWord\b|(?:Libre|Open)Office|Skia", re.I)
 
 
 class Spelling:
-    """How a page spells its words, which shows whether a hyphen at the end of a line belongs to the word."""
+    """How some pages spell their words, which shows whether a hyphen at the end of a line belongs to the word."""
 
-    def __init__(self, lines: Iterable[Line]) -> None:
-        self._text = "\n".join(line.text for line in lines)[:_MAX_SEARCHED_CHARS].lower()
+    def __init__(self, lines: Iterable[Line], producer: str) -> None:
+        self._producer = producer
+        self._lines = list(islice(lines, _MAX_SEARCHED_LINES))
 
     def ended(self, text: str, following: Line, gap: str = " ") -> str:
         """A line's text with what joins it to the following line: `gap`, unless a word runs on."""
         if text.endswith(SOFT_HYPHEN):
             return text[:-1]
-        if text.endswith(HYPHENS) and (rest := _FIRST_WORD.findall(following.text)[0]):
+        if _OPEN_URL.search(text[-_MAX_URL_CHARS:]) and (text[-1] == "-" or _REST_OF_URL.match(following.text)):
+            return text
+        if text.endswith(HYPHENS) and _FIRST_WORD.findall(following.text)[0][0]:
             start = re.split(r"[^\w-]", text[-_MAX_WORD_CHARS:-1])[-1]
             if _BROKEN_WORD.fullmatch(start):
-                if rest in _CONJUNCTIONS and not self._has(start + rest):
-                    return text + " "
-                return text if following.font.is_fixed_pitch or self._is_compound(start, rest) else text[:-1]
+                return text[:-1] + self._joint(start, text[-1], following)
         return text if gap == " " and UNSPACED.match(text[-1]) and UNSPACED.match(following.text) else text + gap
 
-    def _is_compound(self, start: str, rest: str) -> bool:
-        if self._has(start + rest):
-            return False
+    def _joint(self, start: str, hyphen: str, following: Line) -> str:
+        """What stands between the two parts of a word: nothing, its hyphen, or the hyphen and a space."""
+        rest, next_hyphen = _FIRST_WORD.findall(following.text)[0]
+        is_compound = self._has(f"{start}-{rest}")
+        if self._has(start + rest) and not (is_compound and following.font.is_fixed_pitch):
+            return ""
+        if rest in _CONJUNCTIONS and not next_hyphen:
+            return hyphen + " "
         changes_case = rest[0].isupper() != start[-1].isupper()
-        return changes_case or rest[0].isdigit() or "-" in start or self._has(f"{start}-{rest}")
+        looks_compound = changes_case or rest[0].isdigit() or "-" in start or next_hyphen
+        return hyphen if is_compound or looks_compound or following.font.is_fixed_pitch or self._keeps_words else ""
 
     def _has(self, word: str) -> bool:
         return word.lower() in self._text
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(line.text[: 2 * _MAX_URL_CHARS] for line in self._lines).lower()
+
+    @cached_property
+    def _keeps_words(self) -> bool:
+        """Whether the pages were set without hyphenation, so that every hyphen is the author's."""
+        joined = [
+            start[1] + _FIRST_WORD.findall(following.text)[0][0]
+            for line, following in pairwise(self._lines)
+            if line.text.endswith(HYPHENS) and (start := _LAST_WORD.search(line.text[-_MAX_WORD_CHARS:]))
+        ]
+        return bool(_KEEPS_WORDS_WHOLE.search(self._producer)) and not any(map(self._has, joined))

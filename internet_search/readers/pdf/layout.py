@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ class PageLayout:
     footer: list[Line]
     spelling: Spelling
     is_unreadable: bool
+    has_unknown_characters: bool
     # Whether the body opens with the rest of a table from the page before.
     continues_table: bool = False
     has_unclear_table: bool = False
@@ -73,7 +74,7 @@ class PageLayouts:
     def _read(self, index: int) -> tuple[PdfPage, list[EdgeText]]:
         if index not in self._pages:
             page = self._pdf.page(index) if 0 <= index < self._pdf.page_count else PdfPage([])
-            level = [line for line in page.lines if line.angle == page.angle]
+            level = [line for line in page.lines if not line.angle]
             self._pages[index] = page, edge_texts(level, page.bottom, page.top)
         return self._pages[index]
 
@@ -84,10 +85,13 @@ class PageLayouts:
             header, footer = running_lines(index, {near: self._read(near)[1] for near in nearby})
             running = set(map(id, header + footer))
             lines = [line for line in page.lines if id(line) not in running]
-            spelling = Spelling(lines)
+            around = (self._read(near)[0].lines for near in nearby if near != index)
+            spelling = Spelling(chain(lines, *around), self._pdf.producer)
             tables, lines = _find_tables(page, lines, spelling)
             body = blocks_in_order(lines, tables)
-            self._layouts[index] = PageLayout(header, body, footer, spelling, page.is_unreadable)
+            self._layouts[index] = PageLayout(
+                header, body, footer, spelling, page.is_unreadable, page.has_unknown_characters
+            )
         return self._layouts[index]
 
 
@@ -95,8 +99,8 @@ def _find_tables(page: PdfPage, lines: list[Line], spelling: Spelling) -> tuple[
     """The tables among these lines, and the lines that are left."""
     if len(lines) > _MAX_LINES_WITH_TABLES:
         return [], lines
-    left = [line for line in lines if line.angle != page.angle]
-    tables, level = ruled_tables([line for line in lines if line.angle == page.angle], page.rules, spelling)
+    left = [line for line in lines if line.angle]
+    tables, level = ruled_tables([line for line in lines if not line.angle], page.rules, spelling)
     for column in page_columns(level):
         found, others = aligned_tables(column, page.rules.horizontal, spelling)
         tables += found

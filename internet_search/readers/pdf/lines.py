@@ -1,6 +1,5 @@
 """A printed line and its words."""
 
-import math
 from collections.abc import Sequence
 from operator import sub
 from typing import NamedTuple
@@ -17,7 +16,7 @@ Word = tuple[str, float, float]
 
 
 class Line(NamedTuple):
-    """Positions are in points along and across the writing, which is turned by `angle` degrees. Up is positive."""
+    """Positions are in points along and across the writing, which is at `angle` degrees to most of the page's."""
 
     text: str
     left: float
@@ -58,12 +57,6 @@ def spell(words: Sequence[Word], size: float) -> tuple[str, float]:
         return in_reading_order(" ".join(texts)), widest
     spaced = (("\t" if gap > wide else " ") + text for gap, text in zip(gaps, texts[1:], strict=True))
     return in_reading_order(texts[0] + "".join(spaced)), widest
-
-
-def turned(x: float, y: float, angle: int) -> tuple[float, float]:
-    """A point of the page, measured along and across writing that is turned by `angle` degrees."""
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    return x * cos + y * sin, y * cos - x * sin
 
 
 def by_baseline(lines: Sequence[Line]) -> list[list[Line]]:

@@ -7,8 +7,9 @@ from statistics import median, median_low
 from internet_search.readers.pdf.hyphenation import UNSPACED, Spelling
 from internet_search.readers.pdf.lines import SOFT_HYPHEN, Line
 from internet_search.readers.pdf.order import Block
+from internet_search.readers.pdf.prose import BULLETS
 
-_ITEM = re.compile(r"[•◦▪‣∙·●■\uf0a7\uf0b7]|(?:[-–*]|\(?\d{1,3}[.)]|\(?[a-z]\)|\[\d+\])\s|\^\d")
+_ITEM = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?\d\d?\d?[.)]|\(?[a-z]\)|\[\d+\])\s|\^\d")
 _LONG_LEADER = re.compile(r" ?(?:\. ?){6,}")
 
 _PARAGRAPH_STEP = 1.25

@@ -6,6 +6,7 @@ from statistics import median
 
 from internet_search.readers.pdf.lines import Line
 
+BULLETS = "•◦▪‣∙·●■\uf0a7\uf0b7"
 # The dots that lead from an entry to its page number.
 LEADER = re.compile(r"(?:[.·] ?){4}")
 

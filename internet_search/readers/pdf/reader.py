@@ -37,6 +37,10 @@ _UNCERTAIN_TABLE = (
     "Some tables in this PDF have unclear columns, so their rows are plain lines that skip empty cells. "
     'The first is on page {number}. To see it, use view="image" with #page={number} at the end of the URL.'
 )
+_UNKNOWN_CHARACTERS = (
+    "Some fonts in this PDF do not say which characters they draw, so some of its text may be wrong or missing. "
+    'The first is on page {number}. To see it, use view="image" with #page={number} at the end of the URL.'
+)
 _NO_LINKS = "This PDF has no links to web pages."
 _TOO_LONG = f"This PDF has more than {MAX_PDF_CHARS:,} characters. The pages after those were left out."
 
@@ -131,6 +135,8 @@ class _TextDraft(_Draft):
         layout = self._layouts.page(index)
         if layout.is_unreadable:
             self.warn(_SOME_UNREADABLE, index + 1)
+        if layout.has_unknown_characters:
+            self.warn(_UNKNOWN_CHARACTERS, index + 1)
         if layout.has_unclear_table:
             self.warn(_UNCERTAIN_TABLE, index + 1)
         parts = self._body(layout)

@@ -5,14 +5,15 @@ from itertools import pairwise
 from statistics import median
 
 from internet_search.readers.pdf.hyphenation import Spelling
-from internet_search.readers.pdf.lines import Line, by_baseline
-from internet_search.readers.pdf.prose import LEADER
+from internet_search.readers.pdf.lines import Line, Word, by_baseline
+from internet_search.readers.pdf.prose import BULLETS, LEADER
 from internet_search.readers.pdf.rules import Rule
 from internet_search.readers.pdf.tables.columns import borders_of, by_column, gaps_of, in_columns, is_aligned
 from internet_search.readers.pdf.tables.lookalikes import is_table
 from internet_search.readers.pdf.tables.rows import ruled_off, table_rows
 from internet_search.readers.pdf.tables.table import Piece, Row, Table, build_table, is_number, uncertain_table
 
+_CURRENCY_SIGNS = frozenset("$€£¥₹")
 _CELL_GAP_EMS = 0.7
 _FIXED_PITCH_CELL_GAP_EMS = 1.0
 _MIN_PROSE_WORDS = 7
@@ -20,6 +21,8 @@ _EVEN_GAP_EMS = 0.06
 _MAX_ROW_STEP_EMS = 3.4
 _MAX_LEADING_EMS = 1.5
 _SIZE_TOLERANCE = 0.22
+_TABLE_GAP_RATIO = 1.2
+_MAX_DIVISIONS = 3
 
 # The separate texts on one baseline, from left to right.
 _Level = list[Line]
@@ -31,9 +34,9 @@ def aligned_tables(lines: list[Line], rules: list[Rule], spelling: Spelling) -> 
     levels = [[part for line in level for part in _separate_texts(line)] for level in whole]
     tables, taken = [], set()
     for region in _regions(levels):
-        if found := _table(levels, region, rules, spelling):
-            tables.append(found[0])
-            taken |= {id(line) for at in found[1] for line in whole[at]}
+        for table, place in _tables(levels, region, rules, spelling):
+            tables.append(table)
+            taken |= {id(line) for at in place for line in whole[at]}
     return tables, [line for line in lines if id(line) not in taken]
 
 
@@ -46,10 +49,22 @@ def _separate_texts(line: Line) -> list[Line]:
         if not words or len(LEADER.split(line.text)[-1].strip(". \t").split()) < 2:
             return [line]
         line = line.with_words(words)
+    line = _with_currency_signs_joined(line)
     parts = line.split(_FIXED_PITCH_CELL_GAP_EMS if line.fixed_pitch else _CELL_GAP_EMS)
+    if len(parts) == 2 and parts[0].text in BULLETS:
+        return [line]
     if len(parts) == 1 or line.fixed_pitch:
         return parts
     return [line] if _is_prose(line) else _without_justified_gaps(line, parts)
+
+
+def _with_currency_signs_joined(line: Line) -> Line:
+    """Accounts print the currency's sign at the left of a cell, far from its amount."""
+    words: list[Word] = []
+    for text, left, right in line.words:
+        is_amount = words and words[-1][0] in _CURRENCY_SIGNS and (is_number(text) or text in "-–—")
+        words.append((words.pop()[0] + text, left, right) if is_amount else (text, left, right))
+    return line if len(words) == len(line.words) else line.with_words(words)
 
 
 def _is_prose(line: Line) -> bool:
@@ -128,6 +143,29 @@ def _wraps_a_cell(level: _Level, row: _Level) -> bool:
         return len(level) == 1 or level[0].text[0].islower()
     crosses = any(left < start and end < level[0].right for start, end in gaps_of(row))
     return len(level) == 1 and left > row[0].right and not crosses
+
+
+def _tables(
+    levels: list[_Level], region: range, rules: list[Rule], spelling: Spelling, divisions: int = 0
+) -> list[tuple[Table, range]]:
+    """The tables in a region. If its columns are unclear, it may be two tables with little space between them."""
+    whole = _table(levels, region, rules, spelling)
+    if not whole or whole[0].is_certain or divisions == _MAX_DIVISIONS:
+        return [whole] if whole else []
+    steps = {at: _step(levels[at - 1], levels[at]) for at in region[1:]}
+    cut = max(steps, key=steps.__getitem__)
+    if steps[cut] < _TABLE_GAP_RATIO * median(steps.values()):
+        return [whole]
+    halves = (_trimmed(levels, half) for half in (range(region.start, cut), range(cut, region.stop)))
+    parts = [_tables(levels, half, rules, spelling, divisions + 1) if half else [] for half in halves]
+    # A part without headings of its own is the rest of the first, and its columns must not be counted afresh.
+    return parts[0] + parts[1] if all(parts) and parts[1][0][0].has_headings else [whole]
+
+
+def _trimmed(levels: list[_Level], region: range) -> range:
+    """The region without the plain lines at its ends."""
+    rows = [at for at in region if len(levels[at]) > 1]
+    return range(rows[0], rows[-1] + 1) if rows else range(0)
 
 
 def _table(levels: list[_Level], region: range, rules: list[Rule], spelling: Spelling) -> tuple[Table, range] | None:

@@ -115,9 +115,10 @@ def _rows_in_band(printed: list[Row], band_count: int) -> list[Row]:
     whole = [piece for line in printed for piece in line]
     if len(printed) == 1 or (band_count > _MAX_OUTLINE_BANDS and not has_stacked_numbers(whole)):
         return [whole]
-    if band_count > 1 and not has_stacked_numbers(whole) and len({piece.line.order for piece in whole}) > len(printed):
-        return [whole] if sum(map(opens_row, printed)) < 2 or _is_drawn_by_cells(whole) else _split(printed)
-    return _split(printed)
+    is_one_row = _is_drawn_by_cells(whole) or (
+        len({piece.line.order for piece in whole}) > len(printed) and sum(map(opens_row, printed)) < 2
+    )
+    return [whole] if band_count > 1 and is_one_row and not has_stacked_numbers(whole) else _split(printed)
 
 
 def _is_drawn_by_cells(row: Row) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from internet_search.readers.pdf.direction import reads_leftwards
@@ -11,7 +12,7 @@ from internet_search.readers.pdf.hyphenation import Spelling
 from internet_search.readers.pdf.lines import Line
 
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d\s.,:/'’–-]*(?:\^\S+)?\s?(?:[^\w]{1,2}|[a-zA-Z]{1,2})?")
-_MAX_HEADING_WORDS = 4
+_MAX_HEADING_WORDS = 3
 
 
 class Piece(NamedTuple):
@@ -129,7 +130,7 @@ def _heads_numbers(cells: list[list[str]]) -> bool:
 
 def _may_be_headings(cells: list[str]) -> bool:
     """Two columns are often names and values. A wider table nearly always opens with short headings."""
-    is_short = all(len(cell.split()) <= _MAX_HEADING_WORDS for cell in cells)
+    is_short = median(len(cell.split()) for cell in cells) <= _MAX_HEADING_WORDS and not cells[-1].endswith(".")
     return len(cells) > 2 and is_short and all(cell[:1].isalpha() for cell in cells[1:])
 
 

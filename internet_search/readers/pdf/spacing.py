@@ -1,0 +1,41 @@
+"""Removing the spaces that PDFium sees in the middle of a word."""
+
+import re
+from collections.abc import Sequence
+
+from internet_search.readers.pdf.glyphs import Glyphs
+from internet_search.readers.pdf.lines import Word
+
+LONE_LETTERS = re.compile(r" [^\W\d_] [^\W\d_] ")
+
+_IN_INDIC_TEXT = re.compile("(?<=[\u0900-\u0dff]) (?=[\u0900-\u0dff])")
+_MIN_LONE_SHARE = 0.3
+_NARROWEST_SPACE_EMS = 0.21
+_MAX_LETTER_GAP_EMS = 0.33
+_MIN_SPACED_WORD_GAP_EMS = 0.45
+
+
+def without_letter_spacing(words: Sequence[Word], gaps: Sequence[float], size: float) -> list[Word]:
+    """The words of a line whose letters may be set apart, as in a heading or in a LaTeX listing."""
+    if sum(len(text) == 1 and text.isalpha() for text, _, _ in words) < _MIN_LONE_SHARE * len(words):
+        return list(words)
+    has_wide_spaces = any(_MIN_SPACED_WORD_GAP_EMS * size < gap < size for gap in gaps)
+    limit = size * (_MAX_LETTER_GAP_EMS if has_wide_spaces else _NARROWEST_SPACE_EMS)
+    result = [words[0]]
+    for gap, (text, left, right) in zip(gaps, words[1:], strict=True):
+        if gap < limit:
+            before, left, _ = result.pop()
+            text = before + text
+        result.append((text, left, right))
+    return result
+
+
+def join_syllables(glyphs: Glyphs) -> None:
+    """PDFium misjudges the width of an Indic syllable, and puts a space after it where there is no gap."""
+    spaces = [space.start() for space in _IN_INDIC_TEXT.finditer(glyphs.text)]
+    if false_spaces := [at for at in spaces if abs(_gap_ems(glyphs, at - 1, at + 1)) < _NARROWEST_SPACE_EMS]:
+        glyphs.replace((at, at + 1, []) for at in false_spaces)
+
+
+def _gap_ems(glyphs: Glyphs, before: int, after: int) -> float:
+    return (glyphs.xs[after] - glyphs.boxes([before])[2]) / glyphs.size_and_angle(before)[0]

@@ -1,0 +1,62 @@
+"""Short rules that are part of the text: a line through deleted words, and the underscores that TeX draws."""
+
+from bisect import bisect
+from collections.abc import Sequence
+
+from internet_search.readers.pdf.lines import Line, Word
+from internet_search.readers.pdf.rules import Rule
+
+_MAX_UNDERSCORE_EMS = 0.7
+_TOUCHING_EMS = 0.16
+_STRIKE_HEIGHT_EMS = (0.18, 0.42)
+# A line through words may take in the space after them, or leave out a comma.
+_STRIKE_SLACK_EMS = 0.4
+
+
+def with_strokes(lines: list[Line], horizontal: list[Rule]) -> list[Line]:
+    """`horizontal` is sorted by height."""
+    if not horizontal:
+        return lines
+    heights = [rule.at for rule in horizontal]
+
+    def rules_between(line: Line, low: float, high: float) -> list[Rule]:
+        start, stop = (bisect(heights, line.baseline + ems * line.size) for ems in (low, high))
+        return horizontal[start:stop]
+
+    result = []
+    for line in lines:
+        words = line.words
+        for rule in () if line.angle else rules_between(line, -_TOUCHING_EMS, _TOUCHING_EMS):
+            words = _with_underscore(words, rule, line.size)
+        for rule in () if line.angle else rules_between(line, *_STRIKE_HEIGHT_EMS):
+            words = _struck_out(words, rule, line.size)
+        result.append(line if words is line.words else line.with_words(words))
+    return result
+
+
+def _with_underscore(words: Sequence[Word], rule: Rule, size: float) -> Sequence[Word]:
+    if rule.end - rule.start > _MAX_UNDERSCORE_EMS * size:
+        return words
+    reach, at = _TOUCHING_EMS * size, bisect(words, rule.start, key=lambda word: word[1])
+    start = at - (at > 0 and abs(rule.start - words[at - 1][2]) < reach)
+    stop = at + (at < len(words) and abs(rule.end - words[at][1]) < reach)
+    if start == stop:
+        return words
+    parts = [*words[start:at], ("_", rule.start, rule.end), *words[at:stop]]
+    return [*words[:start], ("".join(text for text, _, _ in parts), parts[0][1], parts[-1][2]), *words[stop:]]
+
+
+def _struck_out(words: Sequence[Word], rule: Rule, size: float) -> Sequence[Word]:
+    slack = _STRIKE_SLACK_EMS * size
+    start = bisect(words, rule.start - slack, key=lambda word: word[1])
+    stop = bisect(words, rule.end + slack, key=lambda word: word[2])
+    struck = words[start:stop]
+    if not struck or max(abs(struck[0][1] - rule.start), abs(struck[-1][2] - rule.end)) > slack:
+        return words
+    # A fraction that was put on one line still has its bar at this height.
+    if len(struck) == 1 and "/" in struck[0][0] and struck[0][1] > rule.start + 1:
+        return words
+    marked = list(words)
+    marked[start] = ("~~" + marked[start][0], *marked[start][1:])
+    marked[stop - 1] = (marked[stop - 1][0] + "~~", *marked[stop - 1][1:])
+    return marked
