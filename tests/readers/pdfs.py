@@ -19,11 +19,23 @@ def draw(text, x=72, y=PAGE_TOP, size=10, font=ROMAN):
     )
 
 
-def assemble(drawings, *, info=None, bookmarks=(), trailer="", page_entries="", annotations=(), glyphs=None):
+def assemble(
+    drawings,
+    *,
+    info=None,
+    bookmarks=(),
+    trailer="",
+    page_entries="",
+    annotations=(),
+    glyphs=None,
+    font="Helvetica",
+    form="",
+):
     """A PDF from each page's drawing commands.
 
     A bookmark is (title, page index, child bookmarks), and an annotation is (page index, its dictionary's entries).
-    `glyphs` maps each character that is drawn in the font MAPPED to the text that it stands for.
+    `glyphs` maps each character that is drawn in the font MAPPED, whose name is `font`, to the text that it stands for.
+    A character that is mapped to None stands for nothing. `form` is a drawing that a page may place with `/Form Do`.
     """
     objects = ["catalog", "pages"]
 
@@ -40,13 +52,20 @@ def assemble(drawings, *, info=None, bookmarks=(), trailer="", page_entries="", 
         return first
 
     fonts = {ROMAN: "Helvetica", FIXED: "Courier", BOLD: "Helvetica-Bold"}
+    fonts = {name: f"/BaseFont /{base} /Encoding /WinAnsiEncoding" for name, base in fonts.items()}
     if glyphs:
-        fonts[MAPPED] = f"Helvetica /ToUnicode {add(_stream(_character_map(glyphs)))}"
+        known = {code: text for code, text in glyphs.items() if text}
+        unknown = " ".join(f"{ord(code)} /unknown{ord(code)}" for code in glyphs if code not in known)
+        encoding = f"<< /BaseEncoding /WinAnsiEncoding /Differences [{unknown}] >>"
+        widths = "" if font == "Helvetica" else f"/FirstChar 0 /LastChar 255 /Widths [{'500 ' * 256}]"
+        fonts[MAPPED] = (
+            f"/BaseFont /{font} /Encoding {encoding} /ToUnicode {add(_stream(_character_map(known)))} {widths}"
+        )
     font_entries = " ".join(
-        f"/{name} {add(f'<< /Type /Font /Subtype /Type1 /BaseFont /{font} /Encoding /WinAnsiEncoding >>')}"
-        for name, font in fonts.items()
+        f"/{name} {add(f'<< /Type /Font /Subtype /Type1 {rest} >>')}" for name, rest in fonts.items()
     )
-    resources = f"<< /Font << {font_entries} >> >>"
+    placed = add(_stream(form, "/Subtype /Form /BBox [0 0 612 792]"))
+    resources = f"<< /Font << {font_entries} >> /XObject << /Form {placed} >> >>"
     notes = [(page, add(f"<< /Type /Annot {entries} >>"), entries) for page, entries in annotations]
     pages = []
     for index, drawing in enumerate(drawings):
@@ -59,15 +78,15 @@ def assemble(drawings, *, info=None, bookmarks=(), trailer="", page_entries="", 
         )
     outlines = f"/Outlines {add(f'<< /First {add_bookmarks(bookmarks)} >>')}" if bookmarks else ""
     fields = " ".join(reference for _, reference, entries in notes if "/T " in entries)
-    form = f"/AcroForm << /Fields [{fields}] /DA (/F1 10 Tf 0 g) /DR {resources} >>" if fields else ""
-    objects[0] = f"<< /Type /Catalog /Pages 2 0 R {outlines} {form} >>"
+    acroform = f"/AcroForm << /Fields [{fields}] /DA (/F1 10 Tf 0 g) /DR {resources} >>" if fields else ""
+    objects[0] = f"<< /Type /Catalog /Pages 2 0 R {outlines} {acroform} >>"
     objects[1] = f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(pages)}] >>"
     metadata = add("<< " + " ".join(f"/{key} {_unicode(value)}" for key, value in (info or {}).items()) + " >>")
     return _serialize(objects, f"/Root 1 0 R /Info {metadata} {trailer}")
 
 
-def _stream(content):
-    return f"<< /Length {len(content)} >>\nstream\n{content}\nendstream"
+def _stream(content, entries=""):
+    return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
 
 
 def _character_map(glyphs):

@@ -26,7 +26,11 @@ _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 # Ligatures, Arabic letter shapes and radicals that fonts use in place of the ordinary characters.
 _GLYPH_FORMS = re.compile("[\ufb00-\ufb06\ufb1d-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _NEEDS_CLEANING = re.compile(
-    "[\x00-\x1f\x7f-\x9f\xad\u0640\u202a-\u202e\u2066-\u2069\u2f00-\u2fd5\ud800-\udfff\ufb00-\uffff]"
+    "[\x00-\x1f\x7f-\x9f\xad\u0640\u202a-\u202e\u2066-\u2069\u2f00-\u2fd5\u239b-\u23ad\ud800-\udfff\uf8eb-\uf8fe\ufb00-\uffff]"
+)
+# A tall bracket is built of pieces. The top of a left one opens it, and the foot of a right one closes it.
+_BRACKET_PIECES = dict.fromkeys([*range(0x239B, 0x23AE), *range(0xF8EB, 0xF8FF)]) | str.maketrans(
+    "⎛⎡⎧⎠⎦⎭\uf8eb\uf8ee\uf8f1\uf8f8\uf8fb\uf8fe", "([{)]}" * 2
 )
 # Arabic words are stretched with this stroke to fill a line.
 _KASHIDA = re.compile(r"(?<=[^\W\u0640])\u0640+(?=[^\W\u0640])")
@@ -115,4 +119,4 @@ def _cleaned(word: str) -> str:
     word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     word = printable(word.replace(SOFT_HYPHEN, "") + SOFT_HYPHEN * word.endswith(SOFT_HYPHEN))
     word = _GLYPH_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), word)
-    return _KASHIDA.sub("", word).replace(LINE_END_HYPHEN, "-")
+    return _KASHIDA.sub("", word).translate(_BRACKET_PIECES).replace(LINE_END_HYPHEN, "-")

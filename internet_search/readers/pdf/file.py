@@ -22,6 +22,7 @@ from internet_search.readers.pdf.extraction import lines_of
 from internet_search.readers.pdf.glyphs import Buffers, Glyphs, turned_box
 from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.rules import Rules, rules_of
+from internet_search.readers.pdf.symbol_fonts import decode_symbol_fonts
 from internet_search.readers.pdf.tex_fonts import decode_tex_fonts, is_math_font
 
 if TYPE_CHECKING:
@@ -119,11 +120,11 @@ class PdfFile:
 
 def _read_page(page: pypdfium2.PdfPage, glyphs: Glyphs) -> PdfPage:
     unmapped = glyphs.unmapped()
-    # The codes of a font with no name, or of one that draws spaces, are nearly always those of ASCII.
-    doubtful = Counter(glyphs.font(position).name for position in unmapped if glyphs.text[position] != " ")
-    spaced = {glyphs.font(position).name for position in unmapped if glyphs.text[position] == " "}
-    unknown = sum(count for name, count in doubtful.items() if name and name not in spaced and not is_math_font(name))
+    # The codes of a font with no name are nearly always those of ASCII.
+    fonts = Counter(glyphs.font(position).name for position in unmapped)
+    unknown = sum(count for name, count in fonts.items() if name and not is_math_font(name))
     decode_tex_fonts(glyphs, unmapped)
+    decode_symbol_fonts(glyphs)
     if len(_UNMAPPED.findall(glyphs.text)) > len(glyphs.text) * _MAX_UNMAPPED_SHARE:
         return PdfPage([], is_unreadable=True)
     rules = rules_of(page, glyphs.angle)

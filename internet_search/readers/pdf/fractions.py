@@ -13,6 +13,8 @@ _SINGLE_TERM = re.compile(r"\d+(?:\.\d+)?|\w(?:[_^]\w)?|\([^()]*\)")
 AXIS_EMS = 0.25
 _MAX_STOREY_EMS = 1.6
 _MAX_STOREY_RUNS = 30
+# A sum and its two limits may stand before a fraction.
+_RUNS_BESIDE = 3
 _TOLERANCE = 1.5  # points
 
 
@@ -52,7 +54,7 @@ def _fraction(runs: list[Line], start: int, bar: Rule) -> tuple[Line, int] | Non
     end = start + len(above) + len(below)
     storeys = joined(above), joined(below)
     # Underlined text and a table's rules differ from a bar in that no text beside them is level with them.
-    beside = [run for run in runs[max(start - 1, 0) : start] + runs[end : end + 1] if _is_level(run, bar)]
+    beside = [run for run in runs[max(start - _RUNS_BESIDE, 0) : start] + runs[end : end + 1] if _is_level(run, bar)]
     is_centred = all(abs(line.left + line.right - bar.start - bar.end) < 3 * _TOLERANCE for line in storeys)
     if not (beside and is_centred and min(line.left for line in storeys) < bar.start + _TOLERANCE):
         return None

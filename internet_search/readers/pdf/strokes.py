@@ -1,4 +1,4 @@
-"""Short rules that are part of the text: a line through deleted words, and the underscores that TeX draws."""
+"""Rules that are part of the text: a line through deleted words, a root's bar, and the underscores that TeX draws."""
 
 from bisect import bisect
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from internet_search.readers.pdf.rules import Rule
 
 _MAX_UNDERSCORE_EMS = 0.7
 _TOUCHING_EMS = 0.16
+_ROOT_HEIGHT_EMS = (0.5, 2.0)
 _STRIKE_HEIGHT_EMS = (0.18, 0.42)
 # A line through words may take in the space after them, or leave out a comma.
 _STRIKE_SLACK_EMS = 0.4
@@ -30,6 +31,8 @@ def with_strokes(lines: list[Line], horizontal: list[Rule]) -> list[Line]:
             words = _with_underscore(words, rule, line.size)
         for rule in () if line.angle else rules_between(line, *_STRIKE_HEIGHT_EMS):
             words = _struck_out(words, rule, line.size)
+        for rule in rules_between(line, *_ROOT_HEIGHT_EMS) if "√" in line.text else ():
+            words = _with_root_bracketed(words, rule, line.size)
         result.append(line if words is line.words else line.with_words(words))
     return result
 
@@ -44,6 +47,18 @@ def _with_underscore(words: Sequence[Word], rule: Rule, size: float) -> Sequence
         return words
     parts = [*words[start:at], ("_", rule.start, rule.end), *words[at:stop]]
     return [*words[:start], ("".join(text for text, _, _ in parts), parts[0][1], parts[-1][2]), *words[stop:]]
+
+
+def _with_root_bracketed(words: Sequence[Word], bar: Rule, size: float) -> Sequence[Word]:
+    first, last = (bisect(words, x, key=lambda word: word[1]) - 1 for x in (bar.start - 1, bar.end - 1))
+    if not 0 <= first < last or "√" not in words[first][0] or words[first][2] < bar.start - size:
+        return words
+    marked = list(words)
+    text, left, right = words[last]
+    inside = text.rstrip(".,;") if right > bar.end + 1 else text
+    marked[first] = (words[first][0].replace("√", "√(", 1), *words[first][1:])
+    marked[last] = (f"{inside}){text[len(inside) :]}", left, right)
+    return marked
 
 
 def _struck_out(words: Sequence[Word], rule: Rule, size: float) -> Sequence[Word]:

@@ -68,4 +68,4 @@ def _text_encoding(text: str) -> dict[int, str]:
 
 def _composed(glyphs: Glyphs, match: re.Match[str]) -> tuple[int, int, list[Glyph]]:
     sign = "↦" if "→" in match[0] else unicodedata.normalize("NFC", (match[1] or "∈") + _NEGATION)
-    return match.start(), match.end(), [glyphs.at(match.end() - 1)._replace(character=sign)]
+    return match.start(), match.end(), [glyphs.at(match.end() - 1)._replace(character=sign, x=glyphs.xs[match.start()])]

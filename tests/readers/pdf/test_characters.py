@@ -98,3 +98,22 @@ def test_a_table_of_contents_keeps_its_lines_with_short_leaders():
         [["1", f"Tides {dots}", "4"], ["2", f"Fees {dots}", "9"], ["3", f"Pilots {dots}", "12"]], (72, 95, 310)
     )
     assert page_text(drawing) == "1 Tides ...\t4\n2 Fees ...\t9\n3 Pilots ...\t12"
+
+
+@pytest.mark.parametrize(
+    ("ending", "opening", "producer", "expected"),
+    [
+        ("side-", "by-side", "pdfTeX", "side-by-side"),
+        ("har-", "bour", "pdfTeX", "harbour"),
+        ("long-", "term", "Microsoft® Word 2019", "long-term"),
+        ("long-", "term", "Skia/PDF m120", "long-term"),
+        ("north-", "ern", "LibreOffice 7.4", "northern"),
+        ("https://quay.example/tides/", "ayr.html", "", "https://quay.example/tides/ayr.html"),
+        ("https://quay.", "example/tides", "", "https://quay.example/tides"),
+        ("https://quay.example/spring-", "tides", "", "https://quay.example/spring-tides"),
+        ("https://quay.example/", "and", "", "https://quay.example/ and"),
+    ],
+)
+def test_what_is_broken_at_the_end_of_a_line(ending, opening, producer, expected):
+    drawing = draw(f"The river rises in the northern hills, see {ending}\n{opening} for more")
+    assert page_text(drawing, info={"Producer": producer}).endswith(f"see {expected} for more")

@@ -204,3 +204,34 @@ def test_no_word_is_lost_wherever_words_and_rules_are_scattered(seed):
         columns, rows = sorted(chance.sample(xs, 3)), sorted(chance.sample(ys, 4), reverse=True)
         drawing += grid([x - 3 for x in columns], [y - 3 for y in rows])
     assert set(re.findall(r"w\d+x", page_text(drawing))) == set(words)
+
+
+def test_the_grid_of_a_page_that_is_placed_as_a_form():
+    pairs = [["Ayr", "Timber and\nstone"], ["Oban", "Fish"]]
+    form = cells(pairs, step=16) + grid((66, 194, 390), (611, 583, 567))
+    assert page_text("q 0.8 0 0 0.8 40 20 cm /Form Do Q", form=form) == markdown([["", ""], *pairs])
+
+
+def test_a_currency_sign_joins_its_amount():
+    rows = [
+        ["Dues", "$", "12,400", "$", "11,950"],
+        ["Pilots", "", "13,100", "", "10,200"],
+        ["Net", "$", "25,500", "$", "22,150"],
+    ]
+    drawing = cells([["2025", "2024"]], (232, 332), y=612, font=BOLD) + cells(rows, (72, 200, 240, 300, 340))
+    expected = [["Dues", "$12,400", "$11,950"], ["Pilots", "13,100", "10,200"], ["Net", "$25,500", "$22,150"]]
+    assert page_text(drawing) == markdown([["", "2025", "2024"], *expected])
+
+
+@pytest.mark.parametrize("between", [draw("Fees:", y=552), ""], ids=["a line between", "a gap between"])
+def test_two_tables_close_together_keep_their_own_columns(between):
+    fees = [["Harbour and its owner", "Depth", "Fee"], ["Ayr", "", "12"], ["Oban", "9", ""], ["Wick", "7", "30"]]
+    xs, y = (72, 215, 312), 540 if between else 545
+    text = page_text(cells(PORTS) + between + cells(fees[:1], xs, y, font=BOLD) + cells(fees[1:], xs, y - 12))
+    assert text.startswith(markdown(PORTS))
+    assert text.endswith(f"\n\n{markdown(fees)}")
+
+
+def test_a_caption_is_not_the_last_row():
+    text = page_text(cells([*PORTS, ["Table 1", "The ports."]]))
+    assert text == f"{markdown(PORTS)}\n\nTable 1\tThe ports."

@@ -1,5 +1,6 @@
 """Tables without a grid, whose cells are told apart by how they line up."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
@@ -13,6 +14,7 @@ from internet_search.readers.pdf.tables.lookalikes import is_table
 from internet_search.readers.pdf.tables.rows import ruled_off, table_rows
 from internet_search.readers.pdf.tables.table import Piece, Row, Table, build_table, is_number, uncertain_table
 
+_CAPTION = re.compile(r"(?:Table|Tab\.|Figure|Fig\.) [\dA-Z][\d.-]*:?$")
 _CURRENCY_SIGNS = frozenset("$€£¥₹")
 _CELL_GAP_EMS = 0.7
 _FIXED_PITCH_CELL_GAP_EMS = 1.0
@@ -22,7 +24,7 @@ _MAX_ROW_STEP_EMS = 3.4
 _MAX_LEADING_EMS = 1.5
 _SIZE_TOLERANCE = 0.22
 _TABLE_GAP_RATIO = 1.2
-_MAX_DIVISIONS = 3
+_MAX_DIVISIONS = 5
 
 # The separate texts on one baseline, from left to right.
 _Level = list[Line]
@@ -148,18 +150,30 @@ def _wraps_a_cell(level: _Level, row: _Level) -> bool:
 def _tables(
     levels: list[_Level], region: range, rules: list[Rule], spelling: Spelling, divisions: int = 0
 ) -> list[tuple[Table, range]]:
-    """The tables in a region. If its columns are unclear, it may be two tables with little space between them."""
+    """The tables in a region, which may hold several with little space between them."""
     whole = _table(levels, region, rules, spelling)
-    if not whole or whole[0].is_certain or divisions == _MAX_DIVISIONS:
-        return [whole] if whole else []
-    steps = {at: _step(levels[at - 1], levels[at]) for at in region[1:]}
-    cut = max(steps, key=steps.__getitem__)
-    if steps[cut] < _TABLE_GAP_RATIO * median(steps.values()):
+    if not whole:
+        return []
+    cut = _second_table_start(levels, region, is_certain=whole[0].is_certain)
+    if cut is None or divisions == _MAX_DIVISIONS:
         return [whole]
     halves = (_trimmed(levels, half) for half in (range(region.start, cut), range(cut, region.stop)))
     parts = [_tables(levels, half, rules, spelling, divisions + 1) if half else [] for half in halves]
     # A part without headings of its own is the rest of the first, and its columns must not be counted afresh.
     return parts[0] + parts[1] if all(parts) and parts[1][0][0].has_headings else [whole]
+
+
+def _second_table_start(levels: list[_Level], region: range, *, is_certain: bool) -> int | None:
+    """The first row of bold headings after a plain line or a wide gap. With unclear columns, the gap alone will do."""
+    steps = {at: _step(levels[at - 1], levels[at]) for at in region[1:]}
+    wide = _TABLE_GAP_RATIO * median(steps.values())
+    for at in region[2:]:
+        level = levels[at]
+        are_headings = len(level) > 1 and all(text.font.is_bold and not is_number(text.text) for text in level)
+        if are_headings and (len(levels[at - 1]) == 1 or steps[at] > wide):
+            return at
+    widest = max(steps, key=steps.__getitem__)
+    return widest if not is_certain and steps[widest] > wide else None
 
 
 def _trimmed(levels: list[_Level], region: range) -> range:
@@ -200,7 +214,8 @@ def _table(levels: list[_Level], region: range, rules: list[Rule], spelling: Spe
 def _is_outside(row: Row, *, is_first: bool) -> bool:
     """A caption, a heading or a note may touch the table and lie across its columns. So may a frame's corners."""
     crosses = row[0].first < row[0].last and (len(row) == 1 or (is_first and row[0].first == 0))
-    return crosses or not any(character.isalnum() for piece in row for character in piece.line.text)
+    is_caption = len(row) == 2 and _CAPTION.match(row[0].line.text) and row[1].line.text.endswith(".")
+    return crosses or bool(is_caption) or not any(character.isalnum() for piece in row for character in piece.line.text)
 
 
 def _lines_up(rows: list[Row]) -> bool:

@@ -1,0 +1,39 @@
+"""PDFs that real programs make."""
+
+import pytest
+
+from tests.readers.pdf.reading import read
+from tools.pdfs.producers import PRODUCERS, convert, typeset
+from tools.pdfs.samples import random_sample
+from tools.pdfs.scores import score
+
+pytestmark = pytest.mark.external
+
+
+@pytest.mark.parametrize("producer", PRODUCERS)
+def test_paragraphs_and_tables_survive(producer, tmp_path):
+    sample = random_sample(0)
+    counts = score(sample, read(typeset(sample, producer, tmp_path)).text)
+    assert counts["rows right"] >= 0.9 * counts["rows"] > 0
+    assert counts["paragraphs intact"] >= 0.95 * counts["paragraphs"] > 0
+    assert counts["exponents marked"] == counts["exponents"] > 0
+    assert counts["running headers left"] == 0
+
+
+@pytest.mark.parametrize("names_characters", [0, 1])
+def test_formulas_from_pdftex(names_characters, tmp_path):
+    source = rf"""\documentclass{{article}}\pdfgentounicode={names_characters}\begin{{document}}
+    M\"uller has $x \neq y$, $f'(x)$, $\sqrt{{a + b}}$ and $3\times10^{{-4}}$.
+    \[ L = \sum_{{i=1}}^{{n}} \frac{{a_i + 1}}{{b}} \] \end{{document}}"""
+    text = read(convert(source, "tex", "pdftex", tmp_path)).text
+    assert "Müller has x ≠ y, f′(x), √(a + b) and 3 × 10^−4." in text
+    assert "L = ∑^n_(i=1) (a_i + 1)/b" in text
+
+
+@pytest.mark.parametrize("producer", ["chromium", "libreoffice"])
+def test_right_to_left_text(producer, tmp_path):
+    lines = ["الأسعار لا تشمل الإقامة، والسعر 250 دولار", "המחיר הוא 1,250 (כולל מס) בנמל Ayr."]
+    body = "".join(f'<p dir="rtl">{line}</p>' for line in lines)
+    page = f'<!doctype html><html><head><meta charset="utf-8"></head><body>{body}</body></html>'
+    text = read(convert(page, "html", producer, tmp_path)).text
+    assert [line for line in lines if line not in text] == []
