@@ -44,7 +44,7 @@ def test_links_come_from_every_page(web, handbook):
 def test_the_outline_leads_to_a_bookmarks_page(web, handbook):
     outline = web.fetch_page(handbook, view="outline", timeout=120).text.splitlines()
     (entry,) = (line for line in outline if "Berth 290" in line)
-    start = web.fetch_page(handbook, max_chars=200_000, timeout=120).text.index("[Page 290]")
+    start = web.fetch_page(handbook, max_chars="all", timeout=120).text.index("[Page 290]")
     assert str(start) in entry
 
 
@@ -54,7 +54,7 @@ def test_windows_read_in_turn_add_up_to_the_whole_text(make_client, handbook):
         page = web.fetch_page(handbook, start_index=start, max_chars=9000, timeout=120)
         parts.append(page.text)
         start = page.next_start_index
-    whole = web.fetch_page(handbook, max_chars=200_000, refresh=True, timeout=120)
+    whole = web.fetch_page(handbook, max_chars="all", refresh=True, timeout=120)
     assert "".join(parts).split() == whole.text.split()
 
 
