@@ -73,7 +73,7 @@ class FetchedPage:
             published=document.published,
             language=document.language,
             text=encodable(excerpt.text),
-            truncated=excerpt.truncated or document.resume_at is not None,
+            truncated=excerpt.truncated or not self.is_enough_for(request),
             total_chars=len(document.text) if document.resume_at is None else None,
             next_start_index=excerpt.next_start_index,
             matches=excerpt.matches,

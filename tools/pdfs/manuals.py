@@ -21,7 +21,7 @@ def sample_of(pages: list[Path]) -> Sample:
     blocks: list[str | Table | Code] = []
     for page in pages:
         soup = BeautifulSoup(page.read_bytes(), "html.parser")
-        for element in soup.select("p, pre, table:has(th):not([summary^=Navigation], [class^=index])"):
+        for element in soup.select("p, pre, table:has(th):not([summary^=Navigation], [class^=index], .menu)"):
             if element.name == "table":
                 rows = [[cell.get_text() for cell in row.select("td, th")] for row in element.select("tr")]
                 blocks.append(Table([row for row in rows if len(row) > 1]))

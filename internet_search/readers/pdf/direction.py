@@ -4,19 +4,22 @@ PDFium's own order varies with the program that made the file, and it swaps the 
 are first sorted from left to right, and each finished line or cell is then turned into reading order.
 """
 
+import math
 import re
 import unicodedata
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from internet_search.readers.pdf.glyphs import Glyph, Glyphs
 
 _LETTERS = "\u0590-\u05ff\u0608-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
 _LEFT_TO_RIGHT = re.compile(rf"[^\W\d_{_LETTERS}]")
-_PRINTED_LINE = re.compile(r"[^\r\n]+")
+_PRINTED_LINE = re.compile(r"\S[^\r\n]*")
 _NUMBER = r"[$€£^]?\d+(?:[.,:/\u066b\u066c-]\d+)*%?"
 _LATIN_RUN = rf"\d*{_LEFT_TO_RIGHT.pattern}(?:[^{_LETTERS}\t()]*[^\W{_LETTERS}])?"
 _FORWARD_RUN = re.compile(f"({_LATIN_RUN}|{_NUMBER})")
@@ -26,6 +29,9 @@ _BACKWARD_BRACKET = re.compile(r"(?<!\S)[)\]](?=\w)|(?<=\S)[(\[](?![^\s.,:;!?،�
 _MIRRORED = str.maketrans("()[]", ")(][")
 _MARK_OVERHANG_EMS = 0.2
 _WORD_GAP_EMS = 0.12
+_LEVEL_EMS = 0.7
+_NEAR_EMS = 1.6
+_RECENT_LINES = 8
 
 
 def reads_leftwards(text: str) -> bool:
@@ -47,42 +53,61 @@ def _reversed(text: str) -> str:
     return "".join(reversed(parts))
 
 
+@dataclass
+class _Stretch:
+    """Glyphs on one baseline, by their positions."""
+
+    positions: list[int]
+    baseline: float
+    size: float
+    left: float
+    right: float
+    needs_sorting: bool
+
+    def take(self, other: "_Stretch", *, is_next: bool) -> bool:
+        """Add the other stretch if it is part of the same line. `is_next` says that PDFium gave nothing in between."""
+        is_level = abs(other.baseline - self.baseline) < _LEVEL_EMS * self.size
+        is_near = max(other.left - self.right, self.left - other.right) < _NEAR_EMS * self.size
+        if not (is_level and (is_next or is_near) and (self.needs_sorting or other.needs_sorting)):
+            return False
+        self.positions += other.positions
+        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
+        self.needs_sorting = True
+        return True
+
+
 def sort_from_left_to_right(glyphs: Glyphs) -> None:
-    """Sort each upright line that has right-to-left letters."""
-    if RIGHT_TO_LEFT.search(glyphs.text):
-        glyphs.replace([(start, end, _sorted(glyphs, start, end)) for start, end in _lines(glyphs)])
+    """Sort each upright line that has right-to-left letters. PDFium may give such a line in scattered parts."""
+    if not RIGHT_TO_LEFT.search(glyphs.text):
+        return
+    lines: list[_Stretch] = []
+    for stretch in _stretches(glyphs):
+        recent = enumerate(reversed(lines[-_RECENT_LINES:]))
+        if not any(line.take(stretch, is_next=not age) for age, line in recent):
+            lines.append(stretch)
+    result: list[Glyph] = []
+    for line in lines:
+        result += _sorted(glyphs, line.positions) if line.needs_sorting else map(glyphs.at, line.positions)
+        result.append(result[-1]._replace(character="\n"))
+    glyphs.replace([(0, len(glyphs.text), result)])
 
 
-def _lines(glyphs: Glyphs) -> Iterator[tuple[int, int]]:
-    """PDFium may break a line at a vowel mark, so neighbours on one baseline are taken together."""
-    start = end = 0
-    baseline = 0.0
+def _stretches(glyphs: Glyphs) -> Iterator[_Stretch]:
     for line in _PRINTED_LINE.finditer(glyphs.text):
-        letter = RIGHT_TO_LEFT.search(glyphs.text, *line.span()) or _backward_start(glyphs, line)
-        if not letter:
-            continue
-        size, angle = glyphs.size_and_angle(letter.start())
-        if angle:
-            continue
-        if end and line.start() - end <= 2 and abs(glyphs.ys[letter.start()] - baseline) < 0.7 * size:
-            end = line.end()
-            continue
-        if end:
-            yield start, end
-        (start, end), baseline = line.span(), glyphs.ys[letter.start()]
-    if end:
-        yield start, end
+        size, angle = glyphs.size_and_angle(line.start())
+        printed = [at for at in range(*line.span()) if not glyphs.text[at].isspace()]
+        steps = (at for before, at in pairwise(printed) if abs(glyphs.ys[at] - glyphs.ys[before]) > _LEVEL_EMS * size)
+        for start, end in pairwise([line.start(), *(() if angle else steps), line.end()]):
+            xs = [glyphs.xs[at] for at in range(start, end) if not glyphs.text[at].isspace()]
+            # PDFium also reverses Latin words that stand beside right-to-left text.
+            needs_sorting = bool(RIGHT_TO_LEFT.search(glyphs.text, start, end)) or xs[0] > xs[-1]
+            baseline = math.nan if angle else glyphs.ys[start]
+            yield _Stretch(list(range(start, end)), baseline, size, min(xs), max(xs), needs_sorting and not angle)
 
 
-def _backward_start(glyphs: Glyphs, line: re.Match[str]) -> re.Match[str] | None:
-    """The first letter of a line of Latin words that PDFium reversed along with the right-to-left text beside it."""
-    letter = _LEFT_TO_RIGHT.search(glyphs.text, *line.span())
-    return letter if letter and glyphs.xs[letter.start()] > glyphs.xs[line.end() - 1] else None
-
-
-def _sorted(glyphs: Glyphs, start: int, end: int) -> list[Glyph]:
+def _sorted(glyphs: Glyphs, positions: list[int]) -> list[Glyph]:
     clusters: dict[float, list[int]] = defaultdict(list)
-    for position in range(start, end):
+    for position in positions:
         if not glyphs.text[position].isspace():
             clusters[glyphs.xs[position]].append(position)
     size = glyphs.size_and_angle(clusters[min(clusters)][0])[0]

@@ -4,6 +4,7 @@ import re
 from itertools import groupby, pairwise
 from statistics import median, median_low
 
+from internet_search.readers.pdf.direction import reads_leftwards
 from internet_search.readers.pdf.hyphenation import UNSPACED, Spelling
 from internet_search.readers.pdf.lines import SOFT_HYPHEN, Line
 from internet_search.readers.pdf.order import Block
@@ -86,12 +87,16 @@ def _gap(lines: list[Line], number: int, leading: float) -> str:
         return "\n\n"
     if above.fixed_pitch or line.fixed_pitch or "\t" in above.text + line.text or _ITEM.match(line.text):
         return "\n"
-    margin = max(near.right for near in lines[max(number - _NEIGHBOURS, 0) : number + _NEIGHBOURS])
+    nearby = lines[max(number - _NEIGHBOURS, 0) : number + _NEIGHBOURS]
+    if reads_leftwards(above.text):
+        room, indent = above.left - min(near.left for near in nearby), above.right - line.right
+    else:
+        room, indent = max(near.right for near in nearby) - above.right, line.left - above.left
     first_word = 1 if UNSPACED.match(line.text) else len(line.text.partition(" ")[0])
     needed = (line.right - line.left) * (first_word + 1) / len(line.text) + 2 * line.size
-    is_full = above.right + needed > margin and above.right - above.left > _MIN_WRAPPED_EMS * above.size
-    in_mid_sentence = above.text[-1].isalpha() or above.text[-1] in ",,、" or line.text[0].islower()
+    is_full = needed > room and above.right - above.left > _MIN_WRAPPED_EMS * above.size
+    in_mid_sentence = above.text[-1].isalpha() or above.text[-1] in ",，、،" or line.text[0].islower()
     if is_full and in_mid_sentence:
         return " "
-    opens_paragraph = line.size / 2 < line.left - above.left < 4 * line.size and not _ITEM.match(above.text)
+    opens_paragraph = line.size / 2 < indent < 4 * line.size and not _ITEM.match(above.text)
     return "\n\n" if opens_paragraph and not in_mid_sentence else "\n"

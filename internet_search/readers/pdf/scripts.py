@@ -25,7 +25,7 @@ def joined_lines(runs: Iterable[Line]) -> list[Line]:
     groups: list[list[Line]] = []
     base = None
     for run in runs:
-        if base and _continues(run, groups[-1][-1], base):
+        if base and (_continues(run, groups[-1][-1], base) or _resumes(run, groups[-1])):
             groups[-1].append(run)
             base = base if _could_be_script(run, base) else run
         else:
@@ -54,6 +54,11 @@ def _continues(run: Line, last: Line, base: Line) -> bool:
     return gap > -0.6 and shift <= (_MAX_SHIFT_EMS if is_near else 0.1)
 
 
+def _resumes(run: Line, group: list[Line]) -> bool:
+    """Whether a run is back on the line's own baseline, as after an asterisk that is set low in full size."""
+    return run.baseline == group[0].baseline and run.angle == group[0].angle and run.left > group[-1].left
+
+
 def joined(runs: list[Line]) -> Line:
     """One line of these runs. Small text beyond a wide gap is another cell, not a script of the text before it."""
     if len(runs) == 1:
@@ -77,11 +82,13 @@ def _main(runs: list[Line]) -> Line:
 
 def _marked(runs: list[Line]) -> Iterator[list[Word]]:
     """The words of each run. A script, with any scripts of its own, is one word."""
-    main, at = _main(runs), 0
+    main = base = _main(runs)
+    at = 0
     while at < len(runs):
         first, start, at = runs[at], at, at + 1
-        shift = (first.baseline - main.baseline) / main.size
-        if not _could_be_script(first, main) or abs(shift) < _MIN_SHIFT_EMS:
+        base = base if _could_be_script(first, main) else first
+        shift = (first.baseline - base.baseline) / base.size
+        if abs(shift) < _MIN_SHIFT_EMS:
             yield list(first.words)
             continue
         while at < len(runs) and _extends_script(runs[at], first, main):

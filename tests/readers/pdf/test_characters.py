@@ -1,7 +1,7 @@
 import pytest
 
 from tests.readers.pdf.reading import cells, markdown, page_text
-from tests.readers.pdfs import MAPPED, draw
+from tests.readers.pdfs import FIXED, MAPPED, draw
 
 
 def runs(*parts):
@@ -117,3 +117,13 @@ def test_a_table_of_contents_keeps_its_lines_with_short_leaders():
 def test_what_is_broken_at_the_end_of_a_line(ending, opening, producer, expected):
     drawing = draw(f"The river rises in the northern hills, see {ending}\n{opening} for more")
     assert page_text(drawing, info={"Producer": producer}).endswith(f"see {expected} for more")
+
+
+def test_parts_of_a_right_to_left_line_that_are_drawn_out_of_turn():
+    drawing = draw("ab", y=700, font=MAPPED) + draw("Fees", y=650) + draw("c", 83.2, 700, font=MAPPED)
+    assert page_text(drawing, glyphs={"a": "ם", "b": "ל", "c": "ש"}) == "שלם\n\nFees"
+
+
+def test_a_line_goes_on_after_an_asterisk_that_is_set_low():
+    drawing = draw("FILE", y=700, font=FIXED) + draw("*", 96, 698, font=FIXED) + draw("f;", 120, 700, font=FIXED)
+    assert page_text(drawing) == "FILE*   f;"

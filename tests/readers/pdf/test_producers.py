@@ -34,6 +34,15 @@ def test_formulas_from_pdftex(names_characters, tmp_path):
 def test_right_to_left_text(producer, tmp_path):
     lines = ["الأسعار لا تشمل الإقامة، والسعر 250 دولار", "המחיר הוא 1,250 (כולל מס) בנמל Ayr."]
     body = "".join(f'<p dir="rtl">{line}</p>' for line in lines)
-    page = f'<!doctype html><html><head><meta charset="utf-8"></head><body>{body}</body></html>'
+    # LibreOffice leaves out the first paragraph of a web page.
+    page = f'<!doctype html><html><head><meta charset="utf-8"></head><body><p>Fees</p>{body}</body></html>'
     text = read(convert(page, "html", producer, tmp_path)).text
     assert [line for line in lines if line not in text] == []
+
+
+def test_form_values_from_pdftex(tmp_path):
+    source = r"""\documentclass{article}\usepackage{hyperref}\begin{document}\begin{Form}
+    \TextField[name=a,value=Grey Heron]{Boat name:}\par\medskip \TextField[name=b,value=11.4 m]{Length:}\par\medskip
+    \CheckBox[name=c,checked]{Insured:} \end{Form}\end{document}"""
+    words = " ".join(read(convert(source, "tex", "pdftex", tmp_path)).text.split())
+    assert "Boat name: Grey Heron Length: 11.4 m Insured: [x]" in words
