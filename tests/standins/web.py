@@ -120,14 +120,14 @@ class _Handler(BaseHTTPRequestHandler):
 class WebServer(ThreadingHTTPServer):
     request_queue_size = 512
 
-    def __init__(self, tls=None, remembered=None):
-        super().__init__(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+    def __init__(self, tls=None, remembered=None, host="127.0.0.1"):
+        super().__init__((host, 0), _Handler, bind_and_activate=False)
         self.socket.bind(self.server_address)
         self.server_activate()
         self.port = self.socket.getsockname()[1]
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
-        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.port}"
+        self.url = f"http{'s' if tls else ''}://{host}:{self.port}"
         self.seen = deque(maxlen=remembered)
         self.routes = {}
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
