@@ -97,7 +97,19 @@ def test_routes_in_the_fragment_are_different_pages(web, site):
         'location = "/old"',
         """show(); result.innerHTML = "<span>end</span>"; result.attachShadow({mode: "open"}).innerHTML = "the <slot>" """,
     ],
-    ids=["late", "timer", "slow data", "steps", "clock", "dialogs", "302", "POST", "cookie", "navigation", "shadow DOM"],
+    ids=[
+        "late",
+        "timer",
+        "slow data",
+        "steps",
+        "clock",
+        "dialogs",
+        "302",
+        "POST",
+        "cookie",
+        "navigation",
+        "shadow DOM",
+    ],
 )
 def test_the_final_text_is_read(web, site, script):
     site.serve("/slow", Answer("the end", delay=1.5))
@@ -226,7 +238,9 @@ def test_a_page_that_exhausts_its_memory_fails_alone(web, site):
 def test_a_page_is_tried_again_in_a_new_browser_after_a_crash(own_web, site, started, victim):
     site.serve("/data", HANG, plain("second try"))
     with ThreadPoolExecutor() as pool:
-        page = pool.submit(own_web.fetch_page, site.serve("/", shell('show(await attempt(fetch("/data")))')), view="full")
+        page = pool.submit(
+            own_web.fetch_page, site.serve("/", shell('show(await attempt(fetch("/data")))')), view="full"
+        )
         assert eventually(lambda: site.requests_for("/data"), 60)
         family = family_of(started()[0])
         (family[0] if victim == "browser" else family[0].parent()).kill()

@@ -405,7 +405,13 @@ print([name for name in sys.modules if name.startswith(("playwright", "internet_
 
 @pytest.mark.parametrize(
     ("busy_with", "settles_at"),
-    [({}, 0.25), ({"last_request_at": 1}, 1.25), ({"has_timers": True}, 2), ({"pending": 1}, 6), ({"is_loading": True}, None)],
+    [
+        ({}, 0.25),
+        ({"last_request_at": 1}, 1.25),
+        ({"has_timers": True}, 2),
+        ({"pending": 1}, 6),
+        ({"is_loading": True}, None),
+    ],
 )
 def test_how_long_unchanged_text_is_waited_for(busy_with, settles_at):
     given = {"is_loading": False, "has_timers": False, "pending": 0, "last_request_at": 0} | busy_with

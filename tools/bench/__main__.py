@@ -7,6 +7,7 @@ MODULES = {
     "speed": "tools.bench.speed",
     "release": "tools.bench.release",
     "load": "tools.bench.load",
+    "browser": "tools.bench.browser",
     "comparison": "tools.bench.comparison",
     "simulation": "tools.bench.simulation",
     "decoys": "tools.bench.decoys",
