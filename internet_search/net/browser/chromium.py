@@ -22,6 +22,7 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.errors import UnsupportedContentError
 from internet_search.net.browser.executable import launch_failure
 from internet_search.net.browser.gateway import BrowserRequest, Gateway
+from internet_search.net.browser.processes import descendants, is_alive, kill_oversized_children
 from internet_search.net.browser.settling import PageState
 from internet_search.telemetry.events import log_event
 
@@ -45,6 +46,7 @@ _PAGE_SCRIPT = files("internet_search.net.browser").joinpath("page.js").read_tex
 _PARALLEL_REQUESTS = 12
 _CLOSING_SECONDS = 10.0
 _EXIT_SECONDS = 3.0
+_WATCH_SECONDS = 0.5
 
 
 class Chromium:
@@ -121,7 +123,12 @@ class Chromium:
                 self.description = f"{executable or 'Playwright Chromium'} {self._browser.version}"
                 log_event("browser", level=logging.INFO, change="started", browser=self.description, pid=process.pid)
                 self._launched.set_result(None)
-                await asyncio.wrap_future(self._stopping)
+                stopping = asyncio.wrap_future(self._stopping)
+                # Playwright reports nothing if its driver dies, but the browser then exits too.
+                while not stopping.done() and is_alive(process):
+                    kill_oversized_children(process)
+                    await asyncio.wait([stopping], timeout=_WATCH_SECONDS)
+                self.begin_to_stop()
                 await _end(self._browser, process)
                 log_event("browser", level=logging.INFO, change="stopped", pid=process.pid)
 
@@ -182,6 +189,8 @@ class Tab:
             return await self._page.evaluate(expression)
         except Error:
             if self._has_crashed or self._page.is_closed():
+                # A browser that dies closes its tabs first, and this page may not be the cause.
+                await asyncio.sleep(_WATCH_SECONDS)
                 raise UnsupportedContentError(
                     "The page crashed or closed its tab in the browser, perhaps for lack of memory. Try another source."
                 ) from None
@@ -245,9 +254,7 @@ async def _process_of(browser: Browser) -> psutil.Process:
 
 async def _end(browser: Browser, process: psutil.Process) -> None:
     """Asks the browser to exit, so that it removes its files, and then kills whatever is left of it."""
-    family = [process]
-    with suppress(psutil.Error):
-        family += process.children(recursive=True)
+    family = [process, *descendants(process)]
     with suppress(Exception):
         await asyncio.wait_for(browser.close(), _EXIT_SECONDS)
     for member in family:

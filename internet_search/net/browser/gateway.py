@@ -19,6 +19,7 @@ from internet_search.core.wire import HTML_TYPES, Reply, Request
 from internet_search.errors import HTTPError, InternetSearchError
 from internet_search.net.origin_headers import with_origin_headers
 from internet_search.net.redirects import RedirectChain
+from internet_search.telemetry.faults import detached
 
 MAX_REQUESTS = 300
 MAX_BYTES = 50_000_000
@@ -157,8 +158,8 @@ class Gateway:
             self.last_active_at = time.monotonic()
 
     def _record_failure(self, request: BrowserRequest, error: InternetSearchError) -> None:
-        if request.kind != "stylesheet" and len(self.failures) < MAX_REQUESTS:
-            self.failures.append((host_of(request.url), error.with_traceback(None)))
+        if request.kind != "stylesheet":
+            self.failures.append((host_of(request.url), detached(error)))
 
 
 def _headers_of(request: BrowserRequest) -> HeadersByOrigin:
