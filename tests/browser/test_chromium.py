@@ -88,14 +88,14 @@ def test_routes_in_the_fragment_are_different_pages(web, site):
         'root.textContent = "Loading..."; setTimeout(show, 2500, "the end")',
         'show(); setTimeout(show, 900, "the end")',
         'show(); show(await attempt(fetch("/slow")))',
-        'let n = 0; const id = setInterval(() => n++ < 4 ? show("x".repeat(n)) : (clearInterval(id), show("the end")), 500)',
+        'let n = 0, id = setInterval(() => show(n++ < 4 ? "x".repeat(n) : clearInterval(id) ?? "the end"), 500)',
         'show("the end"); setInterval(() => { document.querySelector("h1").textContent = Date.now() }, 100)',
         'alert(1); confirm(2); show("the end")',
         'show(await attempt(fetch("/moved")))',
         'show(await attempt(fetch("/echo", {method: "POST", body: "the end"})))',
         'show(await attempt(fetch("/cookie")))',
         'location = "/old"',
-        """show(); result.innerHTML = "<span>end</span>"; result.attachShadow({mode: "open"}).innerHTML = "the <slot>" """,
+        'show("end"); result.attachShadow({mode: "open"}).innerHTML = "the <slot>"',
     ],
     ids=[
         "late",
@@ -228,8 +228,9 @@ def test_an_endless_script_fails_one_page_and_is_stopped(own_web, site, started)
     assert len(started()) == 1
 
 
-def test_a_page_that_exhausts_its_memory_fails_alone(web, site):
-    script = "const kept = []; for (;;) kept.push(new Array(1e6).fill(0.5))"
+@pytest.mark.parametrize("kind", ["Array", "Float64Array"])
+def test_a_page_that_takes_too_much_memory_fails_alone(web, site, kind):
+    script = f"window.kept = []; while (kept.length < 190) kept.push(new {kind}(1e6).fill(0.5)); for (;;);"
     assert "crashed" in web.fetch_page(site.serve("/", shell(script))).error
     assert TEXT in web.fetch_page(site.serve("/good", shell("show()"))).text
 
@@ -277,7 +278,11 @@ def test_the_browser_starts_on_need_is_reused_and_exits_when_idle_or_closed(own_
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_no_browser_outlives_its_program(site, ending):
     url = site.serve("/", shell('await fetch("/running"); for (;;);'))
-    program = f"from internet_search import InternetSearch; InternetSearch(**{SETTINGS}).fetch_page({url!r})"
+    program = f"""
+import signal, internet_search
+signal.signal(signal.SIGINT, signal.default_int_handler)
+internet_search.InternetSearch(**{SETTINGS}).fetch_page({url!r})
+"""
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as process:
         assert eventually(lambda: site.requests_for("/running"), 60)
         family = family_of(process.pid)
