@@ -60,7 +60,8 @@ def rank_pieces(
     meaning = np.concatenate(found.of_chunks) - _CODE_PENALTY * ranker.is_code[places]
     scores = _combined(ranker.index, query, spelling * has_query_word, places, meaning)
     worth_showing |= _relative(scores) >= _MIN_SCORE_SHARE
-    return Ranking(scores * worth_showing, has_query_word, True, _warnings(is_narrowed or len(places) < len(scores)))
+    warnings = _warnings(is_narrowed or len(places) < len(scores))
+    return Ranking(scores * worth_showing, _has_key_word(ranker.index, query, has_query_word), True, warnings)
 
 
 def rank_texts(
@@ -77,7 +78,7 @@ def rank_texts(
         return Ranking(spelling, has_query_word, warnings=found.warnings)
     places = order[: len(found.of_chunks)]
     scores = _combined(index, query, spelling * has_query_word, places, np.concatenate(found.of_chunks))
-    return Ranking(scores, has_query_word, True, _warnings(len(places) < len(scores)))
+    return Ranking(scores, _has_key_word(index, query, has_query_word), True, _warnings(len(places) < len(scores)))
 
 
 def _candidates(spelling: Scores) -> Numbers:
@@ -91,6 +92,11 @@ def _combined(index: Index, query: PassageQuery, spelling: Scores, places: Numbe
     scores = weight * _relative(spelling) + _IDENTIFIER_WEIGHT * _relative(index.bm25(hits.of_identifiers()))
     scores[places] += meaning - meaning.min() + 0.01
     return scores
+
+
+def _has_key_word(index: Index, query: PassageQuery, has_similar_word: bool) -> bool:
+    """A model returns passages either way, so here a strict test costs no answer."""
+    return index.contains(query.english_key_words) if query.english_key_words else has_similar_word
 
 
 def _warnings(is_narrowed: bool) -> tuple[str, ...]:

@@ -78,6 +78,9 @@ class Index:
             terms, np.concatenate([(self._postings[places] & _TEXT_NUMBER_MASK).astype(np.intp), *whole]), weights
         )
 
+    def contains(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(self._text))
+
     def _texts_with(self, identifier: re.Pattern[str]) -> Numbers:
         places = [match.start() for match in islice(identifier.finditer(self._text), _MAX_IDENTIFIER_HITS)]
         return np.searchsorted(self._starts, places, side="right") - 1

@@ -93,7 +93,8 @@ class PassageFinder:
         passages = []
         for chunk in best_first(scores, limit):
             pieces = [ranker.pieces[number] for number in ranker.piece_numbers(chunk)]
-            span, has_word = Span(pieces[0].start, pieces[-1].end), parsed.has_a_word_in(ranker.chunk(chunk).text)
+            span = Span(pieces[0].start, pieces[-1].end)
+            has_word = ranking.has_query_word and parsed.has_a_word_in(ranker.chunk(chunk).text)
             passages.append(joined.passage(span, pieces[0].block.header, float(scores[chunk]), has_word))
         return RankedPassages(passages, ranking.warnings)
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cached_property
 from string import punctuation
 
 import numpy as np
 
 from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
-from internet_search.excerpts.function_words import FUNCTION_WORDS
+from internet_search.excerpts.english import FUNCTION_WORDS, forms_of
 from internet_search.excerpts.terms import weighted_terms, words_of
 
 _MAX_IDENTIFIERS = 8
@@ -41,6 +42,11 @@ class PassageQuery:
         words = words_of(folded)
         self._words = [word for word in words if word not in FUNCTION_WORDS] or words
         self._folded = folded
+
+    @cached_property
+    def english_key_words(self) -> re.Pattern[str] | None:
+        """A stricter test than `has_a_word_in`, to which "bread" is a form of "read". None outside plain ASCII."""
+        return forms_of(self._words) if self._words and self._folded.isascii() else None
 
     @property
     def stems(self) -> list[str]:

@@ -49,7 +49,7 @@ def test_a_synonym_finds_the_answer_that_spelling_misses(finder):
     assert ANSWER not in PassageFinder().best(page, "reimbursement", max_chars=200).text
 
 
-@pytest.mark.parametrize("query", ["reimbursement", "What about the reimbursement?", "zebra"])
+@pytest.mark.parametrize("query", ["reimbursement", "What about the reimbursement?", "zebra", "stakes", "defund"])
 def test_without_a_key_word_on_the_page_there_is_no_match_and_a_warning(finder, query):
     excerpt = finder.best(buried(f"What about it? {ANSWER}"), query, max_chars=200)
     assert excerpt.matches == 0
@@ -57,8 +57,9 @@ def test_without_a_key_word_on_the_page_there_is_no_match_and_a_warning(finder, 
     assert ["only the closest in meaning" in warning for warning in excerpt.warnings] == [True]
 
 
-def test_with_a_word_on_the_page_there_is_no_warning(finder):
-    excerpt = finder.best(buried(ANSWER), "reimbursement days", max_chars=200)
+@pytest.mark.parametrize("query", ["reimbursement days", "REFUNDED", "taking", "day", "stop", "copies", "cafés", "-v"])
+def test_with_a_form_of_a_word_on_the_page_there_is_no_warning(finder, query):
+    excerpt = finder.best(buried(f"{ANSWER} Add `-v` for a copy. The café stopped."), query, max_chars=200)
     assert (excerpt.matches, excerpt.warnings) == (len(entries(excerpt)), ())
 
 

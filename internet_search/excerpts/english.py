@@ -1,0 +1,23 @@
+"""What ranking knows of English: which words say nothing of a topic, and which endings leave a word the same."""
+
+import re
+from collections.abc import Iterable
+
+_WORDS = """
+a about am an and any are as at be been but by can could did do does for from had has have how i if in into is it its
+may me might must my of on or our s shall should so t than that the their them then there these they this those to was
+we were what when where which who whom whose why will with would you your
+"""
+FUNCTION_WORDS = frozenset(_WORDS.split())
+
+_ENDINGS = "(?:e|y|s|es|ed|ies|ied|ly|al|able|(?:ing|er|or|ion|ation|ment)s?)"
+_MIN_ROOT_LETTERS = 3
+# A consonant may double before an ending, as in "stopped".
+_ROOT = re.compile(rf"(.{{{_MIN_ROOT_LETTERS},}}?)(?:(?<=([^aeiou]))\2)?{_ENDINGS}")
+
+
+def forms_of(words: Iterable[str]) -> re.Pattern[str]:
+    """Matches any of the words, whole and with any usual ending. They are of lower-case letters and digits."""
+    roots = sorted({root[1] if (root := _ROOT.fullmatch(word)) else word for word in words})
+    forms = (f"{root}(?:{root[-1]}?{_ENDINGS}){{0,2}}" if len(root) >= _MIN_ROOT_LETTERS else root for root in roots)
+    return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(forms)})(?![a-z0-9])")
