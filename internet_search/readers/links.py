@@ -30,6 +30,7 @@ _IN_MARKDOWN = re.compile(
     rf"|(?P<bare>{_BARE})",
     re.MULTILINE,
 )
+_ROUTE = re.compile(r"#!?/\w")
 _CLOSING_PUNCTUATION = ".,;:!?'*"
 
 
@@ -51,7 +52,7 @@ def link_list(links: Iterable[Link], base_url: str, *, title: str = "") -> Docum
 def web_address(written: str, base_url: str) -> str:
     """The absolute http(s) URL, safe to put in Markdown. Empty for any other link, and for one within the page."""
     url = written.strip()
-    if not url or url.startswith("#"):
+    if not url or (url.startswith("#") and not is_route(url)):
         return ""
     if not _WEB_ADDRESS.match(url):
         try:
@@ -61,6 +62,11 @@ def web_address(written: str, base_url: str) -> str:
     if not _WEB_ADDRESS.match(url) or len(url) > MAX_URL_CHARS or url.count("[") > url.count("]"):
         return ""
     return _UNSAFE_IN_URL.sub(lambda unsafe: quote(unsafe[0], errors="replace"), url)
+
+
+def is_route(url: str) -> bool:
+    """Whether the fragment names another page of an application, as `#/guide` and `#!/guide` do."""
+    return "#" in url and bool(_ROUTE.match(url, url.index("#")))
 
 
 def links_in_text(text: str) -> Iterator[Link]:

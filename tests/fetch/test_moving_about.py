@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.readers.html.pages import STORY, in_site, read
+from tests.readers.html.pages import STORY, URL, in_site, read
 from tests.standins.web import Answer
 
 MANUAL = f"""<h1>Harbour manual</h1><p>{STORY[0]}</p>
@@ -78,6 +78,13 @@ def test_the_links_view_lists_each_link_once(site, web):
         *("- [Tides Twice a day](/docs/card)", "- [moor](/docs/moor)", "- [Map](/docs/map)"),
     ]
     assert web.fetch_page(url, view="links", query="tides").text.startswith("- [Tides")
+
+
+def test_a_route_of_an_application_is_a_link():
+    markup = '<h2><a href="#/fees?id=night">Night</a></h2><a href="#!/guide">Guide</a> <a href="#/">Top</a>'
+    link = f"[Guide]({URL}#!/guide)"
+    assert read(markup, "full").text == f"## Night\n\n{link} Top"
+    assert link in read(markup, "links").text
 
 
 def test_the_links_of_a_frameset_are_its_frames():

@@ -10,7 +10,7 @@ from internet_search.readers.html.page import HtmlPage
 from internet_search.readers.html.visibility.deferred import place_deferred_content
 from internet_search.readers.html.visibility.frames import FRAME_TAGS, frame_address, may_hold_content
 from internet_search.readers.html.visibility.hidden import closed_elements
-from internet_search.readers.links import Link, link_list
+from internet_search.readers.links import Link, is_route, link_list
 
 # A menu is often folded away until it is pointed at. A hidden link anywhere else is a trap for robots.
 _MENU = "nav, header, [role=navigation], [role=menu], [role=tree], ul:is([class*=menu i], [class*=nav i])"
@@ -40,7 +40,7 @@ def _link(element: Element) -> Link:
 
 
 def _is_within(page: HtmlPage, link: Link) -> bool:
-    return "#" in link.url and link.url.partition("#")[0] == page.url.partition("#")[0]
+    return "#" in link.url and not is_route(link.url) and link.url.partition("#")[0] == page.url.partition("#")[0]
 
 
 def _text(link: Element) -> str:

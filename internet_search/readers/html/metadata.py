@@ -81,7 +81,7 @@ def objects_in(value: object) -> list[Entity]:
 
 def _meta_tags(tree: turbohtml.Document) -> dict[str, str]:
     tags: dict[str, str] = {}
-    for meta in tree.iter_elements("meta"):
+    for meta in tree.select("meta[content]"):
         name = meta.attr("property") or meta.attr("name") or meta.attr("itemprop") or meta.attr("http-equiv")
         if name and (content := meta.attr("content")):
             tags.setdefault(name.strip().lower(), content)

@@ -16,6 +16,7 @@ WARNING = "Never moor at the fuel berth overnight, since it dries at low water."
         '<div class="markdown-alert markdown-alert-warning"><p class="markdown-alert-title"><svg/>Warning<p>{}</div>',
         '<div class="theme-admonition"><div class="admonitionHeading_Gv">Warning</div><div><p>{}</p></div></div>',
         '<div class="admonitionblock"><table><tr><td class="icon"><div class="title">Warning</div><td>{}</table></div>',
+        '<div class="warning"><table><tr><td rowspan="2"><img alt="[!]" src="w"><th>Warning<tr><td>{}</table></div>',
     ],
 )
 def test_a_callout_is_quoted_under_its_title(box):
@@ -120,6 +121,7 @@ def test_the_marks_of_a_list(markup, markdown):
             '<div><iframe src="about:blank" data-src="//o.example/t" title="Tariff">No frames</iframe></div>',
             "[Embedded: Tariff](https://o.example/t)",
         ),
+        ('<iframe src="//video.example/1" title="Player"></iframe>', "[Video](https://video.example/1)"),
         ('<object data="/fees.pdf"></object>', "[Embedded page](https://harbour.example/fees.pdf)"),
         ('<iframe srcdoc="<p>A berth costs &amp;pound;9 a night.</p>"></iframe>', "A berth costs £9 a night."),
     ],

@@ -37,6 +37,9 @@ def test_a_chemical_formula_can_be_found_as_it_is_typed():
         ('<div><span class="stars">4.5</span><span class="votes">120</span></div>', "4.5 120"),
         ('<div><span class="whole">19</span><span class="cents">.99</span></div>', "19.99"),
         ('<p><a href="#a">tides</a><a href="#b">moorings</a></p>', "tides moorings"),
+        ("<span>H</span><sub>2</sub><span>O</span>", "H₂O"),
+        ('<code>a.</code><code>b</code><div><code class="v">1.0</code><code>v3</code></div>', "`a.b`\n\n`1.0` `v3`"),
+        ("<p>A <button>neap</button> tide.<button>Copy</button></p>", "A neap tide.\n\nCopy"),
     ],
 )
 def test_elements_that_touch(markup, markdown):

@@ -39,7 +39,9 @@ def each_line(form):
         f'<div class="code">{CODE}</div>',
         f'<table><tr><td style="WHITE-SPACE: PRE">{CODE}</table>',
         '<div style="font-family: Courier New">' + each_line("{line}<br>").replace("  ", "&nbsp; ") + "</div>",
-        '<div class="fragment">' + each_line('<div class="line"><span class="lineno">{number}</span>{line}</div>'),
+        '<div class="fragment">'
+        + each_line('<div class="line"><span class="lineno">{number}</span>{line}</div>')
+        + '<div class="ttc">A tooltip</div>',
         "<div><code>" + each_line("{line}<br>") + "</code></div>",
     ],
 )

@@ -21,7 +21,7 @@ _BOX_TAGS = ("div", "aside", "section", "blockquote", "details")
 _KIND = re.compile(r"(?<![a-z])(?:note|tip|info|hint|warning|caution|important|danger)(?![a-z])")
 # A box without a title shows its kind by colour. These kinds change how its text must be read.
 _URGENT_KIND = re.compile(r"(?<![a-z])(?:warning|caution|important|danger)(?![a-z])")
-_TITLE = "summary, [class*=title i], [class*=heading i], td.icon"
+_TITLE = "summary, [class*=title i], [class*=heading i], td.icon, td[rowspan]:has(> img) + th"
 _MAX_TITLE_CHARS = 80
 
 
@@ -52,16 +52,17 @@ def _take_title(box: Element) -> str:
     text, whole = " ".join(title.text.split()), box.text.split(maxsplit=_MAX_TITLE_CHARS)
     if len(text) > _MAX_TITLE_CHARS or not " ".join(whole).startswith(text) or " ".join(whole) == text:
         return ""
-    if title.tag == "td":
+    if title.tag in ("td", "th"):
         _unwrap_layout(title)
     title.replace_with(*(Element("a", {"id": named.attr("id")}) for named in _with_ids(title)))
     return text
 
 
-def _unwrap_layout(icon_cell: Element) -> None:
-    """AsciiDoc lays a callout out as a table: its title in one cell and its text in the next."""
-    if table := icon_cell.closest("table"):
+def _unwrap_layout(title_cell: Element) -> None:
+    """AsciiDoc and DocBook lay a callout out as a table, with cells for its icon, its title and its text."""
+    if table := title_cell.closest("table"):
         table.attrs["role"] = "presentation"
+        table.remove("td[rowspan]:has(> img:only-child)")
 
 
 def _with_ids(title: Element) -> list[Element]:

@@ -1,6 +1,7 @@
 """Finds elements by class, without searching the tree for classes that the page does not use."""
 
 from collections.abc import Iterable
+from typing import cast
 
 from turbohtml import Element
 
@@ -10,7 +11,8 @@ class ClassIndex:
 
     def __init__(self, body: Element) -> None:
         self._body = body
-        self._used = frozenset(" ".join(set(map(str, body.xpath_iter(".//@class")))).split())
+        attributes = cast("list[str]", body.xpath("descendant::*/@class"))
+        self._used = set(" ".join(set(attributes)).split())
 
     def select(self, names: Iterable[str], also: str = "") -> list[Element]:
         """The elements that have one of these classes or match the selector `also`, in the order of the page."""

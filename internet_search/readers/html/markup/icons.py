@@ -29,7 +29,7 @@ def name_icon_cells(body: Element, classes: ClassIndex) -> None:
     drawn: dict[Element, str] = {}
     for icon in body.select(f":is(td, th) :is({labels}, {_ICONS}), td[aria-label], td[title]"):
         cell = icon.closest("td, th")
-        if cell is None or cell in spoken:
+        if cell is None or cell in spoken or icon.closest("a[href]"):
             continue
         if name := (icon.text if icon.matches(labels) else _accessible_name(icon)).strip():
             spoken[cell] = name

@@ -3,6 +3,7 @@
 from turbohtml import Element
 
 from internet_search.readers.html.markup.aria_tables import rebuild_aria_tables
+from internet_search.readers.html.markup.buttons import inline_buttons
 from internet_search.readers.html.markup.callouts import mark_callouts
 from internet_search.readers.html.markup.classes import ClassIndex
 from internet_search.readers.html.markup.code import rewrite_code
@@ -36,3 +37,4 @@ def rewrite_markup(body: Element) -> None:
     rewrite_signatures(classes)
     find_preformatted(classes)
     rewrite_code(body)
+    inline_buttons(body)

@@ -20,7 +20,7 @@ def marked_script(element: Element, text: str, before: str) -> str:
     is_raised, has_base = element.tag == "sup", bool(before[-1:].strip())
     if _CLEAR_AS_IT_IS.fullmatch(text) or text in _TRADE_MARKS:
         return text
-    if is_raised and before[-1:].isdigit() and _ORDINAL.fullmatch(text):
+    if is_raised and (text == "th" or (before[-1:].isdigit() and _ORDINAL.fullmatch(text))):
         return text
     # A search for CO2 finds CO₂, and would miss CO_2.
     if not is_raised and text.isascii() and text.isdigit() and _CHEMICAL_SYMBOL.search(before):

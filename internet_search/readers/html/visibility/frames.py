@@ -12,6 +12,7 @@ _WIDGET = re.compile(
     r"|\.(?:svg|swf|png|gif|jpe?g)\b",
     re.IGNORECASE,
 )
+_VIDEO = re.compile(r"youtu\.?be|vimeo|video|wistia|dailymotion|brightcove|jwplayer", re.IGNORECASE)
 _SMALL_SIDE = re.compile(r"\s*\d\d?(?:px)?\s*")
 _SMALL_STYLE = re.compile(r"(?<![-\w])(?:width|height)\s*:\s*\d\d?(?:px)?\s*(?:;|!|$)", re.IGNORECASE)
 
@@ -19,6 +20,10 @@ _SMALL_STYLE = re.compile(r"(?<![-\w])(?:width|height)\s*:\s*\d\d?(?:px)?\s*(?:;
 def frame_address(frame: Element) -> str:
     written = filter(None, map(frame.attr, ("data-src", "data-lazy-src", "src", "data")))
     return next((each for each in written if not each.lstrip().startswith(("about:", "data:", "javascript:"))), "")
+
+
+def is_video(frame: Element) -> bool:
+    return bool(_VIDEO.search(frame_address(frame)))
 
 
 def may_hold_content(frame: Element) -> bool:

@@ -25,10 +25,14 @@ _HIDING_STYLE = re.compile(
     r"|(?:left|text-indent)\s*:\s*-\d{4})",
     re.IGNORECASE,
 )
+_MAY_BE_STYLED_AWAY = (
+    "[style]:is([style*=none i], [style*=hidden i], [style*=font-size i], [style*=indent i], [style*=left i])"
+)
 _HIDING_CLASSES = frozenset({"hidden", "d-none", "is-hidden"})
 # Utility classes that show an element again on a wide screen.
 _SHOWING_CLASS = re.compile(r"\b(?:sm|md|lg|\d?xl)[:-](?:block|flex|grid|inline|table|contents)")
-_UNSEEN_CLASSES = SCREEN_READER_CLASSES | ICON_FONT_CLASSES | {"mw-editsection"}
+# The last two are MediaWiki's "edit" links and the tooltips in Doxygen's code.
+_UNSEEN_CLASSES = SCREEN_READER_CLASSES | ICON_FONT_CLASSES | {"mw-editsection", "ttc"}
 _SITE_FRAME = "nav, header, footer, aside, a, button, [role=dialog], [role=alertdialog]"
 # A visible text shorter than this is a placeholder, if something hidden is much longer.
 _PLACEHOLDER_CHARS = 120
@@ -89,7 +93,7 @@ def _holds_the_page(element: Element, visible: int) -> bool:
 
 def _hidden_elements(body: Element, classes: ClassIndex) -> list[Element]:
     hidden = body.select('[hidden]:not([hidden="until-found"])')
-    styled = body.select("[style]")
+    styled = body.select(_MAY_BE_STYLED_AWAY)
     hidden += filter(_is_styled_away, styled)
     for element in classes.select(_HIDING_CLASSES | _UNSEEN_CLASSES):
         names = element.attr("class") or ""

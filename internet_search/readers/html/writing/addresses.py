@@ -5,6 +5,8 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from turbohtml import Element
 
+from internet_search.readers.links import is_route
+
 _MAX_URL_CHARS = 1000
 _SCHEMES = ("https://", "http://", "mailto:", "ftp://")
 _FILE_NAME = re.compile(r"\w[\w-]*+(?:[./][\w-]++)*+/?(?:#[\w.-]++)?")
@@ -25,10 +27,10 @@ class Addresses:
     def of_link(self, link: Element) -> str | None:
         """None for a link that goes nowhere or runs a script, and "" for one within the page."""
         written = link.attr("href")
-        if written is not None and written.startswith("#"):
+        if written is not None and written.startswith("#") and not is_route(written):
             return ""
         url = self.absolute(written) if written else None
-        return "" if url and url.partition("#")[0] == self._page else url
+        return "" if url and url.partition("#")[0] == self._page and not is_route(url) else url
 
     def of_picture(self, picture: Element) -> str | None:
         """None for an icon, a tracking pixel or a picture that is written into the page."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, islice
+from itertools import islice
 
 from turbohtml import Element
 
@@ -67,12 +67,12 @@ class AnchorLog:
         first, last = self.extents[target]
         if first == last and first and _is_permalink_after_heading(target):
             first = last = first - 1
-        if first >= len(self.blocks):
+        if first >= len(places.ends):
             return None
-        start = places.starts[first]
+        start = places.start(first)
         if (term := target.closest("dt")) and (after := self._after_definition(term)) > first:
-            return start, places.ends[after - 1]
-        end = places.ends[min(last, len(self.blocks)) - 1]
+            return start, places.end(after)
+        end = places.end(last)
         if last > first + 1 and target.tag not in ("header", "hgroup"):
             return start, end
         if start in places.section_ends:
@@ -95,20 +95,31 @@ class _Places:
     """Where each block and each heading's section starts and ends in the text."""
 
     def __init__(self, blocks: list[str], text: str, headings: Sequence[Heading]) -> None:
-        lines = text.split("\n")
-        offsets = [0, *accumulate([len(line) + 1 for line in lines])]
-        self.starts: list[int] = []
+        self._text = text
+        self._insides: list[int] = []
         self.ends: list[int] = []
-        at, last = 0, len(lines) - 1
+        ended, at = text + "\n", 0
         for block in blocks:
-            first_line = block.partition("\n")[0]
-            while at < last and not lines[at].endswith(first_line):
-                at += 1
-            self.starts.append(offsets[min(at, last)])
-            at = min(at + block.count("\n"), last) + 1
-            self.ends.append(offsets[at] - 1)
+            if "\n" in block:
+                inside = at = ended.find(block[: block.index("\n") + 1], at)
+                for _ in range(block.count("\n") + 1):
+                    at = ended.find("\n", at) + 1
+            else:
+                inside = ended.find(block + "\n", at)
+                at = inside + len(block) + 1
+            if inside < 0:
+                break
+            self._insides.append(inside)
+            self.ends.append(at - 1)
         self._heading_starts = [*(heading.start for heading in headings), len(text)]
         self.section_ends = dict(zip(self._heading_starts, section_ends(headings, len(text)), strict=False))
+
+    def start(self, block: int) -> int:
+        return self._text.rfind("\n", 0, self._insides[block]) + 1
+
+    def end(self, after: int) -> int:
+        """The end of the block before this one."""
+        return self.ends[min(after, len(self.ends)) - 1]
 
     def next_heading(self, start: int) -> int:
         return self._heading_starts[bisect_right(self._heading_starts, start, hi=len(self._heading_starts) - 1)]

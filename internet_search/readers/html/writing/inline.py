@@ -15,6 +15,7 @@ from internet_search.readers.html.writing.anchors import AnchorLog
 from internet_search.readers.html.writing.line import BREAK, Line
 from internet_search.readers.html.writing.seams import seam_between
 from internet_search.readers.html.writing.styles import PlainText
+from internet_search.readers.links import is_route
 
 _STRESS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~", "strike": "~~"}
 _PERMALINK = re.compile(r"[\s#¶§🔗⚓↩↑^\ufe0e\ufe0f\u200b]*|\s*(?:permalink|link to this).*", re.IGNORECASE | re.DOTALL)
@@ -53,7 +54,7 @@ class InlineWriter:
         if self._depth > MAX_DEPTH:
             self._flatten(element)
             return
-        parts, left_out = self._line.parts, self._left_out
+        parts, left_out, handlers = self._line.parts, self._left_out, self._handlers
         self._depth += 1
         touching = in_sentence = None
         for child in element:
@@ -69,20 +70,22 @@ class InlineWriter:
                 touching = None
             elif type(child) is Element:
                 tag = child.tag
-                if tag in BLOCK_TAGS:
-                    if parts:
-                        self._end_paragraph()
-                    if child in left_out:
-                        continue
-                elif child in left_out:
+                is_block = tag in BLOCK_TAGS
+                if is_block and parts:
+                    self._end_paragraph()
+                if child in left_out:
                     continue
-                elif touching is not None and parts:
+                if touching is not None and parts:
                     in_sentence = has_own_text(element) if in_sentence is None else in_sentence
                     parts.append(seam_between(touching, child, element, in_sentence=in_sentence))
                 if child in self._noted:
                     self._noted_element(child)
+                elif tag in handlers:
+                    handlers[tag](child)
                 else:
-                    self._handlers.get(tag, self._children)(child)
+                    self._children(child)
+                    if is_block and parts:
+                        self._end_paragraph()
                 touching = child
         self._depth -= 1
 
@@ -94,7 +97,13 @@ class InlineWriter:
             self._log.extents[element] = (first, last)
 
     def _labelled(self, element: Element) -> None:
-        self._handlers.get(element.tag, self._children)(element)
+        self._element(element)
+
+    def _element(self, element: Element) -> None:
+        tag = element.tag
+        self._handlers.get(tag, self._children)(element)
+        if tag in BLOCK_TAGS and self._line.parts:
+            self._end_paragraph()
 
     def _flatten(self, element: Element) -> None:
         for node in element.descendants:
@@ -178,7 +187,8 @@ class InlineWriter:
         url = self._addresses.of_link(element)
         if url == "" and _PERMALINK.fullmatch(element.text) and not element.select_one("img"):
             return
-        if not url or self._link:
+        # An application links each heading to its own place in the route.
+        if not url or self._link or (self._flat and "?id=" in url and is_route(url)):
             self._children(element)
             return
         self._link = (url, len(self._line.parts))

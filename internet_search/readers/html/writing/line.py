@@ -14,9 +14,9 @@ JOIN = "\x04"
 
 _GAP = re.compile(
     rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥*-]{SEAM})(?=[*\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[)"
-    rf"|(?<=\d{SEAM})(?=[*\[]*\d))|{JOIN}(?<=[^\W\dA-Z]{JOIN})(?=[*\[]*[$€£]\d)"
+    rf"|(?<=\d{SEAM})(?=[*\[]*\d)|(?<=`{SEAM})(?=`))|{JOIN}(?<=[^\W\dA-Z]{JOIN})(?=[*\[]*[$€£]\d)"
 )
-_SAME_STRESS = re.compile(rf"(?<![*\\])(\*{{1,3}}){JOIN}\1(?!\*)")
+_SAME_MARK = re.compile(rf"(?<![*\\])(\*{{1,3}}){JOIN}\1(?!\*)|(?<![`\\])`{JOIN}`(?!`)")
 # Site builders put a zero-width joiner in a paragraph to keep it from collapsing. Within a word it has a meaning.
 _JOINER = "\u200d"
 _LONE_JOINER = re.compile(rf"(?<![^\s{BREAK}]){_JOINER}++")
@@ -33,8 +33,7 @@ class Line:
         core = text.strip(_EDGES)
         if not core or core.isspace():
             return False
-        before, _, after = text.partition(core)
-        self.parts[start:] = (before + mark(core) + after,)
+        self.parts[start:] = (text.replace(core, mark(core), 1),)
         return True
 
     def ending(self) -> str:
@@ -54,7 +53,7 @@ class Line:
         self.parts.clear()
         if SEAM in text or JOIN in text:
             text = _GAP.sub(" ", text).replace(SEAM, JOIN)
-            text = (_SAME_STRESS.sub("", text) if f"*{JOIN}*" in text else text).replace(JOIN, "")
+            text = (_SAME_MARK.sub("", text) if f"*{JOIN}*" in text or f"`{JOIN}`" in text else text).replace(JOIN, "")
         if _JOINER in text:
             text = _LONE_JOINER.sub("", text)
         if BREAK not in text:

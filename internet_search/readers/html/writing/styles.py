@@ -13,6 +13,8 @@ _ZERO_WIDTH = "\xad\u200b\u2060\ufeff\ue000-\uf8ff\U000e0000-\U000e007f"
 _UNSEEN_IN_CODE = re.compile(f"[{_UNSEEN}\u200b\U000e0000-\U000e007f](?<![\x80-\xf4][\x80-\x8f\x91-\x9a\x9c])")
 _UNSEEN_IN_PROSE = re.compile(f"[{_UNSEEN}{_ZERO_WIDTH}]")
 _MAY_NEED_CARE = re.compile(rf"[*_`<\]~\\{_UNSEEN}{_ZERO_WIDTH}]")
+# Deleting these from bytes is several times quicker than searching for them with the pattern.
+_ASCII_NEEDING_CARE = bytes(code for code in range(128) if _MAY_NEED_CARE.match(chr(code)))
 # Only what Markdown would misread is escaped, and TeX that a script would have typeset is left as it is.
 _MISREAD = re.compile(
     r"(?P<tex>\\\((?:[^\\]|\\[^()]){1,500}+\\\)|\\\[(?:[^\\]|\\[^][]){1,2000}+\\\]|\$\$[^$]{1,2000}+\$\$"
@@ -57,8 +59,8 @@ class PlainText:
     def picture(self, description: str, url: str) -> str:
         return ""
 
-    def frame(self, title: str, url: str) -> str:
-        return f"{_frame_label(title)} ({url})"
+    def frame(self, label: str, url: str) -> str:
+        return f"{label} ({url})"
 
     def labelled(self, label: str, value: str) -> str:
         if not label:
@@ -75,10 +77,13 @@ class PlainText:
 
 class Markdown(PlainText):
     def words(self, text: str) -> str:
+        if text.isascii() and len(text.encode().translate(None, _ASCII_NEEDING_CARE)) == len(text):
+            return text
         return _MISREAD.sub(_escape, super().words(text)) if _MAY_NEED_CARE.search(text) else text
 
     def paragraph(self, text: str) -> str:
-        return _OPENS_A_BLOCK.sub(r"\g<0>\\", text) if "\n" in text or not text[0].isalpha() else text
+        may_open_a_block = "\n" in text or (not text[0].isalpha() and _OPENS_A_BLOCK.match(text))
+        return _OPENS_A_BLOCK.sub(r"\g<0>\\", text) if may_open_a_block else text
 
     def heading(self, level: int, text: str) -> str:
         return super().heading(level, f"{'#' * level} {text}")
@@ -92,8 +97,10 @@ class Markdown(PlainText):
 
     def code(self, text: str) -> str:
         text = super().code(text)
+        if "`" not in text:
+            return f"`{text}`"
         ticks = _fence(text, 1)
-        return f"{ticks} {text} {ticks}" if len(ticks) > 1 else f"`{text}`"
+        return f"{ticks} {text} {ticks}"
 
     def listing(self, text: str, language: str) -> str:
         text = super().listing(text, language)
@@ -106,8 +113,8 @@ class Markdown(PlainText):
     def picture(self, description: str, url: str) -> str:
         return f"![{_label(description)}]({url})"
 
-    def frame(self, title: str, url: str) -> str:
-        return self.link(_frame_label(title), url)
+    def frame(self, label: str, url: str) -> str:
+        return self.link(label, url)
 
     def quotation(self, text: str) -> str:
         return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
@@ -128,13 +135,10 @@ def _escape(match: re.Match[str]) -> str:
     return f"{dollars}{tex[2:-2].strip()}{dollars}" if dollars else tex
 
 
-def _frame_label(title: str) -> str:
-    return f"Embedded: {title}" if title else "Embedded page"
-
-
 def _label(text: str) -> str:
     """A bracket without its partner would end the label early."""
-    text = _BRACKETED.sub(lambda found: found[0] if len(found[0]) > 1 else "\\" + found[0], text)
+    if "[" in text or "]" in text:
+        text = _BRACKETED.sub(lambda found: found[0] if len(found[0]) > 1 else "\\" + found[0], text)
     return text.replace("\n", " ")
 
 

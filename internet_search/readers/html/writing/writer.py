@@ -7,8 +7,8 @@ from turbohtml import Element, Node, Text
 
 from internet_search.readers.html.markup.spacing import collapse
 from internet_search.readers.html.markup.tables import fits_a_grid, has_header, holds_data, read_grid
-from internet_search.readers.html.markup.tags import BLOCK_TAGS, CALLOUT, HEADING_TAGS, ICON_NAME, TAB_NAME
-from internet_search.readers.html.visibility.frames import FRAME_TAGS, frame_address
+from internet_search.readers.html.markup.tags import CALLOUT, HEADING_TAGS, ICON_NAME, TAB_NAME
+from internet_search.readers.html.visibility.frames import FRAME_TAGS, frame_address, is_video
 from internet_search.readers.html.writing.addresses import Addresses
 from internet_search.readers.html.writing.anchors import TARGETS, AnchorLog
 from internet_search.readers.html.writing.inline import InlineWriter
@@ -31,11 +31,11 @@ class Writer(InlineWriter):
         super().__init__(style, addresses, left_out, noted, log)
         self._nesting = 0
         self._handlers |= {
-            **dict.fromkeys((*BLOCK_TAGS, "hr"), self._block),
             **dict.fromkeys(HEADING_TAGS, self._heading),
             **dict.fromkeys(("ul", "ol", "menu"), self._list),
             **dict.fromkeys(FRAME_TAGS, self._frame),
             "blockquote": self._quotation,
+            "hr": self._block,
             "pre": self._listing,
             "table": self._table,
         }
@@ -65,12 +65,9 @@ class Writer(InlineWriter):
         return "".join(ended + blocks[-1:]).replace("\n", " ")
 
     def _block(self, element: Element) -> None:
-        parts = self._line.parts
-        if parts:
-            self._end_paragraph()
+        self._end_paragraph()
         self._children(element)
-        if parts:
-            self._end_paragraph()
+        self._end_paragraph()
 
     def _heading(self, element: Element) -> None:
         outer, self._stresses = self._stresses, {"**"}
@@ -87,14 +84,14 @@ class Writer(InlineWriter):
         callout = element.attr(CALLOUT)
         label = self._label(element.attr(TAB_NAME) or callout)
         if not label and callout is None:
-            super()._labelled(element)
+            self._element(element)
             return
         self._end_paragraph()
         start, logged = len(self._blocks), len(self._log.blocks)
         if label:
             self._add(self._style.stressed("**", label))
         self._nesting += 1
-        super()._labelled(element)
+        self._element(element)
         self._end_paragraph()
         self._nesting -= 1
         inner = self._blocks[start:]
@@ -126,7 +123,7 @@ class Writer(InlineWriter):
         elif type(node) is Element and node in self._noted:
             self._noted_element(node)
         elif type(node) is Element:
-            self._handlers.get(node.tag, self._children)(node)
+            self._element(node)
         self._end_paragraph()
         inner, self._blocks = self._blocks, outer
         return inner
@@ -196,4 +193,6 @@ class Writer(InlineWriter):
     def _frame(self, element: Element) -> None:
         if url := self._addresses.absolute(frame_address(element)):
             self._end_paragraph()
-            self._add(self._style.frame(self._label(element.attr("title")), url))
+            title = self._label(element.attr("title"))
+            label = "Video" if is_video(element) else f"Embedded: {title}" if title else "Embedded page"
+            self._add(self._style.frame(label, url))
