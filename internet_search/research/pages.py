@@ -77,16 +77,12 @@ class Downloads:
         ended = [self._under_way.pop(number) for number, each in list(self._under_way.items()) if _has_ended(each)]
         return [(each.url, _outcome(each)) for each in ended]
 
-    def wait_for_all(self) -> dict[str, FetchedPage]:
-        outcomes: dict[str, FetchedPage] = {}
-        while self:
-            outcomes.update(self.wait())
-        return outcomes
-
 
 class PagesRead:
     def __init__(self, max_pages: int, progress: Progress) -> None:
         self.pages: list[Page] = []
+        # The URLs of those pages that were read only for their links.
+        self.indexes: set[str] = set()
         self.failures: list[Failure] = []
         self.warnings: list[str] = []
         self._max_pages = max_pages

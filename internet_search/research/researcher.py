@@ -11,13 +11,13 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.config.page_arguments import MAX_URLS
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
+from internet_search.core.document import Document
 from internet_search.core.urls import site_of
 from internet_search.errors import CancelledError, ValidationError
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.models import ResearchResponse
 from internet_search.research.crawl import Crawl
 from internet_search.research.folder import Folder
-from internet_search.research.frontier import Frontier
 from internet_search.research.pages import Downloads, PagesRead, Progress
 from internet_search.research.response import answered, unanswered
 from internet_search.research.searches import Searches
@@ -50,7 +50,8 @@ class Researcher:
                 raise deadline.error
             if not read.pages:
                 return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
-            documents = [page.document for page in read.pages]
+            # An index has every word of any question and answers none.
+            documents = [Document("") if page.url in read.indexes else page.document for page in read.pages]
             finder = self._fetcher.processor.finder
             ranked = finder.across(documents, _wording(request), seconds_left=lambda: deadline.remaining)
             return answered(request, read, ranked)
@@ -101,7 +102,7 @@ class Researcher:
             return self._search(request, queries, deadline, wanted=_RESULTS_IN_A_SITE, may_ask=partial(is_public, site))
 
         with self._fetcher.admit(site_of(site), deadline):
-            Crawl(site, self._settings, downloads, read, Frontier(score_texts), deadline).run(search)
+            Crawl(site, self._settings, downloads, read, deadline).run(_wording(request), score_texts, search)
 
     def _search(
         self,

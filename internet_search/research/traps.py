@@ -1,0 +1,53 @@
+"""Notices calendars, endless parameters and other ways in which a site makes up pages without end.
+
+URLs that differ only in their numbers or their query are one family. A page that has hardly a word that its family
+has not had before is a repeat.
+"""
+
+import re
+from collections import Counter, defaultdict
+from urllib.parse import urlsplit
+
+from internet_search.core.folding import fold
+
+_WORD = re.compile(r"[^\W\d_]+")
+_WITH_A_DIGIT = re.compile(r"[^\W_]*\d[^\W_]*")
+_MAY_BE_ENDLESS = re.compile(r"[?;].|(?<!\d)(?:1[89]|2\d)\d\d(?:\D|\d\d|$)|/page/\d")
+_COMPARED_CHARS = 20_000
+_MIN_NEW_WORDS = 4
+_MIN_NEW_SHARE = 0.05
+_PENALTY_PER_REPEAT = 4.0
+_MAX_REPEATS = 4
+# A relative link that is wrong leads to /a/b/a/b/a/b and so on.
+_MAX_SEGMENT_REPEATS = 2
+
+
+class Traps:
+    def __init__(self) -> None:
+        self._words: defaultdict[str, set[str]] = defaultdict(set)
+        self._repeats: Counter[str] = Counter()
+
+    def learn(self, url: str, text: str) -> None:
+        family, words = family_of(url), set(_WORD.findall(fold(text[:_COMPARED_CHARS])))
+        if family in self._words and len(words - self._words[family]) < max(
+            _MIN_NEW_WORDS, _MIN_NEW_SHARE * len(words)
+        ):
+            self._repeats[family] += 1
+        self._words[family] |= words
+
+    def penalty(self, family: str) -> float:
+        return _PENALTY_PER_REPEAT * self._repeats[family]
+
+    def is_trap(self, url: str) -> bool:
+        """Numbered chapters that resemble each other are only put last. Dates and parameters are given up."""
+        parts = urlsplit(url)
+        if max(Counter(filter(None, parts.path.split("/"))).values(), default=0) > _MAX_SEGMENT_REPEATS:
+            return True
+        may_be_endless = _MAY_BE_ENDLESS.search(f"{parts.path}?{parts.query}")
+        return bool(may_be_endless) and self._repeats[family_of(url)] >= _MAX_REPEATS
+
+
+def family_of(url: str) -> str:
+    parts = urlsplit(url)
+    # A single-page application keeps its path in the fragment.
+    return _WITH_A_DIGIT.sub("0", f"{parts.path.partition(';')[0]}#{parts.fragment}")
