@@ -14,7 +14,7 @@ from internet_search.readers.html.reader import read_html
 from tools.corpus import CORPUS_DIR
 from tools.reading.extremes import PAGES
 from tools.reading.listings import expected_listings, intact_listings
-from tools.reading.samples import FOLDS, Sample, load_samples
+from tools.reading.samples import FOLDS, Sample, load_samples, manual_samples
 from tools.reading.scores import score
 
 MEMORY_CAP = 1 << 30
@@ -39,7 +39,7 @@ def quality() -> None:
     from tools.reading.fitting import Recipe, fit
 
     samples = load_samples(CORPUS_DIR)
-    examples = make_examples(samples)
+    examples = make_examples(samples + manual_samples())
     models = [fit([each for each in examples if each.sample.fold != fold], Recipe()) for fold in range(FOLDS)]
     columns = {
         "ours": _figures(samples, lambda sample: ours(sample.source(), models[sample.fold])),

@@ -8,8 +8,10 @@ from internet_search.readers.html.content.blocks import blocks_of
 from internet_search.readers.html.content.features import Features, describe
 from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.page import open_page
-from tools.reading.labels import marks_of_phrases, shares_in_truth
+from tools.reading.labels import doubtful_omissions, marks_of_phrases, shares_in_truth
 from tools.reading.samples import Sample
+
+_CONTINUOUS_KINDS = ("article", "documentation")
 
 
 @dataclass(frozen=True)
@@ -33,5 +35,7 @@ def _example(sample: Sample) -> Example | None:
         return None
     layout = blocks.layout
     shares = shares_in_truth(layout.texts, sample) if sample.truth else np.full(len(layout.texts), np.nan)
-    features = describe(layout, page.metadata, page.url)
+    features = describe(layout, page)
+    if sample.kind in _CONTINUOUS_KINDS:
+        shares[doubtful_omissions(layout, features.lengths, shares)] = np.nan
     return Example(sample, layout, features, shares, marks_of_phrases(layout.texts, sample))

@@ -4,12 +4,13 @@ from collections import defaultdict
 
 import numpy as np
 
-from internet_search.readers.html.content.layout import Array
+from internet_search.readers.html.content.layout import Array, Layout
 from tools.reading.samples import Sample
 from tools.reading.scores import words
 
 # Long runs are matched first, so that a phrase which the page has twice goes to the copy in the right surroundings.
 _RUN_WORDS = (24, 10, 4)
+_PROSE_LETTERS = 40
 
 
 def shares_in_truth(texts: list[str], sample: Sample) -> Array:
@@ -24,6 +25,18 @@ def shares_in_truth(texts: list[str], sample: Sample) -> Array:
     short = [(end - len(block), end) for block, end in zip(blocks, ends, strict=True) if 0 < len(block) < 4]
     match.runs(sorted((span for span in short if nearby[span[0]] > 0), key=lambda span: -nearby[span[0]]))
     return np.array([np.mean(match.taken[end - len(b) : end] or [np.nan]) for b, end in zip(blocks, ends, strict=True)])
+
+
+def doubtful_omissions(layout: Layout, lengths: Array, shares: Array) -> Array:
+    """Prose that the truth lacks although it has most of the text with the same markup.
+
+    The truth of a long page often skips paragraphs or stops early. A model that is taught those gaps learns to drop
+    prose at random, so they get no label.
+    """
+    patterns = layout.patterns[: len(lengths)]
+    in_truth = np.bincount(patterns, lengths * np.nan_to_num(shares)) / np.maximum(np.bincount(patterns, lengths), 1)
+    is_prose = (lengths > _PROSE_LETTERS) & (layout.link_lengths < lengths / 2)
+    return is_prose & (shares < 0.5) & (in_truth[patterns] > 0.5)
 
 
 def marks_of_phrases(texts: list[str], sample: Sample) -> Array:

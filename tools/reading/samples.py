@@ -1,16 +1,22 @@
-"""The three public sets of pages whose main content is known."""
+"""Pages whose main content is known: three public sets, and a few pages from each of several manuals."""
 
 import gzip
 import json
+import random
 import zlib
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from internet_search.core.document import Source
+from tools.reading.manuals import TRAINING, Manual
 
 SETS = ("wcxb", "zyte", "snippets")
 FOLDS = 5
+_PAGES_PER_MANUAL = 16
+# Larger pages would take most of the training time.
+_MANUAL_PAGE_BYTES = 200_000
 _REGISTRY_LABELS = frozenset({"co", "com", "org", "net", "gov", "ac", "edu", "or", "gv"})
 
 
@@ -41,6 +47,8 @@ class Sample:
         return zlib.crc32(self.site.encode()) % FOLDS
 
     def source(self) -> Source:
+        if self.set == "manuals":
+            return Source(self.url, self.path.read_bytes())
         # Two sets were saved as UTF-8, whatever their pages declare.
         charset = None if self.set == "snippets" else "utf-8"
         return Source(self.url, gzip.decompress(self.path.read_bytes()), charset=charset)
@@ -55,3 +63,21 @@ def load_samples(corpus: Path) -> list[Sample]:
                 url = row["url"] or f"https://{name}-{row['id']}.example/"
                 samples.append(Sample(name, row["type"], url, path, row["text"] or "", row["with"], row["without"]))
     return samples
+
+
+def manual_samples() -> list[Sample]:
+    samples = []
+    for manual in TRAINING:
+        pages = [page for page in manual.pages() if page.stat().st_size < _MANUAL_PAGE_BYTES]
+        random.Random(0).shuffle(pages)
+        found = (_manual_sample(manual, page) for page in pages)
+        samples += islice((sample for sample in found if sample.truth), _PAGES_PER_MANUAL)
+    return samples
+
+
+def _manual_sample(manual: Manual, page: Path) -> Sample:
+    """A table of contents counts as content only if it is most of the page."""
+    contents = (manual.content_of(page), manual.content_of(page, with_indexes=True))
+    text, with_indexes = (content.to_text().strip() if content else "" for content in contents)
+    truth = with_indexes if len(with_indexes) > 2 * len(text) else text
+    return Sample("manuals", manual.package, manual.url_of(page), page, truth, [], [])

@@ -15,6 +15,7 @@ from internet_search.readers.html.metadata import Metadata, read_metadata
 HUGE_ELEMENTS = 30_000
 HUGE_CHARS = 1_000_000
 _HAS_BLOCKS = re.compile(r"<(?:p|div|article|main)\b", re.IGNORECASE)
+_PATH = re.compile(r"\s*(?:(?:https?:)?//[^/?#]*)?([^?#]{0,200})")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class HtmlPage:
     metadata: Metadata
     # The delay and the target of a meta refresh.
     refresh: tuple[float, str] | None
+    # The path of the address that the page gives as its own, or None. It hints at the kind of page.
+    canonical_path: str | None
     has_scripts: bool
     is_huge: bool
 
@@ -37,13 +40,14 @@ def open_page(source: Source) -> HtmlPage:
     base_url, refresh = _addresses(tree, source.url)
     has_scripts = bool(tree.select_one('script:not([type*="json" i])'))
     body = tree.select_one("body") or _list_of_frames(tree)
-    if head := tree.select_one("head"):
+    head = tree.select_one("head")
+    if head:
         # In a page that has no <body> tag, even a <noscript> full of content lands in the head.
         body.extend([noscript for noscript in head.iter_elements("noscript") if _HAS_BLOCKS.search(noscript.text)])
     rewrite_markup(body)
     text = body.text
     is_huge = len(text) > HUGE_CHARS or body.xpath(f"count(descendant::*) > {HUGE_ELEMENTS}") is True
-    return HtmlPage(source.url, base_url, body, text, metadata, refresh, has_scripts, is_huge)
+    return HtmlPage(source.url, base_url, body, text, metadata, refresh, _canonical_path(head), has_scripts, is_huge)
 
 
 def _addresses(tree: turbohtml.Document, url: str) -> tuple[str, tuple[float, str] | None]:
@@ -52,6 +56,14 @@ def _addresses(tree: turbohtml.Document, url: str) -> tuple[str, tuple[float, st
         return base_url if base_url.lower().startswith(("http://", "https://")) else url, tree.meta_refresh(url)
     except ValueError:
         return url, None
+
+
+def _canonical_path(head: Element | None) -> str | None:
+    declared = head and head.select_one('link[rel="canonical" i][href], meta[property="og:url"][content]')
+    if not declared:
+        return None
+    found = _PATH.match(declared.attr("href") or declared.attr("content") or "")
+    return found[1].strip("/") if found else None
 
 
 def _list_of_frames(tree: turbohtml.Document) -> Element:

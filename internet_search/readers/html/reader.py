@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from internet_search.core.document import Document, Source
-from internet_search.readers.html.content.choice import choose
+from internet_search.core.text import one_line
+from internet_search.readers.html.content.choice import Choice, choose
 from internet_search.readers.html.content.model import Model, shipped_model
 from internet_search.readers.html.limits import CUT_WARNING, within_limits
 from internet_search.readers.html.links import read_links
@@ -20,6 +21,7 @@ from internet_search.readers.html.structured import page_from_description, page_
 from internet_search.readers.html.writing.output import write
 
 WIDENED_WARNING = "No clear main content was found, so more of the page is given."
+OMISSION_WARNING = 'Several paragraphs outside the main content were left out, from "{}". Use view="full" to read them.'
 JSON_LD_WARNING = "The page shows little text without JavaScript, so this comes from its structured data."
 DESCRIPTION_WARNING = "The page shows almost no text, so this is the description that it gives of itself."
 NO_TEXT_WARNING = "The page has no text."
@@ -27,6 +29,7 @@ NO_TEXT_WARNING = "The page has no text."
 # A body with less text than this may be a stand-in for what its JSON-LD holds, or for the page that it refreshes to.
 _THIN_CHARS = 600
 _PROMPT_REFRESH_SECONDS = 1
+_QUOTED_CHARS = 60
 
 
 def read_html(source: Source, *, view: str, format: str, model: Model | None = None) -> Document:
@@ -35,7 +38,7 @@ def read_html(source: Source, *, view: str, format: str, model: Model | None = N
     page = open_page(bounded)
     refuse_walled_page(page, bounded)
     redirect = _redirect(page)
-    document = read_links(bounded, page) if view == "links" else _content(page, view, format, model)
+    document = shown = read_links(bounded, page) if view == "links" else _content(page, view, format, model)
     if view == "links":
         if not redirect:
             refuse_empty_shell(page)
@@ -58,6 +61,7 @@ def read_html(source: Source, *, view: str, format: str, model: Model | None = N
         published=metadata.published,
         language=metadata.language,
         warnings=(*document.warnings, *filter(warnings.get, warnings)),
+        omits_text=shown.omits_text,
         redirect=redirect,
     )
 
@@ -67,9 +71,16 @@ def _content(page: HtmlPage, view: str, format: str, model: Model | None) -> Doc
         choice = choose(page, model or shipped_model())
         document = write(page, format, choice.left_out)
         if document.text:
-            return replace(document, warnings=(WIDENED_WARNING,) if choice.widened else ())
+            return replace(document, warnings=_warnings_of(choice), omits_text=choice.omits_text)
     document = write(page, format)
     return replace(document, warnings=(WIDENED_WARNING,) if document.text and view == "main" else ())
+
+
+def _warnings_of(choice: Choice) -> tuple[str, ...]:
+    warnings = [WIDENED_WARNING] if choice.widened else []
+    if choice.omitted_prose:
+        warnings.append(OMISSION_WARNING.format(one_line(choice.omitted_prose, _QUOTED_CHARS)))
+    return tuple(warnings)
 
 
 def _from_json_ld(page: HtmlPage, format: str, shown: Document) -> Document | None:

@@ -1,6 +1,9 @@
 """Small pages written for these tests, and a short way to read them."""
 
+import numpy as np
+
 from internet_search.core.document import Document, Source
+from internet_search.readers.html.content.model import Model, shipped_model
 from internet_search.readers.html.reader import read_html
 
 URL = "https://harbour.example/news/tide-mill"
@@ -43,6 +46,17 @@ def in_site(content: str, head: str = "<title>Tide mill turns again | Harbour Po
 
 def read(markup: str, view: str = "main", format: str = "markdown") -> Document:
     return read_html(Source(URL, markup.encode(), charset="utf-8"), view=view, format=format)
+
+
+def read_believing(markup: str, *phrases: str) -> Document:
+    """The main view as text, by a model that is sure of the blocks with these phrases and rejects all others."""
+
+    class Believer(Model):
+        def probabilities(self, layout, features):
+            return np.array([float(any(phrase in text for phrase in phrases)) for text in layout.texts])
+
+    model = Believer(shipped_model().encoder, {})
+    return read_html(Source(URL, markup.encode(), charset="utf-8"), view="main", format="text", model=model)
 
 
 def written(markup: str, format: str = "markdown") -> str:

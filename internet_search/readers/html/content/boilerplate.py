@@ -1,34 +1,99 @@
-"""What is plainly a site's frame and not its content. Pages that are unlike any the model has seen need only this."""
+"""What a page's markup says about a box: that it is boilerplate, clutter, a dialog, or a note for the reader.
+
+Boilerplate is what a site puts round every page, such as menus and footers. Clutter also includes what it puts into
+the content, such as forms, bylines and teasers.
+"""
 
 import re
 
 import numpy as np
 from turbohtml import Element
 
+from internet_search.readers.html.content.features import Features
 from internet_search.readers.html.content.layout import Array, Layout
+from internet_search.readers.html.markup.tags import HEADING_TAGS
+
+
+def _words(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(f"(?<![a-z])(?:{'|'.join(alternatives)})(?![a-z])")
+
+
+_SITE_WORDS = (
+    r"nav(?![aey])[a-z]*|(?:top|side|sub|main|left|site)?(?:nav|menu)|(?:page|site)?footer|contentinfo"
+    r"|breadcrumbs?|cookies?|consent|modal|popup"
+)
+_BOILERPLATE_WORDS = (
+    r"complementary|[a-z]*sidebar|banner|ads?|advert[a-z]*|promo[a-z]*|sponsor[a-z]*|share|sharing|social|related"
+    r"|newsletter|subscri[a-z]+|comments"
+)
+_CLUTTER_WORDS = (
+    r"comment|respond|signup|cta|author[a-z]*|byline|bio|tags|widget|recommend[a-z]*|[a-z]*caption|credits?|copyright"
+    r"|toc|meta|feedback|ratings?|reviews?|teaser|card|carousel|slider|gallery|affiliate|disclosure|embed"
+)
+SITE_NAME = _words(_SITE_WORDS)
+_BOILERPLATE_NAME = _words(_SITE_WORDS, _BOILERPLATE_WORDS)
+CLUTTER_NAME = _words(_SITE_WORDS, _BOILERPLATE_WORDS, _CLUTTER_WORDS)
+NOTE_NAME = _words(
+    r"callout|admonition|warning|caution|danger|important|attention|alert|notice|tip|hint|(?:foot|end|side)?notes?"
+)
+CONTENTS_NAME = _words("toc|toctree|contents")
+# In the middle of a manual, these are the author's own remarks.
+MARGIN_NAME = _words("sidebar|caption")
+_NAVIGATION_NAME = _words(r"nav(?![aey])[a-z]*|breadcrumbs?")
+_NAVIGATION_LINKS = 2
+_PARAGRAPH_LETTERS = 80
+_DIALOG_NAME = re.compile(r"(?<!\S)(?:modal|dialog|alertdialog)(?!\S)")
+_BOILERPLATE_TAGS = ("nav", "footer", "dialog", "button")
+CLUTTER_TAGS = (*_BOILERPLATE_TAGS, "form", "label", "figcaption")
+# The id of a heading or a section repeats its title, which may be "Cookies" or "Sharing state".
+TITLED_TAGS = (*HEADING_TAGS, "section", "dt")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 LANDMARKS = "nav, aside, footer, dialog, [role=navigation i], [role=contentinfo i], [role=complementary i]"
-_FRAME_TAG = re.compile(r"\b(?:nav|aside|footer|dialog|button)\b")
-_FRAME_NAME = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|footer|contentinfo|complementary|sidebar|breadcrumbs?|cookies?|consent"
-    r"|banner|ads?|advert\w*|promo|sponsored|share|sharing|social|related|newsletter|subscribe|comments|modal|popup)"
-    r"(?![a-z])",
-    re.IGNORECASE,
-)
-_DIALOG_NAME = re.compile(r"(?<!\S)(?:modal|dialog|alertdialog)(?!\S)")
-_CONTENT_TAG = re.compile(r"\b(?:main|article)\b")
 
 
-def in_frame(layout: Layout) -> Array:
-    """For each block, whether it lies in a menu, a footer or the like."""
-    content = np.array([bool(_CONTENT_TAG.search(tags)) for tags in layout.tags])
-    inside_content = layout.inherit(np.logical_or, content)
-    holds_h1 = layout.totals(np.array(["h1" in tags for tags in layout.tags[: len(layout.texts)]])) > 0
-    frame = np.array([bool(_FRAME_TAG.search(tags)) for tags in layout.tags])
-    frame |= np.array([bool(_FRAME_NAME.search(names)) for names in layout.names]) & ~holds_h1 & ~content
-    frame |= np.array(["header" in tags for tags in layout.tags]) & ~holds_h1 & ~inside_content
-    frame[-1] = False
-    return layout.inherit(np.logical_or, frame)[: len(layout.texts)]
+def is_named(pattern: re.Pattern[str], names: str) -> bool:
+    """Whether a class, id or role has one of the pattern's words, in any of the usual ways of joining words."""
+    return bool(pattern.search(names if names.islower() else _CAMEL_CASE.sub(" ", names).lower()))
+
+
+def matching(layout: Layout, among: Array, pattern: re.Pattern[str]) -> Array:
+    """Which of the boxes marked in `among` have a name with one of the pattern's words."""
+    boxes, found = among.nonzero()[0].tolist(), np.zeros(len(among), bool)
+    verdicts = {names: is_named(pattern, names) for names in {layout.names[box] for box in boxes}}
+    found[boxes] = [verdicts[layout.names[box]] for box in boxes]
+    return found
+
+
+def is_main(layout: Layout) -> Array:
+    """For each box, whether its tag or role declares it to be the content."""
+    return np.asarray(layout.has_tag("main", "article") | np.array([" main " in f"{names} " for names in layout.names]))
+
+
+def in_boilerplate(layout: Layout) -> Array:
+    """For each block, whether it lies in a menu, a sidebar, a footer or the like."""
+    main = is_main(layout)
+    lacks_h1 = layout.totals(layout.has_tag("h1")[: len(layout.texts)]) == 0
+    margins = lacks_h1 & layout.has_tag("header", "aside") & ~layout.inherit(np.logical_or, main)
+    found = margins & ~matching(layout, margins, NOTE_NAME)
+    found |= matching(layout, lacks_h1 & ~main & ~layout.has_tag(*TITLED_TAGS), _BOILERPLATE_NAME)
+    found |= layout.has_tag(*_BOILERPLATE_TAGS)
+    found[-1] = False
+    return layout.blocks_in(found)
+
+
+def in_navigation(layout: Layout, features: Features, chosen: Array) -> Array:
+    """For each block, whether it lies in a menu that says it is one, and of which the model chose a part.
+
+    If such menus are most of what it chose, they are the page's content, and none is marked.
+    """
+    lengths = features.lengths
+    is_text = features.is_prose & (lengths > _PARAGRAPH_LETTERS) & (2 * layout.link_lengths < lengths)
+    is_text |= features.levels == 1
+    links, texts, sizes = layout.totals(np.array([layout.link_counts, is_text, lengths * chosen]))
+    suspects = (links >= _NAVIGATION_LINKS) & (texts == 0) & (sizes > 0)
+    menus = layout.blocks_in(matching(layout, suspects, _NAVIGATION_NAME) | (suspects & layout.has_tag("nav")))
+    return np.asarray(menus & (2 * (lengths @ (menus & chosen)) < sizes[-1]))
 
 
 def in_dialog(layout: Layout, headline: int) -> Array:
@@ -36,9 +101,15 @@ def in_dialog(layout: Layout, headline: int) -> Array:
     dialog = np.array(
         [("modal" in names or "dialog" in names) and bool(_DIALOG_NAME.search(names)) for names in layout.names]
     )
-    dialog &= (headline < layout.starts) | (layout.ends <= headline)
-    return layout.inherit(np.logical_or, dialog)[: len(layout.texts)]
+    return layout.blocks_in(dialog & ((headline < layout.starts) | (layout.ends <= headline)))
 
 
 def landmarks(body: Element) -> set[Element]:
-    return set(body.select(f"{LANDMARKS}, [role=banner i], body > header"))
+    """The elements that are boilerplate by their tag or role. This needs no layout, so it suits any size of page."""
+    found = body.select(f"{LANDMARKS}, [role=banner i], body > header")
+    return {element for element in found if element.tag != "aside" or not _belongs_to_the_text(element)}
+
+
+def _belongs_to_the_text(aside: Element) -> bool:
+    names = f"{aside.attr('class')} {aside.attr('role')}"
+    return is_named(NOTE_NAME, names) or bool(aside.closest("main, article, section, [role=main]"))

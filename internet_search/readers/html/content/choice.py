@@ -1,4 +1,4 @@
-"""Choosing a page's main content: the model's verdict on each block, mended so that the structure survives."""
+"""Chooses a page's main content: the model finds it, and rules keep it whole."""
 
 from typing import NamedTuple
 
@@ -6,18 +6,22 @@ import numpy as np
 from turbohtml import Node
 
 from internet_search.readers.html.content.blocks import Blocks, blocks_of
-from internet_search.readers.html.content.boilerplate import in_dialog, in_frame, landmarks
+from internet_search.readers.html.content.boilerplate import in_boilerplate, in_dialog, in_navigation, landmarks
 from internet_search.readers.html.content.features import Features, describe
 from internet_search.readers.html.content.layout import Array, Layout
-from internet_search.readers.html.content.mending import mend
+from internet_search.readers.html.content.link_pages import listed_links
 from internet_search.readers.html.content.model import Model
+from internet_search.readers.html.content.notes import callouts, cited_notes
+from internet_search.readers.html.content.omissions import omitted_prose
+from internet_search.readers.html.content.region import Region
+from internet_search.readers.html.content.repairs import copies, repair
+from internet_search.readers.html.content.threads import authors_of_posts
 from internet_search.readers.html.markup.tags import BLOCK_TAGS
 from internet_search.readers.html.page import HtmlPage
 
-# The odds at which a block is worth keeping, as a share of the F1 that the best choice can expect. A half would
-# be right for exact probabilities; a lost fact costs a reader more than a spare line does.
-_BAR = 0.42
-# A page with fewer kinds of box and fewer class names than this is a bare document, which training pages never are.
+# A block is chosen if its probability passes this share of the F1 that the best choice can expect.
+_THRESHOLD = 0.5
+# A page with fewer kinds of box and fewer class names than this is a bare document, as few training pages are.
 _BARE_PATTERNS, _BARE_NAMES = 20, 10
 _SURE = 0.8
 _MENU_LINKS = 3
@@ -28,61 +32,90 @@ _THIN_SHARE = 0.04
 
 class Choice(NamedTuple):
     left_out: set[Node]
-    # Whether the model's choice was too thin, and more of the page was taken.
+    # Whether any text is left out.
+    omits_text: bool
+    # The first paragraph of a substantial run of prose that is left out, or "".
+    omitted_prose: str = ""
+    # Whether the model chose too little, so that more of the page was taken.
     widened: bool = False
 
 
 def choose(page: HtmlPage, model: Model) -> Choice:
     blocks = blocks_of(page)
     if blocks is None:
-        return Choice(set(landmarks(page.body)))
+        left_out = landmarks(page.body)
+        return Choice(set(left_out), any(any(element.stripped_strings) for element in left_out))
     layout = blocks.layout
-    features = describe(layout, page.metadata, page.url)
-    kept, widened = settle(layout, features, model.probabilities(layout, features))
-    return Choice(_left_out(blocks, kept), widened)
+    features = describe(layout, page)
+    kept, widened = blocks_to_keep(layout, features, model.probabilities(layout, features))
+    kept |= cited_notes(page.body, blocks, kept)
+    return Choice(_left_out(blocks, kept), not kept.all(), omitted_prose(layout, features, kept), widened)
 
 
-def settle(layout: Layout, features: Features, probabilities: Array) -> tuple[Array, bool]:
-    """Which blocks to keep, and whether that is more than the model would have."""
+def blocks_to_keep(layout: Layout, features: Features, probabilities: Array) -> tuple[Array, bool]:
+    """Also tells whether the model chose too little to go by."""
     if layout.patterns.max() < _BARE_PATTERNS and len(set(map(str.strip, layout.names))) < _BARE_NAMES:
-        return _all_but_frame(layout, features, probabilities), False
-    lengths = features.lengths
-    probabilities = probabilities * ~in_dialog(layout, features.headline)
-    kept = probabilities > _bar(probabilities, lengths)
-    chosen = lengths @ kept
-    if chosen < max(_THIN_LETTERS, _THIN_SHARE * lengths.sum()):
-        wider = kept | ~in_frame(layout)
-        if not chosen:
-            return wider if wider.any() else ~wider, True
-        on_offer = np.maximum(lengths - layout.link_lengths, 0) @ wider
-        if on_offer > max(2 * _THIN_LETTERS, 4 * chosen if chosen < _THIN_LETTERS else chosen / _THIN_SHARE):
-            return wider, True
-    return mend(layout, features, probabilities, kept), False
+        return _all_but_boilerplate(layout, features, probabilities), False
+    allowed = ~in_dialog(layout, features.headline)
+    chosen = probabilities * allowed > _threshold(probabilities * allowed, features.lengths)
+    allowed &= ~in_navigation(layout, features, chosen)
+    chosen, probabilities = chosen & allowed, probabilities * allowed
+    if not chosen.any():
+        rest = ~in_boilerplate(layout)
+        return rest if rest.any() else ~rest, True
+    authors = authors_of_posts(layout, features, chosen)
+    region = Region(layout, features, chosen, is_thread=bool(authors))
+    missed = region.missed_text(probabilities) | listed_links(layout, features, chosen, region.box)
+    kept = chosen | (missed & allowed)
+    if (wider := _wider_if_thin(layout, features, kept)) is not None:
+        return wider & allowed, True
+    kept |= callouts(layout, features, kept, region.box) & allowed
+    kept = repair(layout, features, probabilities, kept)
+    kept[authors] = True
+    # A manual says the same of many functions, and each time it counts.
+    return kept if region.is_manual else kept & ~copies(layout, features, kept), False
 
 
-def _bar(probabilities: Array, lengths: Array) -> float:
-    """The less sure the model is of a page, the more of it is kept."""
+def _wider_if_thin(layout: Layout, features: Features, kept: Array) -> Array | None:
+    """All but the boilerplate, if the kept text is short and the page has far more."""
+    length = features.lengths @ kept
+    if length >= max(_THIN_LETTERS, _THIN_SHARE * features.lengths.sum()):
+        return None
+    wider = kept | ~in_boilerplate(layout)
+    available = np.maximum(features.lengths - layout.link_lengths, 0) @ wider
+    far_more = max(2 * _THIN_LETTERS, 4 * length if length < _THIN_LETTERS else length / _THIN_SHARE)
+    return wider if available > far_more else None
+
+
+def _threshold(probabilities: Array, lengths: Array) -> float:
+    """The less sure the model is of a page, the lower the threshold."""
     order = np.argsort(-probabilities)
     right = (lengths * probabilities)[order].cumsum()
-    return _BAR * float((2 * right / (lengths[order].cumsum() + right[-1])).max())
+    return _THRESHOLD * float((2 * right / (lengths[order].cumsum() + right[-1])).max())
 
 
-def _all_but_frame(layout: Layout, features: Features, probabilities: Array) -> Array:
-    kept = ~in_frame(layout) | (probabilities > _SURE)
+def _all_but_boilerplate(layout: Layout, features: Features, probabilities: Array) -> Array:
+    kept = ~in_boilerplate(layout) | (probabilities > _SURE)
+    kept &= ~in_navigation(layout, features, kept)
     # Links that come before the first text are a menu, unless the page is a list of links.
     opening = int(np.argmax(layout.link_lengths < _MENU_LINK_SHARE * features.lengths))
     if layout.link_counts[:opening].sum() >= _MENU_LINKS:
-        kept[:opening] &= probabilities[:opening] > _BAR
+        kept[:opening] &= probabilities[:opening] > _THRESHOLD
     return kept if kept.any() else ~kept
 
 
 def _left_out(blocks: Blocks, kept: Array) -> set[Node]:
-    running = [0, *np.cumsum(kept).tolist()]
+    """The nodes that the writer must skip. A picture needs kept text on both sides, and a frame on one."""
+    running = [0, *kept.cumsum().tolist()]
     left_out: set[Node] = {
-        element for element, tag, start, end in blocks.spans if running[start] == running[end] and tag in BLOCK_TAGS
+        element
+        for element, tag, start, end in blocks.walk.spans
+        if running[start] == running[end] and tag in BLOCK_TAGS
     }
-    for block in np.flatnonzero(~kept).tolist():
-        left_out.update(blocks.nodes[block])
-    amid = (np.append(kept[0], kept) & np.append(kept, kept[-1])).tolist()
-    left_out.update(picture for picture, block in blocks.pictures if not amid[block])
+    for block in (~kept).nonzero()[0].tolist():
+        left_out.update(blocks.walk.nodes[block])
+    flags = kept.tolist()
+    flags = [flags[0], *flags, flags[-1]]
+    left_out.update(picture for picture, block in blocks.walk.pictures if not (flags[block] and flags[block + 1]))
+    left_out.update(frame for frame, block in blocks.walk.frames if not (flags[block] or flags[block + 1]))
     return left_out

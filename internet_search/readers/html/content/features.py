@@ -2,18 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 import numpy as np
 
 from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.content.words import CharKind, Words, split_words
 from internet_search.readers.html.markup.tags import HEADING_TAGS
-from internet_search.readers.html.metadata import Metadata
+from internet_search.readers.html.metadata import Metadata, text_of, type_of
+from internet_search.readers.html.page import HtmlPage
 
 # One Chinese, Japanese or Korean character says about as much as this many letters.
 _DENSE_LETTERS = 2.5
+_SENTENCE_LETTERS = 30
 _TOPIC_SLOTS = 1 << 14
+_DESCRIPTION_CHARS = 1500
 # All digits hash alike, which would make one tag of all the headings.
 _LEVELS_AS_LETTERS = str.maketrans("123456", "uvwxyz")
 
@@ -26,15 +28,21 @@ class Features:
     lengths: Array
     # For each block, its heading level or 0.
     levels: Array
+    # For each block, whether it ends as a sentence does, or with a colon that introduces something.
+    ends_a_sentence: Array
     # The block that is most like the page's title.
     headline: int
     # The words of each box's text, of its class names and of its tags.
     words: dict[str, Words]
 
+    @property
+    def is_prose(self) -> Array:
+        return np.asarray(self.ends_a_sentence & (self.lengths >= _SENTENCE_LETTERS))
 
-def describe(layout: Layout, metadata: Metadata, url: str) -> Features:
-    count = len(layout.texts)
-    words = split_words([*layout.texts, metadata.title, metadata.description])
+
+def describe(layout: Layout, page: HtmlPage) -> Features:
+    count, metadata, path = len(layout.texts), page.metadata, page.canonical_path
+    words = split_words([*layout.texts, metadata.title, _description(metadata)])
     glyphs = _count_glyphs(words)[:, :count]
     lengths = glyphs.sum(0) + (_DENSE_LETTERS - 1) * glyphs[CharKind.DENSE]
     links = np.minimum(layout.link_lengths / np.maximum(glyphs.sum(0) - 1, 1), 1) * lengths
@@ -85,16 +93,24 @@ def describe(layout: Layout, metadata: Metadata, url: str) -> Features:
         **_place(layout, prose, lengths, headline),
         **_repetition(layout, length),
     }
-    path = urlsplit(url).path.strip("/")
-    measures["path depth"] = np.full(len(size), min(path.count("/") + bool(path), 5) / 3)
-    measures["path words"] = np.full(len(size), np.log1p(path.count("-")) / 2)
+    measures["path depth"] = np.full(len(size), 0 if path is None else min(1 + path.count("/") + bool(path), 6) / 3)
+    measures["path words"] = np.full(len(size), np.log1p((path or "").count("-")) / 2)
+    folders = (path or "").rpartition("/")[0]
     in_blocks = words.owners.searchsorted(count)
     bags = {
         "text": words._replace(hashes=words.hashes[:in_blocks], owners=words.owners[:in_blocks]),
-        "names": split_words([*layout.names[:-1], f"{metadata.kind} {layout.names[-1]}"]),
+        "names": split_words([*layout.names[:-1], f"{metadata.kind} {folders} {layout.names[-1]}"]),
         "tags": split_words("\n".join(layout.tags).translate(_LEVELS_AS_LETTERS).split("\n")),
     }
-    return Features(measures, lengths, levels, headline, bags)
+    return Features(
+        measures, lengths, levels, by_block["ends a sentence"] | by_block["ends with a colon"], headline, bags
+    )
+
+
+def _description(metadata: Metadata) -> str:
+    """The page's longest description of itself. A shop's JSON-LD often has a fuller one than its meta tags."""
+    declared = (text_of(entity.get("description")) for entity in metadata.entities if "Product" in type_of(entity))
+    return max((metadata.description, *declared), key=len)[:_DESCRIPTION_CHARS]
 
 
 def _heading_level(tags: str) -> int:

@@ -23,6 +23,7 @@ class Layout:
     link_lengths: Array
     link_counts: Array
     pictures: Array
+    code_counts: Array
     # For each box:
     starts: Array
     ends: Array
@@ -61,3 +62,33 @@ class Layout:
         previous, following = np.full((2, len(self.parents)), self.parents[-1])
         previous[later], following[earlier] = earlier, later
         return previous, following
+
+    def blocks_in(self, boxes: Array) -> Array:
+        """For each block, whether it lies in any of the boxes that are marked true."""
+        size = len(self.texts) + 1
+        changes = np.bincount(self.starts[boxes], minlength=size) - np.bincount(self.ends[boxes], minlength=size)
+        return changes.cumsum()[:-1] > 0
+
+    def inside(self, box: int) -> Array:
+        """For each box, whether it is this one or lies in it."""
+        return np.asarray((self.starts >= self.starts[box]) & (self.ends <= self.ends[box]))
+
+    def has_tag(self, *wanted: str) -> Array:
+        """For each box, whether one of its elements has one of these tags."""
+        distinct, numbers = self._distinct_tags
+        return np.array([not tags.isdisjoint(wanted) for tags in distinct]).take(numbers)
+
+    def has_only_tags(self, allowed: frozenset[str]) -> Array:
+        distinct, numbers = self._distinct_tags
+        return np.array([tags <= allowed for tags in distinct]).take(numbers)
+
+    @cached_property
+    def _distinct_tags(self) -> tuple[list[set[str]], Array]:
+        seen: dict[str, int] = {}
+        numbers = np.array([seen.setdefault(tags, len(seen)) for tags in self.tags])
+        return [set(tags.split()) for tags in seen], numbers
+
+
+def between(marks: Array) -> Array:
+    """True from the first true mark to the last."""
+    return np.asarray(np.logical_or.accumulate(marks) & np.logical_or.accumulate(marks[::-1])[::-1])
