@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +33,13 @@ class Embedding(NamedTuple):
 
 
 class Embedder:
-    """A loaded model, given the contents of its two files. Thread-safe."""
+    """A loaded model, given its two files. Thread-safe."""
 
-    def __init__(self, model: bytes, tokenizer: str) -> None:
+    def __init__(self, model: Path, tokenizer: Path) -> None:
         import onnxruntime  # type: ignore[import-untyped]
         from tokenizers import Tokenizer, Truncation
 
-        editable = Tokenizer.from_str(tokenizer)
+        editable = Tokenizer.from_str(tokenizer.read_text(encoding="utf-8-sig"))
         editable.padding = None
         editable.truncation = Truncation(max_length=_MAX_TOKENS)
         self._tokenizer = editable.compile()

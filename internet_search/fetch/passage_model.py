@@ -140,7 +140,7 @@ class PassageModel:
         from internet_search.excerpts.embedding import Embedder
 
         try:
-            embedder = Embedder(self._checked(files.model), self._checked(files.tokenizer).decode("utf-8-sig"))
+            embedder = Embedder(self._checked(files.model), self._checked(files.tokenizer))
             embedder.embed("A first text.")
         except Exception as error:  # onnxruntime's errors have no common base class.
             raise ModelError(f"{self.name} cannot be loaded: {_reason(error)}") from error
@@ -154,11 +154,10 @@ class PassageModel:
         """A hub name is `owner/model`. Any other form is a path, so a mistyped folder is never sent to the hub."""
         return self.name != DEFAULT_MODEL and (not _HUB_NAME.fullmatch(self.name) or Path(self.name).is_dir())
 
-    def _checked(self, path: Path) -> bytes:
-        content = path.read_bytes()
-        if self.name == DEFAULT_MODEL and hashlib.sha256(content).hexdigest() != _DEFAULT_SHA256.get(path.name):
+    def _checked(self, path: Path) -> Path:
+        if self.name == DEFAULT_MODEL and _sha256(path) != _DEFAULT_SHA256.get(path.name):
             raise ValueError(f"{path.name} has the wrong SHA-256. Run `internet-search download-model` to replace it")
-        return content
+        return path
 
     def _load_or_download(self) -> None:
         try:
@@ -204,6 +203,11 @@ def _files_in(folder: Path) -> ModelFiles:
     if model is None or not (folder / _TOKENIZER_FILE).is_file():
         raise ModelError(f"was not found: {folder} must be a folder with {_TOKENIZER_FILE} and model.onnx")
     return ModelFiles(model, folder / _TOKENIZER_FILE)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _refuse_if_offline() -> None:

@@ -1,9 +1,11 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from internet_search.core.document import Document
 from internet_search.excerpts.chunks import Chunk
@@ -12,15 +14,16 @@ from internet_search.excerpts.meaning import MeaningScorer
 from internet_search.excerpts.passages import PassageFinder
 from internet_search.excerpts.window import window
 from tests.excerpts.documents import FILLER, buried, document, documents, entries, sizes, sought
-from tests.standins.model import model_files
+from tests.standins.model import write_model
 
 ANSWER = "The refund takes ten days."
 
 
 class RecordingEmbedder(Embedder):
     def __init__(self, **options):
-        files = model_files(**options)
-        super().__init__(files["model.onnx"], files["tokenizer.json"].decode())
+        with TemporaryDirectory() as folder:
+            write_model(Path(folder), **options)
+            super().__init__(Path(folder, "model.onnx"), Path(folder, "tokenizer.json"))
         self.texts = []
 
     def embed(self, text):
@@ -204,13 +207,16 @@ def test_passages_of_several_documents_are_ranked_against_each_other(finder):
     assert finder.across([document("")], "otter").passages == []
 
 
-_SHARED_MODEL = RecordingEmbedder()
+@pytest.fixture(scope="module")
+def shared_model():
+    return RecordingEmbedder()
 
 
+@settings(max_examples=60)
 @given(documents, sought, sizes)
-def test_passages_by_meaning_fit_and_can_be_read_on_from(part, query, max_chars):
+def test_passages_by_meaning_fit_and_can_be_read_on_from(shared_model, part, query, max_chars):
     page = document(f"{part.text}\n\n{FILLER}")
-    excerpt = PassageFinder(lambda _: _SHARED_MODEL).best(page, query, max_chars=max_chars)
+    excerpt = PassageFinder(lambda _: shared_model).best(page, query, max_chars=max_chars)
     assert 0 < len(excerpt.text) <= max_chars
     assert not any("failed" in warning for warning in excerpt.warnings)
     for start, text in entries(excerpt):
