@@ -72,9 +72,7 @@ def with_fields(lines: list[Line], fields: list[Field]) -> list[Line]:
     lines = list(lines)
     for field in fields:
         word = (field.value, field.left, field.right)
-        beside = [
-            at for at, line in enumerate(lines) if not line.angle and field.bottom - 2 < line.baseline < field.top
-        ]
+        beside = [at for at, line in enumerate(lines) if _is_level(line, field)]
         if beside:
             at = min(beside, key=lambda at: max(lines[at].left - field.right, field.left - lines[at].right))
             lines[at] = lines[at].with_words(sorted([*lines[at].words, word], key=lambda word: word[1]))
@@ -84,6 +82,10 @@ def with_fields(lines: list[Line], fields: list[Field]) -> list[Line]:
         baseline = max(field.bottom, field.top - _FIELD_TEXT_SIZE)
         lines.insert(at + 1, Line(field.value, field.left, field.right, baseline, _FIELD_TEXT_SIZE, [word]))
     return [line._replace(order=order) for order, line in enumerate(lines)]
+
+
+def _is_level(line: Line, field: Field) -> bool:
+    return not line.angle and field.bottom - line.size / 2 < line.baseline < field.top
 
 
 def _annotations(page: pypdfium2.PdfPage, *kinds: int) -> Iterator[tuple[Any, Any]]:

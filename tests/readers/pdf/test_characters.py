@@ -127,3 +127,9 @@ def test_parts_of_a_right_to_left_line_that_are_drawn_out_of_turn():
 def test_a_line_goes_on_after_an_asterisk_that_is_set_low():
     drawing = draw("FILE", y=700, font=FIXED) + draw("*", 96, 698, font=FIXED) + draw("f;", 120, 700, font=FIXED)
     assert page_text(drawing) == "FILE*   f;"
+
+
+def test_a_space_between_syllables_that_touch_is_removed():
+    # Each letter is 5.56 points wide, and the second starts where the first ends.
+    drawing = draw("a ", y=700, font=MAPPED) + draw("b", 77.6, 700, font=MAPPED) + draw("d", 88, 700, font=MAPPED)
+    assert page_text(drawing, glyphs={"a": "क", "b": "म", "d": "ल"}) == "कम ल"

@@ -40,9 +40,8 @@ def test_right_to_left_text(producer, tmp_path):
     assert [line for line in lines if line not in text] == []
 
 
-def test_form_values_from_pdftex(tmp_path):
-    source = r"""\documentclass{article}\usepackage{hyperref}\begin{document}\begin{Form}
-    \TextField[name=a,value=Grey Heron]{Boat name:}\par\medskip \TextField[name=b,value=11.4 m]{Length:}\par\medskip
-    \CheckBox[name=c,checked]{Insured:} \end{Form}\end{document}"""
-    words = " ".join(read(convert(source, "tex", "pdftex", tmp_path)).text.split())
-    assert "Boat name: Grey Heron Length: 11.4 m Insured: [x]" in words
+def test_form_values_from_libreoffice(tmp_path):
+    page = """<!doctype html><html><body><p>Mooring</p><form><p>Boat name: <input name="a" value="Grey Heron"></p>
+    <p>Length: <input name="b" value="11.4 m"></p></form></body></html>"""
+    words = " ".join(read(convert(page, "html", "libreoffice", tmp_path)).text.split())
+    assert "Boat name: Grey Heron Length: 11.4 m" in words

@@ -235,3 +235,12 @@ def test_two_tables_close_together_keep_their_own_columns(between):
 def test_a_caption_is_not_the_last_row():
     text = page_text(cells([*PORTS, ["Table 1", "The ports."]]))
     assert text == f"{markdown(PORTS)}\n\nTable 1\tThe ports."
+
+
+def test_gaps_that_line_up_in_a_justified_cell_are_no_column():
+    drawing = cells([["Port", "Notes", "Fee"]], (72, 150, 300), font=BOLD)
+    drawing += draw("Ayr", y=584) + draw("Dries at", 150, 584) + draw("low water", 205, 584)
+    drawing += draw("and is", 150, 572) + draw("then closed", 205, 572) + draw("12", 300, 584)
+    drawing += cells([["Oban", "Busy", "9"], ["Wick", "Open", "7"]], (72, 150, 300), y=556, step=16)
+    rows = [["Ayr", "Dries at low water and is then closed", "12"], ["Oban", "Busy", "9"], ["Wick", "Open", "7"]]
+    assert page_text(drawing) == markdown([["Port", "Notes", "Fee"], *rows])

@@ -37,7 +37,7 @@ def borders_of(levels: list[list[Line]]) -> list[float]:
         stretches = pairwise([*borders[max(place - 1, 0) : place], x, *borders[place : place + 1]])
         if all(has_text_between(*stretch) for stretch in stretches):
             borders.insert(place, x)
-    return _without_lone_headings(borders, levels)
+    return _without_rivers(_without_lone_headings(borders, levels), finer)
 
 
 def gaps_of(*levels: list[Line]) -> list[tuple[float, float]]:
@@ -74,6 +74,22 @@ def _without_lone_headings(borders: list[float], levels: list[list[Line]]) -> li
             kept.append(borders[column])
             column += 1
     return kept
+
+
+def _without_rivers(borders: list[float], levels: list[list[Line]]) -> list[float]:
+    """The wide gaps of a justified cell may line up. What is right of them has no heading, and goes on mid-sentence."""
+    headed = {bisect(borders, x) for line in levels[0] for x in (line.left, line.right)}
+    goes_on: dict[int, list[bool]] = defaultdict(list)
+    for level in levels[1:]:
+        for before, line in zip([None, *level], level, strict=False):
+            column = bisect(borders, line.left)
+            follows = before is not None and bisect(borders, before.left) >= column - 1 and before.text[-1].isalpha()
+            goes_on[column].append(follows and line.text[0].islower())
+    return [
+        x
+        for column, x in enumerate(borders, 1)
+        if column in headed or column - 1 not in headed or not goes_on[column] or not all(goes_on[column])
+    ]
 
 
 def in_columns(level: list[Line], borders: list[float]) -> Row:
