@@ -206,3 +206,11 @@ def test_a_frame_stays_only_beside_kept_text():
     text = read(page).text
     assert "/fees" in text
     assert "/webcam" not in text
+
+
+@pytest.mark.parametrize("price", ["<div class=x1>£4.20</div>", "<p><b>Heute</b> 4,20 €</p>"])
+def test_a_price_and_a_table_beside_a_description_stay(price):
+    table = "<div><h2>Details</h2><table><tr><th>Weight<td>1 kg<tr><th>Grain<td>Spelt</table></div>"
+    story = "".join(f"<p>{each}</p>" for each in STORY)
+    text = read_believing(in_site(f"<h1>Tide mill flour</h1>{price}<div>{story}</div>{table}"), *STORY).text
+    assert missing(["20", "Details", "Grain\tSpelt"], text.replace("2019", "")) == []

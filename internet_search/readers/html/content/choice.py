@@ -6,12 +6,19 @@ import numpy as np
 from turbohtml import Node
 
 from internet_search.readers.html.content.blocks import Blocks, blocks_of
-from internet_search.readers.html.content.boilerplate import in_boilerplate, in_dialog, in_navigation, landmarks
+from internet_search.readers.html.content.boilerplate import (
+    in_boilerplate,
+    in_dialog,
+    in_navigation,
+    is_main,
+    landmarks,
+)
+from internet_search.readers.html.content.companions import companions
 from internet_search.readers.html.content.features import Features, describe
+from internet_search.readers.html.content.footnotes import cited_notes
 from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.content.link_pages import listed_links
 from internet_search.readers.html.content.model import Model
-from internet_search.readers.html.content.notes import callouts, cited_notes
 from internet_search.readers.html.content.omissions import omitted_prose
 from internet_search.readers.html.content.region import Region
 from internet_search.readers.html.content.repairs import copies, repair
@@ -69,7 +76,7 @@ def blocks_to_keep(layout: Layout, features: Features, probabilities: Array) -> 
     kept = chosen | (missed & allowed)
     if (wider := _wider_if_thin(layout, features, kept)) is not None:
         return wider & allowed, True
-    kept |= callouts(layout, features, kept, region.box) & allowed
+    kept |= companions(layout, features, kept, region.box) & allowed
     kept = repair(layout, features, probabilities, kept)
     kept[authors] = True
     # A manual says the same of many functions, and each time it counts.
@@ -98,7 +105,8 @@ def _all_but_boilerplate(layout: Layout, features: Features, probabilities: Arra
     kept = ~in_boilerplate(layout) | (probabilities > _SURE)
     kept &= ~in_navigation(layout, features, kept)
     # Links that come before the first text are a menu, unless the page is a list of links.
-    opening = int(np.argmax(layout.link_lengths < _MENU_LINK_SHARE * features.lengths))
+    is_headline = kept & (features.levels == 1) & layout.blocks_in(is_main(layout))
+    opening = int(np.argmax(is_headline | (layout.link_lengths < _MENU_LINK_SHARE * features.lengths)))
     if layout.link_counts[:opening].sum() >= _MENU_LINKS:
         kept[:opening] &= probabilities[:opening] > _THRESHOLD
     return kept if kept.any() else ~kept

@@ -73,6 +73,10 @@ class Layout:
         """For each box, whether it is this one or lies in it."""
         return np.asarray((self.starts >= self.starts[box]) & (self.ends <= self.ends[box]))
 
+    def holding(self, box: int) -> Array:
+        """For each box, whether it is this one or holds it."""
+        return np.asarray((self.starts <= self.starts[box]) & (self.ends >= self.ends[box]))
+
     def has_tag(self, *wanted: str) -> Array:
         """For each box, whether one of its elements has one of these tags."""
         distinct, numbers = self._distinct_tags

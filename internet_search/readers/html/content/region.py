@@ -24,7 +24,7 @@ _MANUAL_SHARE, _MANUAL_BLOCKS = 0.5, 2
 # A longer block counts as this many letters, or one large table would be the whole region.
 _HEAVIEST_BLOCK = 2000
 _LINK_SHARE = 0.6
-_POSSIBLE, _PLAUSIBLE = 0.02, 0.1
+_PLAUSIBLE = 0.1
 _PARAGRAPH_LETTERS = 100
 _RECURRENCES = 3
 # Boxes made of these tags alone are part of the text's own structure, whatever their classes.
@@ -41,7 +41,7 @@ class Region:
     """The smallest box that holds nearly all of the text that the model chose."""
 
     def __init__(self, layout: Layout, features: Features, chosen: Array, *, is_thread: bool) -> None:
-        self._layout, self._features, self._chosen = layout, features, chosen
+        self._layout, self._features, self._chosen, self._is_thread = layout, features, chosen, is_thread
         lengths, patterns = features.lengths, layout.patterns
         unlinked, own = np.maximum(lengths - layout.link_lengths, 0), patterns[: len(chosen)]
         # For each block, whether it is marked up like chosen text.
@@ -85,7 +85,7 @@ class Region:
         missed = unchosen[:count] & (is_heading | ~layout.blocks_in(self._link_lists(unchosen)))
         if not missed.any():
             return np.asarray(missed)
-        like_the_text = missed & self._is_alike & between(self._chosen) & (probabilities > _POSSIBLE)
+        like_the_text = missed & self._is_alike & between(self._chosen)
         missed &= ~layout.blocks_in(self._named_clutter(inside & (2 * self._chosen_lengths < self._lengths)))
         wanted = layout.has_tag("table")[:count] & (between(self._chosen) | (layout.link_counts == 0))
         if is_continuous:
@@ -93,7 +93,7 @@ class Region:
             is_likely = (probabilities > _PLAUSIBLE) | (self._is_alike & (features.lengths > _PARAGRAPH_LETTERS))
             is_text = missed & is_prose & is_plain & is_likely
             amid = between(is_text | (self._chosen & inside[:count]))
-            wanted |= amid & (is_prose | is_plain | ~self._recurring())
+            wanted |= amid & (is_prose | (is_plain & (not self._is_thread)) | ~self._recurring())
         wanted = (wanted & missed) | like_the_text
         # A heading is wanted only for the text under it.
         wanted[:-1] &= ~is_heading[:-1] | (wanted | self._chosen)[1:]

@@ -39,7 +39,7 @@ def repair(layout: Layout, features: Features, probabilities: Array, chosen: Arr
     if len(text):
         kept[text[-1] + 1 :] = False
     kept[_headline(layout, features, kept)] = True
-    return kept
+    return np.asarray(kept | layout.blocks_in(layout.has_tag("h1") & (layout.totals(kept) > 0)))
 
 
 def _headline(layout: Layout, features: Features, kept: Array) -> list[int]:

@@ -1,4 +1,4 @@
-"""Keeps the notes that belong to the kept text: its callouts, and each footnote that it points to."""
+"""Keeps each note that kept text points to, whatever element holds it and wherever on the page it is."""
 
 import re
 from itertools import chain, islice
@@ -8,9 +8,7 @@ import numpy as np
 from turbohtml import Element, Node
 
 from internet_search.readers.html.content.blocks import Blocks
-from internet_search.readers.html.content.boilerplate import CLUTTER_NAME, CLUTTER_TAGS, NOTE_NAME, is_main, matching
-from internet_search.readers.html.content.features import Features
-from internet_search.readers.html.content.layout import Array, Layout
+from internet_search.readers.html.content.layout import Array
 from internet_search.readers.html.markup.tags import BLOCK_TAGS
 
 # The text of a link to a note: "1", "[a]", "(iv)", "*", "[note 2]", or a name in square brackets.
@@ -20,28 +18,6 @@ _MARK_CHARS = 40
 _CITING_CHARS = 12
 _NOTE_BLOCKS = 12
 _LEVELS_UP = 12
-
-
-def callouts(layout: Layout, features: Features, kept: Array, region: int) -> Array:
-    """For each block, whether it lies in a box that is named as a note or a warning, in or beside the content."""
-    lengths = features.lengths
-    is_left = ~kept & (2 * layout.link_lengths < lengths) & (lengths > _CITING_CHARS)
-    boxes = layout.inside(_content_box(layout, features, region)) & (layout.totals(is_left) > 0)
-    boxes = matching(layout, boxes & (layout.ends - layout.starts <= _NOTE_BLOCKS), NOTE_NAME)
-    if not boxes.any():
-        return np.zeros_like(kept)
-    unkept = layout.totals(kept) == 0
-    around = layout.totals(layout.blocks_in(boxes)) > 0
-    clutter = matching(layout, around & unkept, CLUTTER_NAME) | (around & unkept & layout.has_tag(*CLUTTER_TAGS))
-    return np.asarray(layout.blocks_in(boxes) & ~layout.blocks_in(clutter))
-
-
-def _content_box(layout: Layout, features: Features, region: int) -> int:
-    """The smallest box that holds the region and the headline, if it is in or is the page's declared content."""
-    box = region
-    while layout.starts[box] > features.headline:
-        box = layout.parents[box]
-    return box if layout.inherit(np.logical_or, is_main(layout))[box] else region
 
 
 def cited_notes(body: Element, blocks: Blocks, kept: Array) -> Array:
