@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: help search test test-live test-installed conformance lint format tox bench soak train clean
+.PHONY: help search test test-live test-external test-installed conformance lint format tox bench soak train clean
 
 help:  ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1: /p' Makefile
@@ -29,6 +29,10 @@ test: .venv/with-tools  ## Run the tests, which use loopback only, and measure c
 
 test-live: .venv/with-tools  ## Ask the real engines; needs the internet
 	$(BIN)/pytest -m live
+
+test-external: .venv/with-tools  ## Run the tests that need a browser, the model or other programs; see .ci/run
+	$(BIN)/internet-search download-model
+	$(BIN)/pytest -m external
 
 test-installed: .venv/with-tools  ## Install from a wheel and from git, and drive that with other clients; needs Node
 	$(BIN)/pytest -m installed -k "not conformance"

@@ -18,6 +18,18 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and item.config.getoption("--fail-on-skip"):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report
+
+
 @pytest.fixture(autouse=True)
 def _isolated(request, monkeypatch):
     """No test inherits the developer's settings or proxies, and none may reach beyond loopback."""
@@ -45,6 +57,7 @@ def anyio_backend():
 @pytest.fixture(scope="session")
 def corpus():
     if not CORPUS_DIR.is_dir():
+        assert not os.environ.get("CORPUS_DIR"), f"CORPUS_DIR names {CORPUS_DIR}, which is not a folder"
         pytest.skip("the third-party corpus is absent; point CORPUS_DIR at it")
     return CORPUS_DIR
 
@@ -110,7 +123,7 @@ def dns(monkeypatch):
 
 @pytest.fixture
 def redis():
-    if not shutil.which("redis-server") and not os.environ.get("CI"):
+    if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")
     server = Redis()
     yield server

@@ -26,7 +26,7 @@ def translated(error: BaseException, host: str) -> InternetSearchError:
         )
     if first(urllib3.exceptions.ProxyError, requests.exceptions.ProxyError):
         reason = one_line(str(causes[-1]), 100) if isinstance(causes[-1], OSError) else "unusable"
-        return NetworkError(f"The proxy gave no way to {host} ({reason}). Check {_PROXY_SETTINGS}.", transient=True)
+        return NetworkError(f"The proxy could not reach {host} ({reason}). Check {_PROXY_SETTINGS}.", transient=True)
     if first(urllib3.exceptions.NameResolutionError):
         return NetworkError(f"The name {host} could not be resolved. Check its spelling, and the network.")
     if first(ConnectionRefusedError):

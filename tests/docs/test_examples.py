@@ -1,0 +1,123 @@
+"""The manual's examples run, and print what it says. A loopback server stands in for every site that they name."""
+
+import io
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from tests.docs.manual import PAGES, examples, shows
+from tests.readers.pdfs import make_pdf
+from tests.standins.llms import FINAL_ANSWER, Llms
+from tests.standins.processes import COMMAND, environment, http_server
+from tests.standins.web import Answer, WebServer, article
+from tools.reading.manuals import unpacked
+
+PYTHON_MANUAL = "docs.python.org/3.11/"
+_SEPARATOR = "\n-- next example --\n"
+_OUR_COMMAND = re.compile(r"^(?:\w+=\S+ )*internet-search (?:research|search|fetch|config|cache)", re.M)
+_SETTINGS = dict.fromkeys(["search_timeout", "fetch_timeout", "research_timeout"], 200)
+
+
+class AnySite(WebServer):
+    """`/HOST/PATH` stands for `https://HOST/PATH`. With `manual`, Python's manual is served from that folder."""
+
+    manual = None
+
+    def answer(self, seen):
+        if self.manual and seen.path.startswith(f"/{PYTHON_MANUAL}"):
+            file = self.manual / seen.path.removeprefix(f"/{PYTHON_MANUAL}")
+            file = file / "index.html" if file.is_dir() else file
+            return Answer(file.read_bytes(), content_type=None) if file.is_file() else Answer(status=404)
+        if "pdf" in seen.path:
+            return Answer(make_pdf(["One page.", "Another page.", "A third page."]))
+        if seen.path.endswith((".png", ".jpg")):
+            Image.new("RGB", (30, 20)).save(picture := io.BytesIO(), "PNG")
+            return Answer(picture.getvalue())
+        return article("Tasks", ["To cancel an asyncio task, call its cancel method and then await it."])
+
+
+@pytest.fixture
+def any_site():
+    with AnySite() as server:
+        yield server
+
+
+@pytest.fixture
+def llms():
+    with Llms() as server:
+        yield server
+
+
+@pytest.fixture
+def run_page(any_site, llms, engines, settings, tmp_path):
+    """Runs a page's examples, and gives each with what it printed. Its Python blocks are one script."""
+    engines.result_url = lambda engine, number: f"{any_site.url}/{engine}.example/{number}"
+    env = environment(settings | _SETTINGS | {"site_apis": False}) | llms.environment() | {"PYTHONUTF8": "1"}
+
+    def run(*command):
+        command = [part.replace("https://", f"{any_site.url}/") for part in command]
+        done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout.replace(f"{any_site.url}/", "https://")
+
+    def run_page(page):
+        scripts = [each for each in examples(page) if each.language == "python"]
+        script = f"print({_SEPARATOR!r})\n".join(each.code for each in scripts)
+        printed = list(zip(scripts, run(sys.executable, "-c", script).split(_SEPARATOR), strict=bool(scripts)))
+        our_command = f'internet-search() {{ {shlex.join(COMMAND)} "$@"; }}\n'
+        commands = [each for each in examples(page) if each.language == "sh" and _OUR_COMMAND.search(each.code)]
+        return printed + [(each, run("bash", "-ec", our_command + each.code)) for each in commands]
+
+    return run_page
+
+
+def needs_a_real_site(example):
+    return bool(re.search(r"https://(?![\w.-]*example\b)", example.code))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_run(page, run_page):
+    for example, printed in run_page(page):
+        if example.output and not needs_a_real_site(example):
+            assert shows(example.output, printed), printed
+
+
+@pytest.mark.external
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(each.output and PYTHON_MANUAL in each.code for each in examples(page))]
+)
+def test_the_outputs_are_those_of_pythons_manual(page, run_page, any_site):
+    any_site.manual = unpacked("python3.11-doc") / "usr/share/doc/python3.11/html"
+    for example, printed in run_page(page):
+        if example.output and PYTHON_MANUAL in example.code:
+            assert shows(example.output, printed), printed
+
+
+def test_the_sdk_loops_return_each_mistake_to_the_model_and_end_with_its_answer(run_page, llms):
+    openai, anthropic, _ = (printed.strip() for _, printed in run_page("docs/agents.md"))
+    assert openai == anthropic == FINAL_ANSWER
+    _, to_openai, _, to_anthropic = (seen.params for seen in llms.seen)
+    results = [json.loads(message["content"]) for message in to_openai["messages"][2:]]
+    for result, words in zip(results, ["not valid JSON", "Unknown tool browse", "from 1 to 50"], strict=False):
+        assert words in result["error"]
+    assert "cancel method" in results[3]["sources"][0]["passages"][0]["text"]
+    assert [block["is_error"] for block in to_anthropic["messages"][2]["content"]] == [True, True, False]
+    assert [tool["function"]["name"] for tool in to_openai["tools"]] == [tool["name"] for tool in to_anthropic["tools"]]
+
+
+@pytest.mark.external
+def test_the_http_server_answers_curl_as_shown(settings, tmp_path):
+    (example,) = (each for each in examples("docs/deployment.md") if each.code.startswith("curl"))
+    with http_server(settings | {"mcp_auth_token": "change-me"}, tmp_path / "log") as server:
+        printed = subprocess.check_output(example.code.replace("http://127.0.0.1:8765", server.url), shell=True)
+    assert shows(example.output, printed.decode())
+
+
+def test_an_output_that_differs_is_noticed():
+    assert shows("one ... three\nfour", "one two three  four five")
+    assert not shows("one ... three", "three two one")
