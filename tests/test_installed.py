@@ -87,7 +87,9 @@ def wheel(tmp_path_factory):
 
 @pytest.mark.anyio
 @pytest.mark.parametrize("extras", ["", "[all]"])
-async def test_an_installation_from_a_wheel(extras, wheel, tmp_path, monkeypatch, settings, engines, site, saved, corpus):
+async def test_an_installation_from_a_wheel(
+    extras, wheel, tmp_path, monkeypatch, settings, engines, site, saved, corpus
+):
     monkeypatch.chdir(tmp_path)
     scripts = install(tmp_path / "venv", f"{wheel}{extras}")
     assert has_the_extras(scripts / "python") == bool(extras)

@@ -18,6 +18,8 @@ from tests.standins.web import Answer, WebServer, article
 from tools.reading.manuals import unpacked
 
 PYTHON_MANUAL = "docs.python.org/3.11/"
+# An example may take it for granted that the reader has made a client.
+_CLIENT = "import internet_search; web = internet_search.InternetSearch()\n"
 _SEPARATOR = "\n-- next example --\n"
 _OUR_COMMAND = re.compile(r"^(?:\w+=\S+ )*internet-search (?:research|search|fetch|config|cache)", re.M)
 _SETTINGS = dict.fromkeys(["search_timeout", "fetch_timeout", "research_timeout"], 200)
@@ -57,7 +59,8 @@ def llms():
 def run_page(any_site, llms, engines, settings, tmp_path):
     """Runs a page's examples, and gives each with what it printed. Its Python blocks are one script."""
     engines.result_url = lambda engine, number: f"{any_site.url}/{engine}.example/{number}"
-    env = environment(settings | _SETTINGS | {"site_apis": False}) | llms.environment() | {"PYTHONUTF8": "1"}
+    env = environment(settings | _SETTINGS | {"site_apis": False}) | llms.environment()
+    env |= {"PYTHONUTF8": "1", "WIKI_TOKEN": "a-token-for-the-wiki"}
 
     def run(*command):
         command = [part.replace("https://", f"{any_site.url}/") for part in command]
@@ -67,7 +70,7 @@ def run_page(any_site, llms, engines, settings, tmp_path):
 
     def run_page(page):
         scripts = [each for each in examples(page) if each.language == "python"]
-        script = f"print({_SEPARATOR!r})\n".join(each.code for each in scripts)
+        script = _CLIENT + f"print({_SEPARATOR!r})\n".join(each.code for each in scripts)
         printed = list(zip(scripts, run(sys.executable, "-c", script).split(_SEPARATOR), strict=bool(scripts)))
         our_command = f'internet-search() {{ {shlex.join(COMMAND)} "$@"; }}\n'
         commands = [each for each in examples(page) if each.language == "sh" and _OUR_COMMAND.search(each.code)]

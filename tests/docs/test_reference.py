@@ -77,9 +77,7 @@ def test_every_setting_with_its_default():
 
 def test_the_messages_in_troubleshooting_are_the_products_own():
     trees = (ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "internet_search").rglob("*.py"))
-    strings = "\n".join(
-        str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)
-    )
+    strings = "\n".join(str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
     quoted = first_column(prose("docs/troubleshooting.md"), "Message")
     assert len(quoted) > 20
     assert [message for message in quoted if message not in strings] == []

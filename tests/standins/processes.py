@@ -20,7 +20,7 @@ def environment(settings):
     inherited = {name: value for name, value in os.environ.items() if name.startswith(("COVERAGE", "HOME", "PATH"))}
     return (
         inherited
-        | {"PYTHONPATH": _OFFLINE, "INTERNET_SEARCH_PASSAGE_MODEL": "off"}
+        | {"PYTHONPATH": _OFFLINE, "INTERNET_SEARCH_PASSAGE_MODEL": "off", "INTERNET_SEARCH_BROWSER": "off"}
         | {f"INTERNET_SEARCH_{name.upper()}": str(value) for name, value in settings.items()}
     )
 
