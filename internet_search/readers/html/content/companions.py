@@ -22,11 +22,9 @@ def companions(layout: Layout, features: Features, kept: Array, region: int) -> 
     lengths, count = features.lengths, len(kept)
     inside = layout.inside(_box_with_headline(layout, features, region))
     left = inside[:count] & ~kept & (3 * layout.link_lengths < lengths)
-    if not left.any():
-        return left
     has_text, has_kept = layout.totals(np.array([left & (lengths > _NOTE_LETTERS), kept])) > 0
     notes = matching(layout, inside & has_text & (layout.ends - layout.starts <= _NOTE_BLOCKS), NOTE_NAME)
-    tables = left & layout.has_tag("table")[:count] & (layout.link_counts == 0)
+    tables = (inside & layout.has_tag("table"))[:count] & (layout.link_counts == 0)
     found = layout.blocks_in(notes) | tables
     found[:-1] |= tables[1:] & (features.levels[:-1] > 0)
     if found.any():
