@@ -66,6 +66,7 @@ class Loader:
             page = self._load(request, deadline, retries)
         finally:
             log_mask.reset(token)
+        # The browser may be what failed, and then another route of the page may not.
         if isinstance(page.error, UnsupportedContentError | DeadlineError) and self._renderer:
             page = replace(page, only_for_fragment=request.fragment)
         return masked(page, mask) if page.error or page.warnings else page

@@ -27,8 +27,8 @@ from internet_search.fetch.texts import TextCache
 from internet_search.net.browser.browser import Browser
 from internet_search.net.browser.executable import BrokenBrowserError, NoBrowserError
 from internet_search.net.browser.gateway import Gateway, Hop
-from internet_search.net.browser.settling import Settling
-from internet_search.net.guard import is_public, public_part_of
+from internet_search.net.browser.settling import Settling, Verdict
+from internet_search.net.guard import PrivateAddressError, is_public, public_part_of
 from internet_search.net.origin_headers import HeaderMask
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.secrecy import text_holds_a_secret
@@ -52,6 +52,7 @@ class _Snapshot(NamedTuple):
 
     dom: FetchedPage
     page: FetchedPage
+    # False if another try might give more text.
     is_final: bool
 
 
@@ -149,10 +150,9 @@ class Renderer:
         check_status([gateway.document])
         if not (html := tab.html(self._max_chars)) or not is_web_url(tab.url):
             return None
-        is_complete = has_settled and not gateway.pending
         cut_warning = f"The rendered page was cut at {len(html)} characters ({PREFIX}FETCH_MAX_BYTES)."
         warnings = {
-            _UNFINISHED_WARNING: not is_complete,
+            _UNFINISHED_WARNING: not has_settled,
             f"Text may be missing. {_failures(gateway)}": bool(gateway.failures),
             cut_warning: len(html) == self._max_chars,
         }
@@ -169,7 +169,7 @@ class Renderer:
             page = self._read(dom, request, deadline)
         except NeedsBrowserError:
             return None
-        return _Snapshot(dom, page, is_complete and not any(error.transient for _, error in gateway.failures))
+        return _Snapshot(dom, page, has_settled and not any(error.transient for _, error in gateway.failures))
 
     def _read(self, dom: FetchedPage, request: PageRequest, deadline: Deadline) -> FetchedPage:
         document = self._processor.read(_as_reply(dom), request, None, deadline).document
@@ -183,11 +183,12 @@ def _wait_for_text(
     settling, empty_state = Settling(time.monotonic()), None
     while waiting.remaining:
         state = tab.state()
-        if settling.has_settled(state, gateway.pending, gateway.last_active_at, time.monotonic()):
-            if state != empty_state and (snapshot := take(True)):
+        verdict = settling.judge(state, gateway.pending, gateway.last_active_at, time.monotonic())
+        if verdict is not Verdict.BUSY:
+            if state != empty_state and (snapshot := take(verdict is Verdict.SETTLED)):
                 return snapshot
             empty_state = state
-            if not gateway.pending and settling.unchanged_for(time.monotonic()) > _EMPTY_PAGE_SECONDS:
+            if settling.quiet_for > _EMPTY_PAGE_SECONDS:
                 raise UnsupportedContentError(
                     f"The page shows no text in a browser either. {_failures(gateway) or 'Try another source.'}"
                 )
@@ -208,6 +209,6 @@ def _failures(gateway: Gateway) -> str:
         return ""
     host, error = gateway.failures[0]
     # The guard's own message advises a setting that has no effect here.
-    is_private = error.error_type == "invalid_url" and "FETCH_ALLOW_PRIVATE" in str(error)
+    is_private = isinstance(error, PrivateAddressError)
     reason = "A page may not reach a private address of another origin." if is_private else redacted(str(error))
     return f"{len(gateway.failures)} of the page's requests failed, the first to {host}: {one_line(reason, 300)}"

@@ -21,6 +21,10 @@ _EMBEDDING_IPV4 = tuple(map(ip_network, ["::ffff:0:0/96", "::ffff:0:0:0/96", "64
 _LOCAL_SUFFIXES = ("localhost", "local", "internal", "home.arpa")
 
 
+class PrivateAddressError(InvalidURLError):
+    pass
+
+
 @dataclass(frozen=True)
 class Guard:
     allowed: tuple[str, ...] = ()
@@ -80,4 +84,4 @@ def _refusal(host: str, address: Address | None) -> InvalidURLError:
             f"{host} resolves to {address}, which is not public: a VPN or proxy with fake DNS gives such answers. "
             f"If you use one, set {setting}={_FAKE_DNS_RANGE}."
         )
-    return InvalidURLError(f"{host} is not a public address. To read it all the same, add it to {setting}.")
+    return PrivateAddressError(f"{host} is not a public address. To read it all the same, add it to {setting}.")

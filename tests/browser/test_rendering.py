@@ -11,7 +11,7 @@ from internet_search.config.settings import Settings
 from internet_search.fetch import rendering
 from internet_search.net.browser import browser, executable, gateway, settling
 from internet_search.net.browser.gateway import BrowserRequest
-from internet_search.net.browser.settling import PageState, Settling
+from internet_search.net.browser.settling import PageState, Settling, Verdict
 from tests.browser.pages import AUTH, HTML, TEXT, shell
 from tests.standins.web import Answer, article, eventually, plain, redirect
 
@@ -404,18 +404,26 @@ print([name for name in sys.modules if name.startswith(("playwright", "internet_
 
 
 @pytest.mark.parametrize(
-    ("busy_with", "settles_at"),
+    ("busy_with", "outcome"),
     [
-        ({}, 0.25),
-        ({"last_request_at": 1}, 1.25),
-        ({"has_timers": True}, 2),
-        ({"pending": 1}, 6),
+        ({}, (0.25, Verdict.SETTLED)),
+        ({"last_request_at": 1}, (1.25, Verdict.SETTLED)),
+        ({"has_timers": True}, (2, Verdict.SETTLED)),
+        ({"pending": 1}, (6, Verdict.STALLED)),
+        ({"last_request_at": 5.9}, (6, Verdict.STALLED)),
         ({"is_loading": True}, None),
     ],
 )
-def test_how_long_unchanged_text_is_waited_for(busy_with, settles_at):
+def test_how_long_unchanged_text_is_waited_for(busy_with, outcome):
     given = {"is_loading": False, "has_timers": False, "pending": 0, "last_request_at": 0} | busy_with
     state, watch = PageState(7, given["is_loading"], given["has_timers"]), Settling(0)
-    moments = (step / 4 for step in range(40))
-    settled = (now for now in moments if watch.has_settled(state, given["pending"], given["last_request_at"], now))
-    assert next(settled, None) == settles_at
+    moments = [step / 4 for step in range(40)]
+    verdicts = ((now, watch.judge(state, given["pending"], given["last_request_at"], now)) for now in moments)
+    assert next((each for each in verdicts if each[1] is not Verdict.BUSY), None) == outcome
+
+
+def test_the_wait_for_an_empty_page_starts_when_its_slow_data_arrives():
+    state, watch = PageState(7, is_loading=False, has_timers=False), Settling(0)
+    for pending, last_request_at, now in [(1, 0, 0), (1, 0, 7), (0, 8, 8.5)]:
+        watch.judge(state, pending, last_request_at, now)
+    assert watch.quiet_for == 0.5

@@ -19,7 +19,7 @@ from internet_search.core.wire import HTML_TYPES, Reply, Request
 from internet_search.errors import HTTPError, InternetSearchError
 from internet_search.net.origin_headers import with_origin_headers
 from internet_search.net.redirects import RedirectChain
-from internet_search.telemetry.faults import detached
+from internet_search.telemetry.faults import as_our_error
 
 MAX_REQUESTS = 300
 MAX_BYTES = 50_000_000
@@ -93,8 +93,8 @@ class Gateway:
         self._count_pending(1)
         try:
             return self._navigate(request) if request.kind == "document" else self._fetch(request)
-        except InternetSearchError as error:
-            self._record_failure(request, error)
+        except Exception as error:  # noqa: BLE001
+            self._record_failure(request, as_our_error(error))
             return None
         finally:
             self._count_pending(-1)
@@ -159,7 +159,7 @@ class Gateway:
 
     def _record_failure(self, request: BrowserRequest, error: InternetSearchError) -> None:
         if request.kind != "stylesheet":
-            self.failures.append((host_of(request.url), detached(error)))
+            self.failures.append((host_of(request.url), error))
 
 
 def _headers_of(request: BrowserRequest) -> HeadersByOrigin:

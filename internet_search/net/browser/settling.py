@@ -1,6 +1,7 @@
 """Decides when a page has finished writing its text. "Network idle" comes too early for pages such as Swagger UI."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 _QUIET_SECONDS = 0.25
 # Many pages always have a timer set or a request open, so neither is waited for without end.
@@ -16,22 +17,29 @@ class PageState:
     has_timers: bool
 
 
+class Verdict(Enum):
+    BUSY = auto()
+    SETTLED = auto()
+    # The text has long been the same, but requests go on.
+    STALLED = auto()
+
+
 class Settling:
     def __init__(self, now: float) -> None:
-        self.fingerprint: int | None = None
+        self._fingerprint: int | None = None
         self._changed_at = now
+        # Seconds since the text changed or a request was under way.
+        self.quiet_for = 0.0
 
-    def unchanged_for(self, now: float) -> float:
-        return now - self._changed_at
-
-    def has_settled(self, state: PageState | None, pending: int, last_request_at: float, now: float) -> bool:
+    def judge(self, state: PageState | None, pending: int, last_request_at: float, now: float) -> Verdict:
         """`state` is `None` between two documents. `last_request_at` is when a request last began or ended."""
-        if state is None or state.fingerprint != self.fingerprint:
-            self.fingerprint, self._changed_at = state.fingerprint if state else None, now
-            return False
-        if self.unchanged_for(now) >= _REQUEST_SECONDS:
-            return not state.is_loading
-        if pending or state.is_loading:
-            return False
-        quiet_for = now - max(self._changed_at, last_request_at)
-        return quiet_for >= _QUIET_SECONDS and (not state.has_timers or self.unchanged_for(now) >= _TIMER_SECONDS)
+        if state is None or state.fingerprint != self._fingerprint:
+            self._fingerprint, self._changed_at, self.quiet_for = state.fingerprint if state else None, now, 0.0
+            return Verdict.BUSY
+        self.quiet_for = 0.0 if pending else now - max(self._changed_at, last_request_at)
+        unchanged_for = now - self._changed_at
+        if state.is_loading:
+            return Verdict.BUSY
+        if pending or self.quiet_for < _QUIET_SECONDS:
+            return Verdict.STALLED if unchanged_for >= _REQUEST_SECONDS else Verdict.BUSY
+        return Verdict.BUSY if state.has_timers and unchanged_for < _TIMER_SECONDS else Verdict.SETTLED
