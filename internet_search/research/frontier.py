@@ -31,7 +31,8 @@ _DESCRIPTIONS_COMPARED = 120
 _MANY_CANDIDATES = 5000
 _LISTINGS_PER_ROUND = 3
 _LISTINGS_SHARE = 0.18
-_MIN_TITLE_CHARS = 9
+# A label such as "Next" or "3.1" names a page only until a longer one is found.
+_GOOD_TITLE_CHARS = 9
 _MAX_TITLE_CHARS = 130
 
 _PUNCTUATION = re.compile(r"\.(?:html?|php|aspx?)$|[\W_]+")
@@ -79,7 +80,7 @@ class Frontier:
             candidate.sources.update([source] if source else [])
             if not fragment:
                 candidate.listing = max(candidate.listing, listing_behind(url, label, depth))
-            if not candidate.title and len(label) >= _MIN_TITLE_CHARS:
+            if len(candidate.title) < min(len(label), _GOOD_TITLE_CHARS):
                 is_summary = context.startswith(label) and len(context) < _MAX_TITLE_CHARS
                 candidate.title = context if is_summary else label[:_MAX_TITLE_CHARS]
             self._describe(candidate, candidate.labels, f"{label} {_PUNCTUATION.sub(' ', fragment)}".strip())

@@ -22,6 +22,8 @@ Progress = Callable[[int, int], None]
 
 # Another page is cheaper than waiting out a back-off.
 _NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
+# A call holds all its pages in memory.
+_MAX_CHARS = 30_000_000
 
 
 @dataclass(frozen=True)
@@ -88,10 +90,12 @@ class PagesRead:
         self._max_pages = max_pages
         self._progress = progress
         self._identities: set[str] = set()
+        self._chars = 0
 
     @property
     def room(self) -> int:
-        return self._max_pages - len(self.pages)
+        """How many more pages may be read."""
+        return self._max_pages - len(self.pages) if self._chars < _MAX_CHARS else 0
 
     def add(self, url: str, fetched: FetchedPage) -> Page | None:
         """Returns None for a failure, and for a page that was already read under another URL."""
@@ -108,6 +112,9 @@ class PagesRead:
         if document.resume_at is not None:
             warnings += (f"Time ran out after page {document.resume_at} of this PDF.",)
         self.pages.append(Page(final_url, replace(document, warnings=()), fetched.links, warnings))
+        self._chars += len(document.text)
+        if self._chars >= _MAX_CHARS:
+            self.warnings.append(f"No further page was begun after {_MAX_CHARS:,} characters had been read.")
         self._progress(len(self.pages), self._max_pages)
         return self.pages[-1]
 

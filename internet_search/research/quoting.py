@@ -13,6 +13,8 @@ from internet_search.research.pages import Page
 _INLINE = re.compile(
     rf"\\.|(?P<ticks>`++)[^\n]{{1,500}}?(?P=ticks)|(?P<opening>!?\[)|(?P<target>{LINK_TARGET.pattern})|(?P<closing>\])"
 )
+_INTRODUCTION = re.compile(r"[:：]\s*+")
+_MAX_CODE_CHARS = 1200
 _SAFE_IN_FRAGMENT = "!$&'*+,/:;=?@"
 
 
@@ -38,6 +40,16 @@ class QuotedPage:
                 parts += [without_links(self.text[start:code_start]), self.text[code_start:code_end]]
                 start = code_end
         return "".join([*parts, without_links(self.text[start : span.end])])
+
+    def with_its_code(self, span: Span) -> Span:
+        """The span with the whole of a short code block that it cuts, or that it introduces with a colon."""
+        start, end = span
+        for code in self._code_blocks:
+            is_cut = code.start < span.end and span.start < code.end
+            is_introduced = code.start >= span.end and _INTRODUCTION.fullmatch(self.text, span.end - 1, code.start)
+            if (is_cut or is_introduced) and code.end - code.start <= _MAX_CODE_CHARS:
+                start, end = min(start, code.start), max(end, code.end)
+        return Span(start, end)
 
     @cached_property
     def _sections(self) -> SectionTree:

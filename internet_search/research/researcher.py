@@ -3,8 +3,10 @@
 All of it runs in the caller's thread, which only waits for the threads that search and download.
 """
 
+import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from internet_search.concurrency.deadline import Deadline
@@ -13,7 +15,8 @@ from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
 from internet_search.core.document import Document
 from internet_search.core.urls import site_of
-from internet_search.errors import CancelledError, ValidationError
+from internet_search.errors import CancelledError, RateLimitedError, ValidationError
+from internet_search.excerpts.across import RankedPassages
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.models import ResearchResponse
 from internet_search.research.crawl import Crawl
@@ -32,7 +35,9 @@ _GATHERING_SHARE = 0.75
 _SEARCHING_SHARE = 0.6
 # Scoring the links of one round by meaning may take this share of the time that is left for gathering.
 _LINK_SCORING_SHARE = 0.15
-_RESULTS_IN_A_SITE = 8
+_ONE_PAGE_OF_RESULTS = 10
+# Ranking forty pages needs a core and much memory, so calls take turns at it.
+_RANKINGS_AT_ONCE = 2
 
 
 class Researcher:
@@ -40,6 +45,7 @@ class Researcher:
         self._settings = settings
         self._searcher = searcher
         self._fetcher = fetcher
+        self._ranking = threading.Semaphore(_RANKINGS_AT_ONCE)
 
     def research(self, request: ResearchRequest, deadline: Deadline, progress: Progress) -> ResearchResponse:
         """Raises only for a bad argument. Every other failure comes back in the response."""
@@ -50,15 +56,23 @@ class Researcher:
                 raise deadline.error
             if not read.pages:
                 return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
-            # An index has every word of any question and answers none.
-            documents = [Document("") if page.url in read.indexes else page.document for page in read.pages]
-            finder = self._fetcher.processor.finder
-            ranked = finder.across(documents, _wording(request), seconds_left=lambda: deadline.remaining)
-            return answered(request, read, ranked)
+            return answered(request, read, self._rank(request, read, deadline))
         except ValidationError:
             raise
         except Exception as error:  # noqa: BLE001
             return unanswered(request, as_our_error(error), read.warnings)
+
+    def _rank(self, request: ResearchRequest, read: PagesRead, deadline: Deadline) -> RankedPassages:
+        # An index has every word of any question and answers none.
+        documents = [Document("") if page.url in read.indexes else page.document for page in read.pages]
+        # A call that is out of time ranks out of turn, because it must return what it has.
+        has_a_turn = self._ranking.acquire(timeout=deadline.remaining / 2)
+        try:
+            finder = self._fetcher.processor.finder
+            return finder.across(documents, _wording(request), seconds_left=lambda: deadline.remaining)
+        finally:
+            if has_a_turn:
+                self._ranking.release()
 
     def _gather(self, request: ResearchRequest, read: PagesRead, whole_call: Deadline) -> None:
         with whole_call.child(_GATHERING_SHARE * whole_call.remaining) as deadline:
@@ -73,19 +87,29 @@ class Researcher:
     def _read_results(
         self, request: ResearchRequest, downloads: Downloads, read: PagesRead, deadline: Deadline
     ) -> None:
-        """A page that fails is replaced by the next result."""
-        results = self._search(request, request.queries, deadline, wanted=request.max_pages).results()
-        read.warnings += results.warnings if results.hits else ["The search found nothing.", *results.warnings]
+        """A page that fails is replaced by the next result. If the results run out, the engines are asked for more."""
+        wanted = max(request.max_pages, _ONE_PAGE_OF_RESULTS)
+        results = self._search(request, request.queries, deadline, wanted=wanted).results()
+        read.warnings += results.warnings
         if results.error:
-            del read.warnings[0]
             raise results.error
-        waiting = deque(hit.url for hit in results.hits)
+        if not results.hits:
+            read.warnings.insert(0, "The search found nothing.")
+        urls = [hit.url for hit in results.hits]
         with self._fetcher.admit(None, deadline):
-            while downloads or (waiting and read.room and deadline.remaining):
-                while waiting and len(downloads) < min(read.room, MAX_URLS) and deadline.remaining:
-                    downloads.start(waiting.popleft())
-                for url, fetched in downloads.wait():
-                    read.add(url, fetched)
+            self._read_in_order(urls, downloads, read, deadline)
+        if read.room and deadline.remaining and len(urls) >= wanted:
+            more = self._search(request, request.queries, deadline, wanted=2 * wanted).results()
+            with suppress(RateLimitedError), self._fetcher.admit(None, deadline):
+                self._read_in_order([hit.url for hit in more.hits if hit.url not in urls], downloads, read, deadline)
+
+    def _read_in_order(self, urls: list[str], downloads: Downloads, read: PagesRead, deadline: Deadline) -> None:
+        waiting = deque(urls)
+        while downloads or (waiting and read.room and deadline.remaining):
+            while waiting and len(downloads) < min(read.room, MAX_URLS) and deadline.remaining:
+                downloads.start(waiting.popleft())
+            for url, fetched in downloads.wait():
+                read.add(url, fetched)
 
     def _crawl(
         self, request: ResearchRequest, site: str, downloads: Downloads, read: PagesRead, deadline: Deadline
@@ -99,7 +123,9 @@ class Researcher:
             if not may_be_searched(site, self._settings):
                 return None
             queries = site_queries(request.queries, folder)
-            return self._search(request, queries, deadline, wanted=_RESULTS_IN_A_SITE, may_ask=partial(is_public, site))
+            return self._search(
+                request, queries, deadline, wanted=_ONE_PAGE_OF_RESULTS, may_ask=partial(is_public, site)
+            )
 
         with self._fetcher.admit(site_of(site), deadline):
             Crawl(site, self._settings, downloads, read, deadline).run(_wording(request), score_texts, search)

@@ -16,6 +16,8 @@ _NO_MATCH = "Nothing on the pages that were read matches the question. Try other
 _ONLY_CLOSE = (
     "No word of the question is in these passages. They are only the closest in meaning, and may not answer it."
 )
+# Warnings are about this many passages, which is roughly what a response holds.
+_BEST_PASSAGES = 10
 _MAX_WARNING_CHARS = 300
 _SHOWN_URL_CHARS = 100
 _MAX_ERROR_CHARS = 600
@@ -30,7 +32,7 @@ def max_size(max_chars: int) -> int:
 
 def answered(request: ResearchRequest, read: PagesRead, ranked: RankedPassages) -> ResearchResponse:
     response = ResearchResponse(question=request.question, pages_read=len(read.pages))
-    best = ranked.passages[:10]
+    best = ranked.passages[:_BEST_PASSAGES]
     doubts = [] if any(each.has_query_word for each in best) else [_ONLY_CLOSE if best else _NO_MATCH]
     about_sources = [
         f"{_shown(page.url)}: {warning}"

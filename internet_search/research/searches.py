@@ -16,9 +16,9 @@ from internet_search.search.fusion import fuse
 from internet_search.search.searcher import Searcher
 from internet_search.telemetry.faults import as_our_error
 
-# Results beyond `max_pages` replace the pages that fail. Two keep a default call to one page of an engine's results.
-_SPARE_RESULTS = 2
 _MAX_RESULTS = 50
+# A search that ends a moment early can still hand over what its engines gave it.
+_SHARE_OF_THE_TIME = 0.95
 
 
 class Results(NamedTuple):
@@ -46,7 +46,7 @@ class Searches:
         self._searcher = searcher
         self._request = request
         self._deadline = deadline
-        self._max_results = min(wanted + _SPARE_RESULTS, _MAX_RESULTS)
+        self._max_results = min(wanted, _MAX_RESULTS)
         self._may_ask = may_ask
         threads = ThreadPoolExecutor(len(queries), thread_name_prefix="internet-search-research")
         self._answers = {query: threads.submit(contextvars.copy_context().run, self._ask, query) for query in queries}
@@ -82,8 +82,7 @@ class Searches:
             include_domains=request.include_domains,
             exclude_domains=request.exclude_domains,
         )
-        # A search that ends a moment early can still hand over what its engines gave it.
-        with self._deadline.child(0.95 * self._deadline.remaining) as deadline:
+        with self._deadline.child(_SHARE_OF_THE_TIME * self._deadline.remaining) as deadline:
             return self._searcher.search(search, deadline)
 
     def _answer(self, future: Future[Answer]) -> Answer:

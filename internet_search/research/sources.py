@@ -14,6 +14,9 @@ from internet_search.research.pages import Page
 from internet_search.research.quoting import QuotedPage
 
 _MAX_TITLE_CHARS = 150
+# An example is worth its room only after one of the best passages.
+_GIVEN_THEIR_CODE = 4
+_MAX_GAP_CHARS = 20
 _LIST_SEPARATOR = ", "
 
 
@@ -44,15 +47,19 @@ class SourceList:
 
     def fill(self, ranked: Iterable[RankedPassage]) -> None:
         """Adds each passage that fits, best first. Only the best of all is shortened to fit."""
-        for passage in ranked:
+        for rank, passage in enumerate(ranked):
             number, span = passage.document, passage.span
             words = self._pages[number].words(span)
             if not words.strip() or (self._entries and len(words) > self._chars_left):
                 continue
             if self._copies.is_copy(words, number):
                 continue
-            with_header = [passage.header, span] if passage.header else [span]
-            if self._add(number, with_header) or (not self._entries and self._add_beginning(number, span)):
+            header = [passage.header] if passage.header else []
+            if (
+                (rank < _GIVEN_THEIR_CODE and self._add(number, [*header, self._pages[number].with_its_code(span)]))
+                or self._add(number, [*header, span])
+                or (not self._entries and self._add_beginning(number, span))
+            ):
                 self._copies.add(words, number)
 
     def _add_beginning(self, number: int, span: Span) -> bool:
@@ -99,4 +106,8 @@ def _joined(spans: list[Span], text: str) -> list[Span]:
 
 
 def _follows(span: Span, earlier: Span, text: str) -> bool:
-    return span.start - earlier.end < 20 and not text[earlier.end : span.start].strip() and text[span.start] != "#"
+    return (
+        span.start - earlier.end < _MAX_GAP_CHARS
+        and not text[earlier.end : span.start].strip()
+        and text[span.start] != "#"
+    )

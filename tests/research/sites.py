@@ -35,6 +35,19 @@ def robots(*lines):
     return plain("\n".join(["User-agent: *", *lines]))
 
 
+def paths(site):
+    return [seen.path for seen in site.seen]
+
+
+def dull_pages(site, count, folder="/docs/"):
+    links = [
+        (f"Topic {number}", f"{folder}topic-{chr(97 + number % 26)}{'x' * (number // 26)}") for number in range(count)
+    ]
+    for text, path in links:
+        site.serve(path, page(text))
+    return links
+
+
 def texts(response):
     return [passage.text for source in response.sources for passage in source.passages]
 

@@ -3,25 +3,12 @@ import time
 
 import pytest
 
-from tests.research.sites import ANSWER, QUESTION, has_the_answer, page, robots, sitemap
+from tests.research.sites import ANSWER, QUESTION, dull_pages, has_the_answer, page, paths, robots, sitemap
 from tests.standins.web import HANG, Answer, WebServer, eventually, redirect
 
 
-def paths(site):
-    return [seen.path for seen in site.seen]
-
-
-def serve_dull_pages(site, count, folder="/docs/"):
-    links = [
-        (f"Topic {number}", f"{folder}topic-{chr(97 + number % 26)}{'x' * (number // 26)}") for number in range(count)
-    ]
-    for text, path in links:
-        site.serve(path, page(text))
-    return links
-
-
 def test_the_most_promising_links_are_followed_first(web, site, engines):
-    dull = serve_dull_pages(site, 40)
+    dull = dull_pages(site, 40)
     site.serve("/docs/", page("Manual", links=[*dull, ("Sending parcels", "sending")]))
     site.serve("/docs/sending", page("Sending", links=[("Refunds", "money")]))
     site.serve("/docs/money", page("Money", ANSWER))
@@ -48,7 +35,7 @@ def test_a_second_question_is_answered_from_the_cache(web, site):
 
 @pytest.mark.parametrize("place", ["/sitemap.xml", "/docs/sitemap.xml", "/named.xml"])
 def test_a_page_that_only_the_sitemap_lists_is_found(web, site, place):
-    dull = serve_dull_pages(site, 30)
+    dull = dull_pages(site, 30)
     site.serve("/docs/", page("Manual", links=dull))
     if place == "/named.xml":
         site.serve("/robots.txt", robots(f"Sitemap: {site.url}/named.xml", "Sitemap: http://[broken"))
@@ -116,7 +103,7 @@ def test_the_crawl_keeps_to_max_per_host(make_client, site):
             under_way[0] -= 1
         return page(seen.path)
 
-    links = serve_dull_pages(site, 12, "/")
+    links = dull_pages(site, 12, "/")
     for _, path in links:
         site.serve(path, counted)
     site.serve("/", page("Manual", links=links))
@@ -125,7 +112,7 @@ def test_the_crawl_keeps_to_max_per_host(make_client, site):
 
 
 def test_the_crawl_stops_when_the_site_asks_it_to(web, site):
-    links = serve_dull_pages(site, 30, "/")
+    links = dull_pages(site, 30, "/")
     site.serve("/", page("Manual", ANSWER, links=links))
     for _, path in links:
         site.serve(path, Answer(status=429))

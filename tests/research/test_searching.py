@@ -152,3 +152,12 @@ async def test_cancelling_stops_the_downloads(settings, site):
 def test_a_bad_argument_is_named(web, arguments):
     with pytest.raises(ValidationError, match=next(iter(arguments))):
         web.research(**{"question": QUESTION} | arguments)
+
+
+def test_more_results_are_asked_for_when_the_first_ones_fail(web, site):
+    for number in range(1, 17):
+        site.serve(f"/{number}", Answer(status=404))
+    site.serve("/18", page("Help", ANSWER))
+    response = web.research(QUESTION, max_pages=2)
+    assert has_the_answer(response)
+    assert response.warnings[0].startswith("16 pages could not be read")

@@ -1,0 +1,59 @@
+"""A proxy on loopback stands in for the way to a public site: it connects to loopback whatever the host."""
+
+import pytest
+
+from tests.research.sites import ANSWER, QUESTION, dull_pages, has_the_answer, page
+from tests.standins import markup
+from tests.standins.proxies import Proxy
+from tests.standins.web import Answer
+
+
+@pytest.fixture
+def docs(site, engines, dns, monkeypatch):
+    """The URL of a site whose answer is on a page that only the engine knows."""
+    url = f"http://docs.example.com:{site.port}/guide/"
+    site.serve("/guide/", page("Manual", links=dull_pages(site, 20, "/guide/")))
+    site.serve("/guide/orphan", page("Money", ANSWER))
+    results = [(QUESTION, url + place, ANSWER) for place in ("../blog/refunds", "orphan")]
+    engines.script("searxng", markup.searxng(results), markup.searxng([]))
+    with Proxy() as proxy:
+        monkeypatch.setenv("HTTP_PROXY", f"http://{proxy.address}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield url
+
+
+@pytest.fixture
+def settings(settings):
+    return settings | {"search_engines": "searxng", "max_retries": 0}
+
+
+def test_a_public_site_is_searched_as_well(docs, web, engines, site):
+    assert has_the_answer(web.research(QUESTION, site=docs, max_pages=6))
+    assert engines.asked("searxng")[0].params["q"] == f"{QUESTION} site:docs.example.com/guide"
+    assert not site.requests_for("/blog")
+
+
+def test_the_results_are_awaited_when_no_link_is_left(docs, web, site):
+    site.serve("/guide/", page("Manual"))
+    assert has_the_answer(web.research(QUESTION, site=docs))
+
+
+def test_a_failed_search_leaves_the_links(docs, web, engines):
+    engines.script("searxng", Answer(status=500))
+    response = web.research(QUESTION, site=docs, max_pages=6)
+    assert (response.pages_read, response.error) == (6, None)
+    assert any("search of the site failed" in warning for warning in response.warnings)
+
+
+@pytest.mark.parametrize("reason", ["headers", "password", "token", "named as private", "private address"])
+def test_no_engine_hears_of_a_site_that_is_not_open_to_all(make_client, engines, dns, site, docs, reason):
+    changes = {
+        "headers": {"fetch_headers": {f"http://docs.example.com:{site.port}": {"X-Token": "abcdefgh"}}},
+        "named as private": {"fetch_allow_private": "docs.example.com"},
+    }
+    urls = {"password": docs.replace("//", "//me:secret@"), "token": f"{docs}?api_key=abcdefgh"}
+    if reason == "private address":
+        dns["docs.example.com"] = ["127.0.0.1"]
+    response = make_client(**changes.get(reason, {})).research(QUESTION, site=urls.get(reason, docs), max_pages=6)
+    assert response.pages_read == 6
+    assert not engines.seen
