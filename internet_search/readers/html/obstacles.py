@@ -1,6 +1,7 @@
 """Pages that stand in the way of the content: bot walls, empty JavaScript shells, sign-in forms and paywalls."""
 
 import re
+from collections.abc import Iterator
 
 from internet_search.core.document import Source
 from internet_search.errors import HTTPError, NeedsBrowserError
@@ -62,7 +63,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 
-_SIGN_IN_CHARS = 5000
+_SIGN_IN_CHARS = 3000
 # How much prose may stand beside a password field: more if the page calls itself a sign-in page.
 _PROSE_BESIDE_A_FORM, _PROSE_BESIDE_A_TITLED_FORM = 300, 1500
 _SIGN_IN = re.compile(
@@ -72,19 +73,20 @@ _SIGN_IN = re.compile(
 )
 
 _TEASER_CHARS = 5000
+_DEMAND_CHARS = 150
 # Sites declare a paywall on articles that they serve whole, so the declaration alone counts only on a short one.
 _DECLARED_TEASER_CHARS = 2500
-# Each demand is listed under words that it must contain, which are much quicker to look for.
+# Each demand is listed under a word that it must contain, which is much quicker to look for.
 _PAYWALL_DEMANDS = {
-    " reading": r"(?:subscribe|(?:sign|log) ?(?:in|up)|register|account|member|subscriber)(?: now| today)? to "
+    "reading": r"(?:subscribe|(?:sign|log) ?(?:in|up)|register|account|member|subscriber)(?: now| today)? to "
     r"(?:continue|keep) reading(?! and get)|to (?:continue|keep) reading,? (?:please )?(?:subscribe|sign|log|register)",
-    "subscribe to": r"subscribe to (?:read|unlock) (?:the (?:full|rest)|this (?:article|story|post))",
+    "subscribe": r"subscribe to (?:read|unlock) (?:the (?:full|rest)|this (?:article|story|post))",
     "subscribers": r"(?:article|story|post|content) is (?:\w+ ){0,2}(?:for|to) (?:paid |paying |our )?subscribers",
     "members": r"(?:article|story|post|content) is (?:\w+ ){0,2}(?:for|to) (?:paid |paying |our )?members",
-    "reached your": r"reached your (?:\w+ ){0,3}(?:article limit|free articles)",
+    "reached": r"reached your (?:\w+ ){0,3}(?:article limit|free articles)",
     "abonn": r"réservée? aux abonnés|exklusiv für abonnenten",
-    "weiterlesen mit": r"weiterlesen mit \w+ ?(?:\+|plus)",
-    "exclusivo para": r"exclusivo para (?:suscr|assin)",
+    "weiterlesen": r"weiterlesen mit \w+ ?(?:\+|plus)",
+    "exclusivo": r"exclusivo para (?:suscr|assin)",
 }
 
 
@@ -94,9 +96,9 @@ def refuse_bot_wall(source: Source) -> None:
 
 
 def refuse_walled_page(page: HtmlPage, source: Source) -> None:
-    lines = _short_text(page, _WALL_CHARS)
-    if lines is None:
+    if not _is_short(page, _WALL_CHARS):
         return
+    lines = "\n".join(filter(None, (" ".join(line.split()) for line in page.body.to_text().splitlines())))
     titled, demands = bool(_WALL_TITLE.search(page.metadata.title)), bool(_WALL_DEMAND.search(lines))
     is_terse = len(lines) < _TERSE_WALL_CHARS and not page.body.select_one("article, pre")
     signs = titled + demands + bool(_WALL_SCRIPTS.search(source.body) and not page.body.select_one("pre, code"))
@@ -111,7 +113,7 @@ def _has_challenge(page: HtmlPage) -> bool:
 
 
 def refuse_empty_shell(page: HtmlPage) -> None:
-    if not page.has_scripts or _short_text(page, _SHELL_CHARS) is None:
+    if not page.has_scripts or not _is_short(page, _SHELL_CHARS):
         return
     if any(page.body.iter_elements(FRAME_TAGS)) and not _has_unfilled(page, _APP_ROOTS):
         return
@@ -138,16 +140,18 @@ def _letters(text: str) -> int:
 
 def is_sign_in_page(page: HtmlPage) -> bool:
     """Some sites ask for the password on a second page, so a form under such a title is enough."""
-    if not page.body.select_one("form, input") or _short_text(page, _SIGN_IN_CHARS) is None:
+    if not _is_short(page, _SIGN_IN_CHARS) or not page.body.select_one("form, input"):
         return False
     titles = [page.metadata.title, *(" ".join(heading.text.split()) for heading in page.body.select("h1"))]
     is_titled = any(map(_SIGN_IN.search, titles))
     asks_password = any(not field.closest("header, nav, aside, footer") for field in page.body.select("input"))
+    if not is_titled and not asks_password:
+        return False
     in_forms = sum(map(prose_length, page.body.select("form:not(form form, :has(article, main))")))
     prose = prose_length(page.body) - min(in_forms, _PROSE_BESIDE_A_FORM)
     if is_titled and asks_password:
         return prose < _PROSE_BESIDE_A_TITLED_FORM
-    return (is_titled or asks_password) and prose < _PROSE_BESIDE_A_FORM and not page.body.select_one("article p, pre")
+    return prose < _PROSE_BESIDE_A_FORM and not page.body.select_one("article p, pre")
 
 
 def is_paywalled(page: HtmlPage, text: str) -> bool:
@@ -158,14 +162,19 @@ def is_paywalled(page: HtmlPage, text: str) -> bool:
         for part in (entity, *objects_in(entity.get("hasPart"))):
             if str(part.get("isAccessibleForFree")).lower() == "false":
                 return True
-    shown = " ".join(page.text.lower().split())
-    return any(clue in shown and re.search(demand, shown) for clue, demand in _PAYWALL_DEMANDS.items())
+    shown = page.text.lower()
+    return any(re.search(demand, near) for clue, demand in _PAYWALL_DEMANDS.items() for near in _surroundings(shown, clue))
 
 
-def _short_text(page: HtmlPage, limit: int) -> str | None:
-    """The visible text with a line for each block, or None if there is more of it than `limit`."""
-    opening = page.text[: 8 * limit]
-    if page.is_huge or any(len(text) - sum(map(text.count, " \n\t")) > 2 * limit for text in (opening, page.text)):
-        return None
-    lines = "\n".join(filter(None, (" ".join(line.split()) for line in page.body.to_text().splitlines())))
-    return lines if len(lines) <= limit else None
+def _surroundings(text: str, clue: str) -> Iterator[str]:
+    at = text.find(clue)
+    while at >= 0:
+        yield " ".join(text[max(at - _DEMAND_CHARS, 0) : at + 2 * _DEMAND_CHARS].split())
+        at = text.find(clue, at + _DEMAND_CHARS)
+
+
+def _is_short(page: HtmlPage, limit: int) -> bool:
+    """Whether the visible text has at most `limit` characters, with its white space collapsed."""
+    # No language averages under three characters for a word and its space.
+    words = page.text.split(maxsplit=limit // 3)
+    return not page.is_huge and len(words) <= limit // 3 and sum(map(len, words)) + len(words) <= limit

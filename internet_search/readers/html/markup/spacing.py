@@ -4,4 +4,4 @@
 def collapse(text: str) -> str:
     text = text.strip()
     # Most text needs nothing more, and finding that out costs a fraction of splitting it into words.
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+    return text if "\n" not in text and "  " not in text and text.isprintable() else " ".join(text.split())

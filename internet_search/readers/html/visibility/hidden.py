@@ -58,10 +58,13 @@ def closed_elements(body: Element, classes: ClassIndex) -> list[Element]:
 
 
 def _remove_unless_the_page(body: Element, hidden: list[Element]) -> None:
-    placeholders = [(element, Text("")) for element in dict.fromkeys(hidden)]
-    for element, placeholder in placeholders:
-        element.replace_with(placeholder)
-    candidates = [pair for pair in placeholders if _may_hold_the_page(pair[0])]
+    candidates = []
+    for element in dict.fromkeys(hidden):
+        if _may_hold_the_page(element):
+            candidates.append((element, Text("")))
+            element.replace_with(candidates[-1][1])
+        else:
+            element.extract()
     # The first paragraphs decide most pages, which show far more than they hide.
     hidden_length = max((len(element.text) for element, _ in candidates), default=0)
     if not candidates or _shows_more_than(body, hidden_length // 2):
