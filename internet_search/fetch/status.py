@@ -52,4 +52,4 @@ def _quotation(source: Source, chain: Sequence[Reply], phrase: str) -> str:
 
     said = one_line(without_secrets(explanation(source), chain), _MAX_QUOTED_CHARS)
     status_words = {str(chain[-1].status), "http", "error", "page", *phrase.lower().split()}
-    return "" if status_words.issuperset(re.findall(r"\w+", said.lower())) else f' and said "{said}"'
+    return "" if status_words.issuperset(re.findall(r"\w+", said.lower())) else f' and said "{said.removesuffix(".")}"'

@@ -57,6 +57,12 @@ def test_what_the_main_view_leaves_out_has_no_anchor():
     assert ("fees" in names[0], "foot" in names[0], "foot" in names[1]) == (True, False, True)
 
 
+def test_a_heading_in_a_quotation_has_its_section():
+    document = read("<blockquote><h2 id=a>Tip</h2><p>Moor early.</blockquote><h2>End</h2>", "full")
+    [(_, start, end)] = document.anchors
+    assert document.text[start:end].strip() == "> ## Tip\n>\n> Moor early."
+
+
 def test_a_row_that_needs_several_lines_is_one_section():
     document = read("<table><tr><th>Name<th>Use<tr id=r><td>moor<td><pre>a\nb</pre><tr><td>tie<td>c</table>", "full")
     [(_, start, end)] = document.anchors

@@ -28,7 +28,7 @@ JSON, CAUSE = "application/json", "The field berth_id is required."
 def test_an_error_that_explains_itself_is_quoted(body, content_type, quotation, site, web):
     page = web.fetch_page(site.serve("/", Answer(body, 422, content_type=content_type)))
     assert page.error_type == "http_error"
-    assert f'and said "{quotation}".' in page.error
+    assert f'and said "{quotation.rstrip(".")}".' in page.error
 
 
 @pytest.mark.parametrize(

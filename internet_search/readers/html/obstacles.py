@@ -15,7 +15,7 @@ SIGN_IN_WARNING = "This is a sign-in page. Whatever lies behind it needs an acco
 PAYWALL_WARNING = "The page is behind a paywall or a login, so this may be only its opening."
 
 # A wall has little to say. An article about walls says more, or at least does not address the reader as they do.
-_WALL_CHARS = 1200
+_WALL_CHARS = 1000
 _TERSE_WALL_CHARS = 400
 _WALL_TITLE = re.compile(
     r"(?:^|[|–—] |- )(?:just a moment|attention required|access denied|access to this page has been denied"
@@ -43,7 +43,7 @@ _WALL_SCRIPTS = re.compile(
 )
 _CHALLENGE = re.compile(r"captcha|turnstile|challenge|reference\s*#|ray id|permission to access", re.IGNORECASE)
 
-_SHELL_CHARS = 2000
+_SHELL_CHARS = 1800
 _SHELL_LETTERS = 40
 # Beside the empty root of a known framework, a title and a line of introduction are still no content.
 _INTRODUCTION_LETTERS = 120
@@ -163,7 +163,9 @@ def is_paywalled(page: HtmlPage, text: str) -> bool:
             if str(part.get("isAccessibleForFree")).lower() == "false":
                 return True
     shown = page.text.lower()
-    return any(re.search(demand, near) for clue, demand in _PAYWALL_DEMANDS.items() for near in _surroundings(shown, clue))
+    return any(
+        re.search(demand, near) for clue, demand in _PAYWALL_DEMANDS.items() for near in _surroundings(shown, clue)
+    )
 
 
 def _surroundings(text: str, clue: str) -> Iterator[str]:
@@ -174,7 +176,8 @@ def _surroundings(text: str, clue: str) -> Iterator[str]:
 
 
 def _is_short(page: HtmlPage, limit: int) -> bool:
-    """Whether the visible text has at most `limit` characters, with its white space collapsed."""
-    # No language averages under three characters for a word and its space.
-    words = page.text.split(maxsplit=limit // 3)
-    return not page.is_huge and len(words) <= limit // 3 and sum(map(len, words)) + len(words) <= limit
+    """Whether the visible text has at most `limit` characters besides white space. Its opening decides most pages."""
+    texts = (page.text[: 8 * limit], page.text)
+    return not page.is_huge and all(
+        len(text.encode("ascii", "replace").translate(None, b" \t\r\n")) <= limit for text in texts
+    )

@@ -94,6 +94,7 @@ def test_a_panel_never_gets_the_name_of_another_tab(markup, lines):
             "- [ ] Dredge\n  - [x] Survey\n- Rest",
         ),
         ('<ul><li><input type="checkbox" id="fold"><label for="fold">Guide</label></ul>', "- Guide"),
+        ('<ul><li><i class="fa fa-check"></i>Water<li><svg class="lucide-x"/> Fuel</ul>', "- ✓ Water\n- ✗ Fuel"),
         ('<ol type="a"><li>Slow down<li>Sound the horn</ol>', "a. Slow down\nb. Sound the horn"),
         ('<ol style="list-style-type: upper-roman" start="9"><li>Ayr<li>Oban</ol>', "IX. Ayr\nX. Oban"),
         (

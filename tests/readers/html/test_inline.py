@@ -62,6 +62,19 @@ def test_a_signature_is_code(term):
     assert written(f"<dl>{term}<dd>Runs it.</dd></dl>") == "`quay.run(*, stdin=None)`\n\nRuns it."
 
 
+@pytest.mark.parametrize("format", ["markdown", "text"])
+@pytest.mark.parametrize(
+    "old",
+    [
+        "<del>£14</del>",
+        '<span style="text-decoration: line-through">£14</span>',
+        '<span class="line-through">£14</span>',
+    ],
+)
+def test_struck_text_is_marked_in_both_formats(old, format):
+    assert written(f"<p>{old} £9</p>", format) == "~~£14~~ £9"
+
+
 def masked(text, key):
     return bytes([key, *(byte ^ key for byte in text.encode())]).hex()
 

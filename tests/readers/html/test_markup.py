@@ -36,6 +36,7 @@ def each_line(form):
         "<pre>" + each_line('<span data-line><span aria-hidden="true">{number}</span>{line}</span>') + "</pre>",
         f'<div style="white-space:pre;font-family:monospace">{CODE}</div>',
         f'<p class="font-mono whitespace-pre-wrap">{CODE}</p>',
+        f'<pre>{CODE}</pre><div class="line-numbers-wrapper">' + each_line("<span>{number}</span><br>"),
         f'<div class="code">{CODE}</div>',
         f'<table><tr><td style="WHITE-SPACE: PRE">{CODE}</table>',
         '<div style="font-family: Courier New">' + each_line("{line}<br>").replace("  ", "&nbsp; ") + "</div>",
@@ -67,6 +68,7 @@ def test_language_of_code(markup, language):
 @pytest.mark.parametrize(
     ("markup", "markdown"),
     [
+        ('<pre><span class="code-line line-number">42\n</span></pre>', "```\n42\n```"),
         ('<pre>x = <span class="hl num">42</span></pre>', "```\nx = 42\n```"),
         ('<pre><span style="user-select:none">... </span>pass</pre>', "```\n... pass\n```"),
         ('<p style="white-space: pre-line">Roses\nare <b>red</b></p>', "Roses\nare **red**"),

@@ -2,9 +2,19 @@ import pytest
 
 from internet_search.core.document import Source
 from internet_search.errors import HTTPError, NeedsBrowserError
-from internet_search.readers.html.obstacles import PAYWALL_WARNING, SIGN_IN_WARNING, refuse_bot_wall
+from internet_search.readers.html.obstacles import (
+    PAYWALL_WARNING,
+    SIGN_IN_WARNING,
+    is_sign_in_page,
+    refuse_bot_wall,
+    refuse_empty_shell,
+    refuse_walled_page,
+)
+from internet_search.readers.html.page import open_page
 from internet_search.readers.html.reader import NO_TEXT_WARNING
+from internet_search.readers.html.structured import page_from_json_ld
 from tests.readers.html.pages import ARTICLE, STORY, URL, in_site, links, read
+from tools.reading.samples import load_samples
 
 WALLS = [
     "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript>",
@@ -126,3 +136,13 @@ def test_a_paywall_gives_the_opening_and_a_warning(sign):
 )
 def test_meta_refresh(content, body, target):
     assert read(f'<meta http-equiv="Refresh" content="{content}">{body}').redirect == target
+
+
+def test_no_page_of_the_benchmark_sets_is_taken_for_an_obstacle(corpus):
+    for sample in load_samples(corpus):
+        page = open_page(source := sample.source())
+        refuse_walled_page(page, source)
+        assert not is_sign_in_page(page), sample.name
+        # A shell whose JSON-LD holds its content is read from that.
+        if not page_from_json_ld(page):
+            refuse_empty_shell(page)

@@ -104,6 +104,7 @@ def test_hidden_text_that_nothing_opens_is_dropped_whatever_its_class(markup):
         '<p>Dogs<a href="#note">*</a></p><aside id="note" class="hidden">{}</aside>',
         '<div class="faq-question">Dogs?</div><div class="faq-answer" hidden>{}</div>',
         '<div id="accordion"><h3>Dogs?</h3><div class="answer" hidden>{}</div></div>',
+        '<ul class="tabs"><li>Dogs</ul><div><div class="tab-content" hidden>{}</div></div>',
         '<div role="region" aria-labelledby="q" hidden>{}</div>',
     ],
 )

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -102,3 +105,9 @@ def test_headings_point_at_their_lines(format, line):
 def test_prose_never_turns_into_a_heading_or_a_fence(text):
     markdown = written(f"<p>a<br>{text}</p><p>{text}</p><h2>End</h2>")
     assert [heading.title for heading in markdown_headings(markdown)] == ["End"]
+
+
+def test_the_example_in_the_manual_is_true():
+    manual = (Path(__file__).parents[3] / "docs" / "markdown.md").read_text(encoding="utf-8")
+    markup, markdown = re.findall(r"```(?:html|markdown)\n(.*?)\n```", manual, re.DOTALL)
+    assert read(markup).text == markdown

@@ -2,7 +2,7 @@
 
 from turbohtml import Element
 
-_TABLE = ":is([role=table i], [role=grid i], [role=treegrid i]):not(table)"
+_TABLE = "[role]:is([role=table i], [role=grid i], [role=treegrid i]):not(table)"
 _ROW = "[role=row i]"
 _CELL = "[role=cell i], [role=gridcell i], [role=columnheader i], [role=rowheader i]"
 _MAX_SKIPPED_COLUMNS = 20

@@ -6,6 +6,7 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
+from internet_search.readers.html.markup.classes import classes_of
 from internet_search.readers.html.markup.superscripts import marked_script
 
 _LINE_TAGS = frozenset({"div", "p", "li", "tr"})
@@ -34,12 +35,14 @@ _WRAPPERS_ASKED = 3
 
 
 def rewrite_code(body: Element) -> None:
-    for script in body.select(":is(pre, code, kbd, samp, tt) :is(sup, sub)"):
-        _write_in_line(script)
-    for table in body.select("table"):
+    elements = body.select("sup, sub, table, pre")
+    for element in elements:
+        if element.tag in ("sup", "sub") and element.closest("pre, code, kbd, samp, tt"):
+            _write_in_line(element)
+    for table in (element for element in elements if element.tag == "table"):
         _drop_gutter_column(table)
     previous = None
-    for pre in body.select("pre:not(pre pre)"):
+    for pre in body.select("pre:not(pre pre)") if elements else ():
         _drop_unnamed_numbers(pre)
         code, language = _source_text(pre), _language(pre)
         targets = [Element("a", {"id": named.attr("id")}) for named in pre.select("[id]")]
@@ -125,7 +128,9 @@ def _is_button_or_line_number(element: Element) -> bool:
     if not is_set_apart or not _NUMBERS.fullmatch(text := element.text):
         return False
     # A prompt such as "..." cannot be selected either, and a line may carry the class that numbers it.
-    return any(map(str.isdigit, text)) and element.tag != "code"
+    return (
+        any(map(str.isdigit, text)) and element.tag != "code" and {"line", "code-line"}.isdisjoint(classes_of(element))
+    )
 
 
 def _numbers_the_lines(gutter: str, code: str) -> bool:

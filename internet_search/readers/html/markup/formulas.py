@@ -16,7 +16,7 @@ _SOURCES = ", ".join(
     [
         *(tag.replace(":", "\\:") for tag in _MATHML_TAGS),
         *(f"[{attribute}]" for attribute in _TEX_ATTRIBUTES),
-        r'math-renderer, script[type^="math/tex"], img[alt*="\\"], img[alt*="^"], img[alt*="="], img[alt*="_{"]',
+        r'math-renderer, script[type^="math/tex"], img:is([alt*="\\"], [alt*="^"], [alt*="="], [alt*="_{"])',
     ]
 )
 _SOURCE_CLASSES = frozenset({"latex", "tex", "math", "arithmatex", "math-container", "mwe-math-fallback-image-inline"})

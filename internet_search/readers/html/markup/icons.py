@@ -1,11 +1,12 @@
-"""Ticks, crosses and checkboxes that carry a meaning: in a table's cell, or before an item of a task list."""
+"""Ticks, crosses and checkboxes that carry a meaning: in a table's cell, or before an item of a list."""
 
 import re
 
 from turbohtml import Element, Text
 
 from internet_search.readers.html.markup.classes import ClassIndex
-from internet_search.readers.html.markup.tags import ICON_NAME, TASK_STATE
+from internet_search.readers.html.markup.siblings import child_elements
+from internet_search.readers.html.markup.tags import ICON_NAME, ITEM_MARK
 from internet_search.readers.html.visibility.hidden import ICON_FONT_CLASSES, SCREEN_READER_CLASSES
 
 _ICONS = "svg, use, img, input[type=checkbox i], input[type=radio i], [role=img], [aria-label], [title], i, span:empty"
@@ -15,6 +16,10 @@ _TICK_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes|ok|done)(?![a-z])
 _CROSS_NAME = re.compile(
     r"(?<![a-z])(?:times|xmark|cross|close|cancel)(?![a-z])|(?:icon|bi|lucide|feather|fa)-(?:circle-)?(?:x|no)(?![a-z])",
     re.IGNORECASE,
+)
+_CROSS_CLASSES = (
+    *("fa-times", "fa-times-circle", "fa-xmark", "fa-circle-xmark", "fa-close", "bi-x", "bi-x-lg", "bi-x-circle"),
+    *("lucide-x", "lucide-circle-x", "feather-x", "icon-cross", "icon-x"),
 )
 _NAMING_ATTRIBUTES = ("class", "data-icon", "data-testid", "href", "xlink:href", "src")
 _MAX_NAME_CHARS = 100
@@ -54,8 +59,17 @@ def _symbol(icon: Element) -> str:
 def mark_tasks(body: Element) -> None:
     for box in body.select("li input[type=checkbox i]"):
         item = box.closest("li")
-        if item and TASK_STATE not in item.attrs and _is_task(box, item):
-            item.attrs[TASK_STATE] = "[x]" if "checked" in box.attrs else "[ ]"
+        if item and ITEM_MARK not in item.attrs and _is_task(box, item):
+            item.attrs[ITEM_MARK] = "[x]" if "checked" in box.attrs else "[ ]"
+
+
+def mark_crossed_items(classes: ClassIndex) -> None:
+    """A list of features says the opposite without its crosses. Ticks alone are only bullets."""
+    crossed = (icon.closest("li") for icon in classes.select(_CROSS_CLASSES) if not icon.closest("a, button"))
+    for features in {item.parent for item in crossed if item}:
+        for item in child_elements(features) if isinstance(features, Element) else ():
+            if symbol := next(filter(None, map(_symbol, item.iter_elements(("i", "svg", "span")))), ""):
+                item.attrs[ITEM_MARK] = symbol
 
 
 def _is_task(box: Element, item: Element) -> bool:

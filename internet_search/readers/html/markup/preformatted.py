@@ -12,7 +12,7 @@ _CODE_CLASSES = frozenset({"code", "codeblock", "code-block", "programlisting", 
 _MONOSPACE_CLASSES = frozenset({"font-mono", "font-monospace", "text-monospace"})
 _SPACING_CLASSES = frozenset({"whitespace-pre", "whitespace-pre-wrap", "whitespace-pre-line"})
 _ALL_CLASSES = _EDITOR_CLASSES | _CODE_CLASSES | _MONOSPACE_CLASSES | _SPACING_CLASSES
-_CANDIDATES = "xmp, listing, code, [style*=white-space i], [style*=mono i], [style*=courier i], [style*=consolas i]"
+_CANDIDATES = "xmp, listing, code, [style]:is([style*=white-space i], [style*=mono i], [style*=courier i])"
 _WHITE_SPACE = re.compile(r"white-?space(?:\s*:\s*|-)(pre-wrap|pre-line|pre|break-spaces)", re.IGNORECASE)
 _MONOSPACE = re.compile(r"font(?:-family)?\s*:[^;]*(?:mono\b|monospace|courier|consolas|menlo)", re.IGNORECASE)
 _NOT_IN_CODE = "pre, table, ul, ol, h1, h2, h3, h4, h5, h6, img"

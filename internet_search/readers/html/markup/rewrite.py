@@ -10,9 +10,10 @@ from internet_search.readers.html.markup.code import rewrite_code
 from internet_search.readers.html.markup.emails import unmask_emails
 from internet_search.readers.html.markup.footnotes import rewrite_footnotes
 from internet_search.readers.html.markup.formulas import write_formulas
-from internet_search.readers.html.markup.icons import mark_tasks, name_icon_cells
+from internet_search.readers.html.markup.icons import mark_crossed_items, mark_tasks, name_icon_cells
 from internet_search.readers.html.markup.preformatted import find_preformatted
 from internet_search.readers.html.markup.signatures import rewrite_signatures
+from internet_search.readers.html.markup.struck import mark_struck_text
 from internet_search.readers.html.markup.tabs import name_tab_panels
 from internet_search.readers.html.visibility.deferred import place_deferred_content
 from internet_search.readers.html.visibility.hidden import remove_hidden
@@ -29,6 +30,7 @@ def rewrite_markup(body: Element) -> None:
     write_formulas(body, classes)
     name_icon_cells(body, classes)
     mark_tasks(body)
+    mark_crossed_items(classes)
     name_tab_panels(body, classes)
     remove_hidden(body, classes, fallbacks)
 
@@ -38,3 +40,4 @@ def rewrite_markup(body: Element) -> None:
     find_preformatted(classes)
     rewrite_code(body)
     inline_buttons(body)
+    mark_struck_text(classes)

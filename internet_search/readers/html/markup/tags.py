@@ -21,4 +21,4 @@ MAX_DEPTH = 150
 CALLOUT = "data-callout"
 TAB_NAME = "data-name-of-tab"
 ICON_NAME = "data-name-of-icon"
-TASK_STATE = "data-state-of-task"
+ITEM_MARK = "data-mark-of-item"

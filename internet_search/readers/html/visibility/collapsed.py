@@ -44,6 +44,8 @@ def _follows_its_button(element: Element) -> bool:
     if element.tag == "span" or not (element.attr("role") == "region" or _PANEL_NAME.search(_names(element))):
         return False
     button = element_before(element)
+    if button is None and "tab" in _names(element).lower() and element.parent:
+        button = element_before(element.parent)
     if button is None:
         return False
     if (

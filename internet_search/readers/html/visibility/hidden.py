@@ -31,8 +31,8 @@ _MAY_BE_STYLED_AWAY = (
 _HIDING_CLASSES = frozenset({"hidden", "d-none", "is-hidden"})
 # Utility classes that show an element again on a wide screen.
 _SHOWING_CLASS = re.compile(r"\b(?:sm|md|lg|\d?xl)[:-](?:block|flex|grid|inline|table|contents)")
-# The last two are MediaWiki's "edit" links and the tooltips in Doxygen's code.
-_UNSEEN_CLASSES = SCREEN_READER_CLASSES | ICON_FONT_CLASSES | {"mw-editsection", "ttc"}
+# With them go MediaWiki's "edit" links, the tooltips in Doxygen's code and VitePress's column of line numbers.
+_UNSEEN_CLASSES = SCREEN_READER_CLASSES | ICON_FONT_CLASSES | {"mw-editsection", "ttc", "line-numbers-wrapper"}
 _SITE_FRAME = "nav, header, footer, aside, a, button, [role=dialog], [role=alertdialog]"
 # A visible text shorter than this is a placeholder, if something hidden is much longer.
 _PLACEHOLDER_CHARS = 120

@@ -1,6 +1,7 @@
 """The addresses of links and pictures: absolute, safe to put in Markdown, and only where they lead somewhere."""
 
 import re
+from functools import cached_property
 from urllib.parse import quote, urljoin, urlsplit
 
 from turbohtml import Element
@@ -21,8 +22,11 @@ class Addresses:
     def __init__(self, page_url: str, base_url: str) -> None:
         self._page, self._base = page_url.partition("#")[0], base_url
         base = urlsplit(base_url)
-        # These two resolve the common forms of address in a tenth of the time that `urljoin` takes.
-        self._origin, self._folder = f"{base.scheme}://{base.netloc}", urljoin(base_url, ".")
+        self._origin = f"{base.scheme}://{base.netloc}"
+
+    @cached_property
+    def _folder(self) -> str:
+        return urljoin(self._base, ".")
 
     def of_link(self, link: Element) -> str | None:
         """None for a link that goes nowhere or runs a script, and "" for one within the page."""
@@ -44,17 +48,8 @@ class Addresses:
         if len(written) > _MAX_URL_CHARS:
             return None
         url = written.strip().replace("\n", "").replace("\t", "")
-        if url.startswith("/") and not url.startswith("//") and "/." not in url:
-            url = self._origin + url
-        elif _FILE_NAME.fullmatch(url):
-            url = self._folder + url
-        elif not url.startswith(_SCHEMES):
-            try:
-                url = urljoin(self._base, url)
-            except ValueError:
-                return None
-            scheme, colon, rest = url.partition(":")
-            url = scheme.lower() + colon + rest
+        if not url.startswith(_SCHEMES):
+            url = self._resolved(url)
         if not url.startswith(_SCHEMES) or len(url) > _MAX_URL_CHARS:
             return None
         if "utm_" in url:
@@ -63,3 +58,15 @@ class Addresses:
             safe = "()" if _BALANCED.fullmatch(url) else ""
             url = _UNSAFE.sub(lambda found: quote(found[0], safe, errors="replace"), url)
         return url
+
+    def _resolved(self, url: str) -> str:
+        # The common forms are resolved here, in a tenth of the time that `urljoin` takes.
+        if url.startswith("/") and not url.startswith("//") and "/." not in url:
+            return self._origin + url
+        if _FILE_NAME.fullmatch(url):
+            return self._folder + url
+        try:
+            scheme, colon, rest = urljoin(self._base, url).partition(":")
+        except ValueError:
+            return ""
+        return scheme.lower() + colon + rest

@@ -111,6 +111,12 @@ class _Places:
                 break
             self._insides.append(inside)
             self.ends.append(at - 1)
+        # In a quotation, a heading starts after its line does.
+        headings = (
+            [heading._replace(start=text.rfind("\n", 0, heading.start) + 1) for heading in headings]
+            if "> #" in text
+            else headings
+        )
         self._heading_starts = [*(heading.start for heading in headings), len(text)]
         self.section_ends = dict(zip(self._heading_starts, section_ends(headings, len(text)), strict=False))
 

@@ -191,6 +191,11 @@ class InlineWriter:
         if not url or self._link or (self._flat and "?id=" in url and is_route(url)):
             self._children(element)
             return
+        if len(element) == 1 and type(only := element[0]) is Text and only not in self._left_out:
+            text = self._style.words(only.data)
+            if text and text[0].isalnum() and text[-1].isalnum():
+                self._line.parts.append(self._style.link(text, url))
+                return
         self._link = (url, len(self._line.parts))
         self._children(element)
         self._close_link()

@@ -51,6 +51,9 @@ class Line:
         """The text, with white space collapsed. It is empty or has no empty line."""
         text = "".join(self.parts)
         self.parts.clear()
+        # Our own marks and the joiner are not printable, so most lines need nothing more.
+        if text.isprintable() and "  " not in text:
+            return text.strip()
         if SEAM in text or JOIN in text:
             text = _GAP.sub(" ", text).replace(SEAM, JOIN)
             text = (_SAME_MARK.sub("", text) if f"*{JOIN}*" in text or f"`{JOIN}`" in text else text).replace(JOIN, "")

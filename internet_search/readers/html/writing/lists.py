@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from turbohtml import Element, Node
 
-from internet_search.readers.html.markup.tags import TASK_STATE
+from internet_search.readers.html.markup.tags import ITEM_MARK
 from internet_search.readers.html.writing.styles import HEADING_MARK
 
 _LINE_START = re.compile(r"\n(?=[^\n])")
@@ -54,8 +54,8 @@ def _items(element: Element, write_child: Callable[[Node], list[str]]) -> list[t
             number = _number(child, "value", number) if numbering else 0
             if blocks:
                 marker = _marker(number, _numbering(child, numbering)) if numbering else _BULLET
-                state = child.attr(TASK_STATE)
-                items.append((f"{marker}{state} " if state in ("[x]", "[ ]") else marker, blocks))
+                state = child.attr(ITEM_MARK)
+                items.append((f"{marker}{state} " if state in ("[x]", "[ ]", "✓", "✗") else marker, blocks))
             number += step
         elif blocks and items and (numbering or isinstance(blocks[0], _List)):
             items[-1][1].extend(blocks)

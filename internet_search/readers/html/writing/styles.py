@@ -24,6 +24,8 @@ _MISREAD = re.compile(
 _OPENS_A_BLOCK = re.compile(r"^(?:(?=#{1,6}(?: |$)|[-+*] |>|[-=]+$)|\d{1,9}(?=[.)] ))", re.MULTILINE)
 _BRACKETED = re.compile(r"\[[^][]*+\]|(?<!\\)[][]")
 _MARKED_UP = re.compile(r"[][*`~\\]")
+# Most headings with marks are one link or one name in code, which this undoes in a fraction of the time.
+_WHOLLY_MARKED = re.compile(r"\[([^][*`~\\]++)\]\([^ ()]++\)|`([^`]++)`")
 _BACKTICKS = re.compile("`+")
 
 
@@ -42,7 +44,8 @@ class PlainText:
         return heading
 
     def stressed(self, mark: str, text: str) -> str:
-        return text
+        """Struck text keeps its mark, because without one it would read as still true."""
+        return f"~~{text}~~" if mark == "~~" else text
 
     def code(self, text: str) -> str:
         return _UNSEEN_IN_CODE.sub("", text)
@@ -90,6 +93,8 @@ class Markdown(PlainText):
 
     def title(self, heading: str) -> str:
         text = heading.partition(" ")[2]
+        if simple := _WHOLLY_MARKED.fullmatch(text):
+            return simple[simple.lastindex or 0]
         return plain(text) if _MARKED_UP.search(text) else text
 
     def stressed(self, mark: str, text: str) -> str:
