@@ -60,7 +60,7 @@ class Piece(NamedTuple):
     start: int
     end: int
     block: Block
-    # For a heading or a sentence that ends in a colon, the end of what it introduces.
+    # For a heading, a term or a sentence that ends in a colon, the end of what it introduces.
     introduces_to: int | None = None
 
     @classmethod
@@ -88,10 +88,24 @@ def split_into_pieces(document: Document, stretches: Sequence[Span]) -> list[Pie
         piece, following = pieces[number : number + 2]
         is_heading = piece.start in heading_starts and text.find("\n", piece.start, piece.end) < 0
         introduces = is_heading or (text[piece.end - 1] in ":：" and following.start not in heading_starts)
+        introduces = introduces or _is_other_name(text, piece, following)
         if introduces and not piece.block.is_code and not piece.block.header:
             end = following.block.span.end if following.block.is_code else following.introduces_to or following.end
             pieces[number] = piece._replace(introduces_to=end)
     return pieces
+
+
+def _is_other_name(text: str, piece: Piece, following: Piece) -> bool:
+    """Whether the piece is one of several terms that share a definition, as `-n` above `--dry-run` does."""
+    lead_in = following.block.lead_in
+    is_before_term = (lead_in and lead_in.start == following.start) or following.introduces_to
+    return bool(
+        is_before_term
+        and text[following.start] != "#"
+        and (following.introduces_to or following.end) - piece.start <= MAX_PIECE_CHARS
+        and piece.start == piece.block.span.start
+        and _LEAD_IN.fullmatch(text, *piece.block.span)
+    )
 
 
 def defined_term(text: str, piece: Piece) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from internet_search.concurrency.deadline import Deadline
 from internet_search.config.page_arguments import PageRequest
 from internet_search.core.document import Excerpt
+from internet_search.core.folding import fold
 from internet_search.core.text import one_line
 from internet_search.errors import InternetSearchError
 from internet_search.excerpts.no_match import ABOUT_THE_PAGE
@@ -55,11 +56,19 @@ def _with_rest_searched(
         found = processor.excerpt(full.document, in_full, deadline, model_share=0)
     except InternetSearchError:
         return _with_warning(excerpt, _NOT_SEARCHED)
-    if not found.matches:
+    if not found.matches or (request.query and not _has_key_word(found.text, request.query)):
         return excerpt if full.is_enough_for(in_full) else _with_warning(excerpt, _NOT_SEARCHED)
     subject = "No key word of the query is" if request.query else "This text is not"
     warning = f'{subject} in the main view, but view="full" has a match: {one_line(found.text)}'
     return _with_warning(excerpt, warning)
+
+
+def _has_key_word(text: str, query: str) -> bool:
+    """Ranking by spelling also accepts words that merely look alike, which is too little to send the caller there."""
+    from internet_search.excerpts.query import PassageQuery
+
+    key_words = PassageQuery(query).english_key_words
+    return key_words is None or bool(key_words.search(fold(text)))
 
 
 def _with_warning(excerpt: Excerpt, warning: str) -> Excerpt:

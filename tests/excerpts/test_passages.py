@@ -1,10 +1,12 @@
+import json
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 
-from internet_search.excerpts.passages import PassageFinder
+from internet_search.excerpts.passages import PassageFinder, promising_pieces
+from internet_search.excerpts.pieces import Piece
 from internet_search.excerpts.window import window
 from tests.excerpts.documents import FILLER, buried, document, documents, entries, sizes, sought
 
@@ -106,6 +108,23 @@ def test_a_signature_comes_with_its_description_before_mere_mentions():
     definition = "tree.prune(depth)\n\nRemove every branch below the given level."
     mention = "Afterwards you might well call tree.prune again."
     assert definition in best(scattered(mention, definition, mention), "tree.prune", 120).text
+
+
+@pytest.mark.parametrize("option", ["-n", "--rehearse", "--dry-run"])
+def test_each_name_of_an_option_comes_with_its_description(option):
+    page = buried("-n\n\n--rehearse\n\n--dry-run\n\nDo everything except sending the updates.")
+    assert "Do everything except" in best(page, option, 100).text
+
+
+def test_the_promising_pieces_of_a_page_give_its_best_passages_after_a_trip_through_json():
+    rows = "".join(f"| Dock {number} | {'deep water ' * 20}|\n" for number in range(2500))
+    page = document(f"| Port | Depth |\n|---|---|\n{rows}| Valparaiso | nine |\n")
+    pieces = [Piece.from_json(piece) for piece in json.loads(json.dumps(promising_pieces(page, "valparaiso")))]
+    assert sum(piece.end - piece.start for piece in pieces) < len(page.text) * 0.9
+    text = PassageFinder().best(page, "valparaiso", max_chars=200, among=pieces).text
+    assert "| Port | Depth |" in text
+    assert "| Valparaiso | nine |" in text
+    assert promising_pieces(document(" " * 900), "valparaiso") == []
 
 
 def test_passages_end_at_sentences():

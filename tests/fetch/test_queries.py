@@ -49,6 +49,11 @@ def test_that_warning_does_not_hide_that_the_passages_are_only_the_closest(with_
     assert (page.matches, "Valparaiso" in elsewhere, "closest in meaning" in closest) == (0, True, True)
 
 
+def test_a_word_that_only_looks_alike_is_no_match_in_either_view(with_model, site):
+    page = with_model.fetch_page(site.serve("/", SHOP), query="farmhouse stakes", max_chars=200)
+    assert (page.matches, ["closest in meaning" in warning for warning in page.warnings]) == (0, [True])
+
+
 def test_a_short_page_without_the_words_is_no_match(with_model, site):
     page = with_model.fetch_page(site.serve("/", plain(ANSWER)), query="zebra quartz")
     assert (page.matches, page.text) == (0, ANSWER)
