@@ -60,8 +60,13 @@ def is_named(pattern: re.Pattern[str], names: str) -> bool:
 def matching(layout: Layout, among: Array, pattern: re.Pattern[str]) -> Array:
     """Which of the boxes marked in `among` have a name with one of the pattern's words."""
     boxes, found = among.nonzero()[0].tolist(), np.zeros(len(among), bool)
-    verdicts = {names: is_named(pattern, names) for names in {layout.names[box] for box in boxes}}
-    found[boxes] = [verdicts[layout.names[box]] for box in boxes]
+    if boxes:
+        names = [layout.names[box] for box in boxes]
+        # Most pages have no match at all, which one search over all the distinct classes and ids shows.
+        words = set(" ".join(names).split())
+        if is_named(pattern, " ".join(words)):
+            hits = {word for word in words if is_named(pattern, word)}
+            found[boxes] = [not hits.isdisjoint(each.split()) for each in names]
     return found
 
 

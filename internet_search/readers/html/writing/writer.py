@@ -117,6 +117,9 @@ class Writer(InlineWriter):
     def _item(self, node: Node) -> list[str]:
         if node in self._left_out or (type(node) is Text and node.data.isspace()):
             return []
+        if type(node) is Element and (link := self._lone_link(node)):
+            self._log.blocks.append(link)
+            return [link]
         outer, self._blocks = self._blocks, []
         if type(node) is Text:
             self._line.parts.append(self._style.words(node.data))
@@ -127,6 +130,20 @@ class Writer(InlineWriter):
         self._end_paragraph()
         inner, self._blocks = self._blocks, outer
         return inner
+
+    def _lone_link(self, item: Element) -> str:
+        """A short cut for an item that is one plain link, of which an index has thousands. "" for any other."""
+        children = item.children
+        if len(children) != 1:
+            children = tuple([child for child in children if type(child) is not Text or not child.data.isspace()])
+        if len(children) != 1 or type(link := children[0]) is not Element or link.tag != "a" or item.tag != "li":
+            return ""
+        if len(link) != 1 or type(label := link[0]) is not Text or label in self._left_out or self._line.parts:
+            return ""
+        if self._flat or self._link or item in self._noted or link in self._noted or link in self._left_out:
+            return ""
+        text, url = self._style.words(label.data).strip(), self._addresses.of_link(link)
+        return self._style.link(text, url) if text and url and text.isprintable() and "  " not in text else ""
 
     def _quotation(self, element: Element) -> None:
         if not self._may_nest():
