@@ -46,6 +46,8 @@ def fragment_warning(document: Document, fragment: str, *, start_index: int, exc
 def find_anchor(document: Document, fragment: str) -> Anchor | None:
     """The anchor with exactly this name, or else with this name percent-decoded, or else in another letter case."""
     written = fragment.removeprefix("#").partition(_TEXT_DIRECTIVE)[0]
+    # docsify names a section after its route, as in "#/guide?id=installing".
+    written = re.sub(r"^/[^?]*\?id=", "", written)
     if not written:
         return None
     decoded = unquote(written)

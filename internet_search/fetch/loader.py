@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
+from internet_search.config.headers import origin_of
 from internet_search.config.page_arguments import PageRequest
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.core.text import one_line, spoken_duration
@@ -88,7 +89,7 @@ class Loader:
         try:
             page = retries.run(attempt, deadline)
         except InternetSearchError as error:
-            return self._stale_copy(request, error, deadline) or _failed(error, chain)
+            return self._stale_copy(request, error, deadline) or _failed(self._explained(error, chain, request), chain)
         self._store(page, chain, request)
         return page
 
@@ -172,6 +173,15 @@ class Loader:
         replies = [replace(reply, may_be_stored=False) if is_private else reply for reply in chain.replies]
         self._downloader.session.keep(*replies, max_bytes=_MAX_KEPT_BODY_BYTES if is_whole else float("inf"))
         self._texts.store_pointers(chain, request)
+
+    def _explained(self, error: InternetSearchError, chain: RedirectChain, request: PageRequest) -> InternetSearchError:
+        """A redirect from http to https, or to "www", would otherwise look like a wrong token."""
+        by_origin = self._downloader.headers_for(request)
+        if error.status_code not in (401, 403) or not chain.replies or not by_origin.for_url(request.url):
+            return error
+        if not by_origin.for_url(last_url := chain.replies[-1].url):
+            error.args = (f"The URL redirects to {origin_of(last_url)}, another origin, which got no headers. {error}",)
+        return error
 
     def _stale_copy(self, request: PageRequest, error: InternetSearchError, deadline: Deadline) -> FetchedPage | None:
         """Only for a site that is down or busy. A page that is gone, or a refresh, gets the error."""

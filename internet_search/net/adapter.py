@@ -17,13 +17,14 @@ _HOSTS_KEPT_OPEN = 32
 
 
 def _without_secrets(record: logging.LogRecord) -> bool:
-    """urllib3 logs each URL, with any key in it. The records of the program's own requests are left as they are."""
+    """These libraries log each URL, with any key in it. The records of the program's own requests are left alone."""
     if current_watch.get(None):
         record.msg, record.args = redacted(log_mask.get()(record.getMessage())), ()
     return True
 
 
 logging.getLogger("urllib3.connectionpool").addFilter(_without_secrets)
+logging.getLogger("requests_cache.session").addFilter(_without_secrets)
 
 
 class GuardedAdapter(HTTPAdapter):

@@ -80,6 +80,7 @@ def test_routes_in_the_fragment_are_different_pages(web, site):
     assert "harmonic constants" in home.text
     assert "| Oban | 9 |" in guide.text
     assert (guide.final_url, guide.warnings) == (url + "#/guide", [])
+    assert web.fetch_page(url + "#/?id=installing", view="section").text.startswith("## Installing")
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,11 @@ def test_the_callers_header_does_not_follow_to_an_origin_that_has_its_own(make_c
     assert sent(other, "x-team") + sent(other, "x-key") == ["b", None]
 
 
+def test_a_refusal_after_a_redirect_to_another_origin_says_that_it_got_no_headers(fetch, site, other):
+    assert f"{other.url}, another origin" in fetch(site.serve("/a", redirect(other.serve("/b", behind_token())))).error
+    assert "another origin" not in fetch(site.serve("/c", Answer("No", 401))).error
+
+
 def test_given_cookies_join_those_that_the_site_sets(web, site):
     site.serve("/b", article())
     url = site.serve("/a", redirect("/b", **{"Set-Cookie": "turn=2"}))
@@ -138,7 +143,7 @@ ECHOES = {
 
 @pytest.mark.parametrize("echo", ECHOES)
 def test_a_value_that_the_site_repeats_reaches_no_response_log_or_cache(fetch, site, tmp_path, caplog, echo):
-    caplog.set_level(logging.DEBUG, "internet_search")
+    caplog.set_level(logging.DEBUG)
     site.serve("/end", article())
     page = fetch(site.serve("/a", ECHOES[echo]))
     assert (page.error is None) == (echo not in ("redirect to an error", "malformed redirect"))

@@ -68,16 +68,16 @@ def compare_speed() -> None:
 
 
 def count_rendered_pages() -> None:
-    samples, shells = load_samples(CORPUS_DIR), []
-    for sample in samples:
+    shells, read_without = [], 0
+    for sample in load_samples(CORPUS_DIR):
         try:
             read(sample.source(), view="main", format="text")
+            read_without += 1
         except NeedsBrowserError:
             shells.append(sample.name)
         except InternetSearchError:
             continue
-    share = len(shells) / len(samples)
-    print(f"\n{len(shells)} of {len(samples)} real pages ({share:.2%}) would start the browser: {', '.join(shells)}")
+    print(f"\nOf the real pages, {read_without} are read without a browser, and {len(shells)} would start it.", *shells)
 
 
 if __name__ == "__main__":
