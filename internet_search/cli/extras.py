@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.fetch.passage_model import INSTALL_ADVICE, ModelError, PassageModel, missing_packages
+from internet_search.net.browser.browser import check_browser
 from internet_search.net.impersonate import impersonated_browser
 
 
@@ -19,6 +20,7 @@ class ExtraState(NamedTuple):
 def check_extras(settings: Settings) -> list[ExtraState]:
     return [
         ExtraState("semantic", *_semantic(settings)),
+        ExtraState("browser", *_browser(settings)),
         ExtraState("impersonate", *_impersonate()),
         ExtraState("redis", *_redis()),
     ]
@@ -37,6 +39,13 @@ def _semantic(settings: Settings) -> tuple[str, str]:
     except (ModelError, ImportError) as error:
         return "broken", f"The passage model {error}." if isinstance(error, ModelError) else f"{error}."
     return "ok", f"Passages are ranked by meaning, with {model.name}."
+
+
+def _browser(settings: Settings) -> tuple[str, str]:
+    """This starts the browser and stops it again."""
+    state, detail = check_browser(settings)
+    absent = "off" if settings.browser == "off" else "missing"
+    return {"working": "ok", "absent": absent, "broken": "broken"}[state], detail
 
 
 def _impersonate() -> tuple[str, str]:

@@ -8,10 +8,12 @@ from internet_search.cache.cache import Cache
 from internet_search.config.engine_registry import ENGINES
 from internet_search.config.search_arguments import search_request
 from internet_search.config.settings import Settings
+from internet_search.core.text import spoken_duration
 from internet_search.core.wire import Reply
 from internet_search.errors import DeadlineError, InternetSearchError, ParseError
 from internet_search.search.engine_state import EngineState
 from internet_search.search.plan import EnginePlan, is_chinese
+from internet_search.search.rate_limit import NotAskedError
 from internet_search.search.results import WantedResults
 from internet_search.search.scheduler import EngineScheduler
 from internet_search.search.services import SearchServices
@@ -33,7 +35,7 @@ class Finding:
     latency_ms: int | None = None
     # The HTTP status of a failure.
     status: int | None = None
-    # Never the reply of a limit or an error, which can hold a password or the user's address.
+    # This is never the reply of a limit or an error, which can hold a password or the user's address.
     unreadable_reply: Reply | None = field(default=None, repr=False)
 
 
@@ -84,6 +86,6 @@ def _check(engine: EngineState, search_type: str, query: str, settings: Settings
 def _advice(engine: EngineState, search_type: str, error: InternetSearchError) -> str:
     health, now = engine.health(search_type), time.time()
     if health.is_suspended(now):
-        seconds = health.until - now
-        return f"{error} It is suspended for {seconds:.0f} s. Wait, or add an engine with a key or of your own."
-    return f"{error} Searches ask the other engines first until it recovers."
+        advice = "Wait, or add an engine with a key or of your own."
+        return f"{health.cause} It is suspended for {spoken_duration(health.until - now)}. {advice}"
+    return str(error) if isinstance(error, NotAskedError) else f"{error} Searches ask the other engines first."

@@ -87,7 +87,9 @@ class EngineScheduler:
         """Whether the engine fills one of the plan's places. In a merge, one that has answered keeps its place."""
         if progress.finished:
             return self._plan.merge and progress.succeeded
-        return progress.started and not progress.error and now < progress.overdue_at
+        # A merge that has some results does not spend a small quota on replacing an engine that is merely slow.
+        is_in_time = now < progress.overdue_at or (self._plan.merge and self._has_winner())
+        return progress.started and not progress.error and is_in_time
 
     def _unasked(self) -> list[Progress]:
         return [] if self._nothing_exists() else [each for each in self._engines if not (each.started or each.finished)]

@@ -71,14 +71,14 @@ def test_the_saved_folder_is_safe_to_share(run, engines, tmp_path):
 
     files = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "report").iterdir()}
     report = json.loads(files["report.json"])
-    outcomes = {row["engine"]: (row["outcome"], row["status"]) for row in report["engines"]}
+    outcomes = {(row["engine"], row["outcome"], row["status"]) for row in report["engines"]}
     assert {name.partition("-")[0] for name in files} == {"report.json", "bing", "tavily", "keenable"}
     assert files["bing-text.txt"].startswith("<p class='new'>A new look at 12:30:45</p>")
-    assert [outcomes[name] for name in ("anysearch", "exa", "parallel")] == [
-        ("rate_limited", 402),
-        ("rate_limited", 200),
-        ("http_error", 500),
-    ]
+    assert outcomes > {
+        ("anysearch", "rate_limited", 402),
+        ("exa", "rate_limited", 200),
+        ("parallel", "http_error", 500),
+    }
     assert {"internet-search", "python", "requests", "curl-cffi"} <= set(report["versions"])
     assert [each for each in [*private, vendors.VENDOR_TEXT, "127.0.0.1", str(tmp_path)] if each in str(files)] == []
 
@@ -101,8 +101,8 @@ def extras(run):
 
 
 def test_extras_that_work_or_are_switched_off(extras):
-    outcomes = {name: state.partition(":")[0] for name, state in extras(passage_model="off").items()}
-    assert outcomes == {"semantic": "off", "impersonate": "ok", "redis": "ok"}
+    outcomes = {name: state.partition(":")[0] for name, state in extras(passage_model="off", browser="off").items()}
+    assert outcomes == {"semantic": "off", "browser": "off", "impersonate": "ok", "redis": "ok"}
 
 
 def test_a_missing_extra_comes_with_the_packages_to_install(extras, monkeypatch):
