@@ -32,6 +32,10 @@ class OpenAlex(Backend):
     max_results = MaxResults(papers=1050)
     lacks = ("region", "safesearch")
 
+    def obstacle(self, query: EngineQuery) -> str | None:
+        is_allowed = query.allows_host("doi.org") or query.allows_host("openalex.org")
+        return None if is_allowed else "links to doi.org, which is outside the domains asked for"
+
     def requested_pause(self, reply: Reply) -> float | None:
         is_spent = reply.headers.get("x-ratelimit-remaining") == "0"
         return seconds_until_midnight(reply.received_at) if is_spent else None

@@ -17,6 +17,9 @@ from internet_search.search.health import Health
 from internet_search.search.rate_limit import NotAskedError, RateLimiter
 from internet_search.telemetry.events import log_event
 
+# This spares nearly every search of a healthy engine a write to the cache.
+_SECONDS_BETWEEN_SUCCESS_RECORDS = 300
+
 
 class EngineState:
     """Blocks and quotas attach to the IP address, so health is kept in the cache, where all processes see it."""
@@ -54,9 +57,10 @@ class EngineState:
         )
 
     def record_success(self, search_type: str, asked_at: float) -> None:
-        if self.health(search_type).failures:
+        before = self.health(search_type)
+        if before.failures or asked_at - before.answered_at > _SECONDS_BETWEEN_SUCCESS_RECORDS:
             self._change_health(search_type, lambda health: health.after_success(asked_at))
-            if not self.health(search_type).failures:
+            if before.failures and not self.health(search_type).failures:
                 log_event("engine_recovered", level=logging.INFO, engine=self.name)
 
     def record_failure(self, search_type: str, error: InternetSearchError, asked_at: float) -> float:

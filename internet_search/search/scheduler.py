@@ -132,7 +132,7 @@ class EngineScheduler:
             else:
                 demoted[progress] = health
         if demoted and not chosen:
-            chosen = min(demoted, key=lambda each: (demoted[each].unreachable, demoted[each].failures))
+            chosen = min(demoted, key=lambda each: demoted[each].rank_when_demoted(time.time()))
             chosen.was_demoted = True
         for progress, health in demoted.items():
             if health.needs_probe(time.time()) and (progress is not chosen or self._plan.merge):

@@ -40,7 +40,7 @@ def test_requests_that_left_before_a_failure_neither_add_to_it_nor_clear_it():
     assert blocked.after_failure(ChallengeError("x"), asked_at=10.5, now=12) == blocked
     assert blocked.after_failure(NetworkError("x"), asked_at=10.5, now=12) == blocked
     assert blocked.after_success(asked_at=10.5) == blocked
-    assert blocked.after_success(asked_at=200) == Health()
+    assert blocked.after_success(asked_at=200) == Health(answered_at=200)
 
 
 @given(st.lists(st.floats(0, 5), min_size=2, max_size=30), st.floats(0.1, 50))

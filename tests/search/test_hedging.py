@@ -12,9 +12,11 @@ from tests.standins.web import HANG, RESET, Answer, eventually
 HEDGE = 0.05
 
 
-def overtaking(engines, silent_engine):
+def overtaking(engines, silent_engine, requests=1):
     """An answer that comes a whole hedging time after the silent engine was asked."""
-    return once(lambda: engines.asked(silent_engine), lambda seen: replace(engines.normal(seen), delay=HEDGE))
+    return once(
+        lambda: len(engines.asked(silent_engine)) >= requests, lambda seen: replace(engines.normal(seen), delay=HEDGE)
+    )
 
 
 def probes_have_ended():
@@ -85,6 +87,16 @@ def test_where_most_engines_hang_only_the_first_search_waits_for_them(query, eng
     first = make_client(**keyless, hedge_after=HEDGE).search(query)
     assert (first.provider, first.engines_tried[: len(ahead)]) == ("anysearch", ahead)
     assert make_client(**keyless).search(f"{query} 2").engines_tried == ["anysearch"]
+
+
+def test_an_engine_that_was_only_slow_comes_before_those_that_never_answered(engines, make_client):
+    engines.script("duckduckgo", RESET)
+    make_client(max_retries=0).search("tea", engines="duckduckgo,anysearch")
+    engines.script("anysearch", HANG, engines.normal)
+    engines.script("so360", overtaking(engines, "anysearch", requests=2))
+    overtaken = make_client(hedge_after=HEDGE).search("绿茶", engines="anysearch,so360")
+    assert "anysearch: It gave no answer" in overtaken.warnings[0]
+    assert make_client().search("coffee", engines="duckduckgo,anysearch").engines_tried == ["anysearch"]
 
 
 def test_a_demoted_engine_is_still_asked_when_no_other_is_left(engines, make_client):

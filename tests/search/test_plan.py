@@ -60,6 +60,12 @@ def test_for_the_other_types_the_setting_restricts_the_default_order(failing, ma
         web.search("tea", search_type="discussions")
 
 
+def test_a_search_for_arxivs_papers_spends_nothing_of_openalexs_quota(engines, web):
+    engines.result_url = lambda engine, number: f"https://arxiv.org/abs/{number}"
+    response = web.search("tea site:arxiv.org", search_type="papers")
+    assert (response.count, asked_in_order(engines)) == (5, ["arxiv"])
+
+
 def test_the_settings_engines_for_other_types_cause_no_warning(make_client):
     web = make_client(search_engines="arxiv,bing")
     assert web.search("tea").warnings == []
