@@ -49,7 +49,7 @@ def _manual_files(root: Path) -> Iterator[tuple[str, Sample, bytes]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the typeset samples are kept between runs")
-    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 106), metavar=("FIRST", "STOP"))
+    parser.add_argument("--seeds", type=int, nargs=2, default=(300, 306), metavar=("FIRST", "STOP"))
     parser.add_argument("--manuals", type=Path, help=f"where these packages are unpacked: {', '.join(MANUALS)}")
     parser.add_argument("--readers", nargs="+", choices=_READERS, default=list(_READERS))
     arguments = parser.parse_args()

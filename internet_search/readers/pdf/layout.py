@@ -1,8 +1,7 @@
 """Arranging each page into a header, a body in reading order and a footer, with the help of the pages around it."""
 
-import re
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain
 from statistics import median_low
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.margins import NEIGHBOURS, EdgeText, edge_texts, running_lines
 from internet_search.readers.pdf.order import Block, blocks_in_order
 from internet_search.readers.pdf.prose import page_columns
+from internet_search.readers.pdf.stray_rows import has_unclear_table
 from internet_search.readers.pdf.tables.aligned import aligned_tables
 from internet_search.readers.pdf.tables.ruled import ruled_tables
 from internet_search.readers.pdf.tables.table import Table
@@ -19,7 +19,6 @@ from internet_search.readers.pdf.tables.table import Table
 # A page with more lines is a map or a poster, and looking for its tables would be slow.
 _MAX_LINES_WITH_TABLES = 5000
 _FOOTNOTE_SIZE = 0.93
-_NUMBERED_HEADING = re.compile(r"(?:\w+ )?[\dA-Z][\d.:]*\t[^\t\d][^\t]*")
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class PageLayouts:
             layout,
             body=body,
             continues_table=bool(ending and opening and opening.continues(ending)),
-            has_unclear_table=_has_unclear_table(before.body[-1:], body),
+            has_unclear_table=has_unclear_table(before.body, body, after.body),
         )
 
     def _read(self, index: int) -> tuple[PdfPage, list[EdgeText]]:
@@ -106,16 +105,6 @@ def _find_tables(page: PdfPage, lines: list[Line], spelling: Spelling) -> tuple[
         tables += found
         left += others
     return tables, sorted(left, key=lambda line: line.order)
-
-
-def _has_unclear_table(previous: list[Block], body: list[Block]) -> bool:
-    """Whether a table is uncertain, or seems to go on, in a new column or page, with too few rows to be found."""
-    for above, block in pairwise(previous + body):
-        line = block.lines[0]
-        is_row = "\t" in line.text and not line.fixed_pitch and not _NUMBERED_HEADING.fullmatch(line.text)
-        if above.table and not block.table and is_row and line.baseline > above.lines[-1].baseline:
-            return True
-    return any(block.table and not block.table.is_certain for block in body)
 
 
 def _broken_word(layout: PageLayout, following: PageLayout) -> _BrokenWord | None:

@@ -244,3 +244,21 @@ def test_gaps_that_line_up_in_a_justified_cell_are_no_column():
     drawing += cells([["Oban", "Busy", "9"], ["Wick", "Open", "7"]], (72, 150, 300), y=556, step=16)
     rows = [["Ayr", "Dries at low water and is then closed", "12"], ["Oban", "Busy", "9"], ["Wick", "Open", "7"]]
     assert page_text(drawing) == markdown([["Port", "Notes", "Fee"], *rows])
+
+
+@pytest.mark.parametrize(
+    ("pages", "number"),
+    [
+        ([cells(PORTS), draw("by day only", 200) + cells([["Leith", "", "5"]], y=740)], 2),
+        ([cells([["Leith", "", "5"]], y=100), cells(PORTS[1:])], 1),
+    ],
+    ids=["after the rest of a cell", "before the page ends"],
+)
+def test_a_row_that_a_page_break_cuts_off_gives_a_warning(pages, number):
+    (warning,) = read(assemble(pages)).warnings
+    assert f"#page={number} " in warning
+
+
+def test_a_first_row_of_numbers_does_not_merge_two_columns():
+    rows = [["Ayr", "6,768", "", "Open"], ["Oban", "", "25", "Open"], ["Wick", "", "31", "Shut"]]
+    assert page_text(cells(rows)) == markdown([[""] * 4, *rows])
