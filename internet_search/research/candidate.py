@@ -53,6 +53,7 @@ class Candidate:
     listing: Listing = Listing.NOTHING
     search_rank: int | None = None
     is_taken: bool = False
+    last_score: float = 0.0
     sources: set["Candidate"] = field(default_factory=set)
     labels: Descriptions = field(default_factory=Descriptions)
     contexts: Descriptions = field(default_factory=Descriptions)

@@ -25,6 +25,9 @@ _MAX_PAGES_PER_ROUND = 5
 _MIN_ROUNDS = 6
 # The next round starts without a page that is this far behind the first.
 _STRAGGLER_SECONDS = 2.0
+# Once a page's own text is known, its links' score counts for about half.
+_PROMISE_PER_POINT = 0.45
+_FRONT_PAGES_PROMISE = 2.3
 
 
 class Crawl:
@@ -44,7 +47,7 @@ class Crawl:
         """Reads the front page, robots.txt and the sitemaps, and then the best links, a few at a time."""
         # The caller named this page, so it is read as `fetch_page` would read it, whatever robots.txt says.
         fetched = self._downloads.get(self._site, Folder.around(self._site), with_links=True)
-        front_page = self._read.add(self._site, fetched)
+        front_page = self._read.add(self._site, fetched, _FRONT_PAGES_PROMISE)
         if not front_page or not self._read.room or not (robots := self._read_robots(front_page.url)):
             return
         self._downloads.robots = robots
@@ -104,9 +107,10 @@ class Crawl:
                 outcomes += self._downloads.wait(folder, round_end.remaining)
         # The order of arrival is chance, and must not decide what is read next.
         for url, fetched in sorted(outcomes, key=lambda outcome: outcome[0]):
-            page = self._read.add(url, fetched)
+            page = self._read.add(url, fetched, _PROMISE_PER_POINT * frontier.score_of(url))
+            # An index has every word of any question and answers none.
             if page and frontier.is_listing(url) and is_mostly_links(page.document):
-                self._read.indexes.add(page.url)
+                self._read.forget_text_of(page)
             if page and self._read.room and self._deadline.remaining:
                 frontier.add_page(url, page)
             if fetched.status_code == 429 and not self._is_asked_to_stop:

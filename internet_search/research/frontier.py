@@ -97,6 +97,11 @@ class Frontier:
         candidate = self._by_url.get(url)
         return bool(candidate and candidate.listing)
 
+    def score_of(self, url: str) -> float:
+        """The score that a URL had when it was taken."""
+        candidate = self._by_url.get(url)
+        return candidate.last_score if candidate else 0.0
+
     def take(self) -> Iterator[str]:
         """A few listings, and then the pages, best first. A URL that has been given once is not given again."""
         ranked = self._ranked()
@@ -161,7 +166,10 @@ class Frontier:
             scores[candidate] += _SOURCE_NAME_WEIGHT * max(
                 (names.get(each, 0) for each in candidate.sources), default=0
             )
-        return sorted((each for each in scores if not each.is_taken), key=lambda each: -scores[each])
+        waiting = [each for each in scores if not each.is_taken]
+        for candidate in waiting:
+            candidate.last_score = scores[candidate]
+        return sorted(waiting, key=lambda each: -each.last_score)
 
     def _closeness(self, texts: list[str]) -> dict[str, float]:
         """How close each text is to the question: 0 up to the median, and 1 for the closest."""

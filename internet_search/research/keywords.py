@@ -33,6 +33,10 @@ class Keywords:
         """The stems of the question's words that occur in the text."""
         return frozenset(self._pattern.findall(fold(text)))
 
+    def occurrences_in(self, text: str) -> list[tuple[int, str]]:
+        """Roughly where each occurrence of a stem starts, and the stem."""
+        return [(found.start(), found[0]) for found in self._pattern.finditer(fold(text))]
+
 
 def _at_a_words_start(stem: str) -> str:
     """A short stem begins too many other words, so it may only have a short ending."""

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
@@ -28,12 +28,16 @@ _MAX_CHARS = 30_000_000
 
 @dataclass(frozen=True)
 class Page:
-    """A page that was read. `url` is where its redirects ended."""
+    """A page that was read. `url` is where its redirects ended.
+
+    `promise` is how likely it seemed to hold the answer before it was read, as log odds against the other pages.
+    """
 
     url: str
     document: Document
     links: Document | None = None
     warnings: tuple[str, ...] = ()
+    promise: float = 0.0
 
 
 class Failure(NamedTuple):
@@ -83,8 +87,6 @@ class Downloads:
 class PagesRead:
     def __init__(self, max_pages: int, progress: Progress) -> None:
         self.pages: list[Page] = []
-        # The URLs of those pages that were read only for their links.
-        self.indexes: set[str] = set()
         self.failures: list[Failure] = []
         self.warnings: list[str] = []
         self._max_pages = max_pages
@@ -97,7 +99,11 @@ class PagesRead:
         """How many more pages may be read."""
         return self._max_pages - len(self.pages) if self._chars < _MAX_CHARS else 0
 
-    def add(self, url: str, fetched: FetchedPage) -> Page | None:
+    def forget_text_of(self, page: Page) -> None:
+        """The page still counts as read, but none of it will be quoted."""
+        self.pages[self.pages.index(page)] = Page(page.url, Document(""))
+
+    def add(self, url: str, fetched: FetchedPage, promise: float) -> Page | None:
         """Returns None for a failure, and for a page that was already read under another URL."""
         document, final_url = fetched.document, without_credentials(fetched.final_url or url)
         has_links = fetched.links is not None and fetched.links.text
@@ -111,7 +117,7 @@ class PagesRead:
         warnings = (*fetched.warnings, *document.warnings)
         if document.resume_at is not None:
             warnings += (f"Time ran out after page {document.resume_at} of this PDF.",)
-        self.pages.append(Page(final_url, replace(document, warnings=()), fetched.links, warnings))
+        self.pages.append(Page(final_url, document, fetched.links, warnings, promise))
         self._chars += len(document.text)
         if self._chars >= _MAX_CHARS:
             self.warnings.append(f"No further page was begun after {_MAX_CHARS:,} characters had been read.")

@@ -3,6 +3,7 @@
 All of it runs in the caller's thread, which only waits for the threads that search and download.
 """
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -13,7 +14,6 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.config.page_arguments import MAX_URLS
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
-from internet_search.core.document import Document
 from internet_search.core.urls import site_of
 from internet_search.errors import CancelledError, RateLimitedError, ValidationError
 from internet_search.excerpts.across import RankedPassages
@@ -22,6 +22,7 @@ from internet_search.models import ResearchResponse
 from internet_search.research.crawl import Crawl
 from internet_search.research.folder import Folder
 from internet_search.research.pages import Downloads, PagesRead, Progress
+from internet_search.research.ranking import rank_passages
 from internet_search.research.response import answered, unanswered
 from internet_search.research.searches import Searches
 from internet_search.research.site_search import is_public, may_be_searched, site_queries
@@ -36,6 +37,7 @@ _SEARCHING_SHARE = 0.6
 # Scoring the links of one round by meaning may take this share of the time that is left for gathering.
 _LINK_SCORING_SHARE = 0.15
 _ONE_PAGE_OF_RESULTS = 10
+_PROMISE_PER_LOG_RANK = 0.7
 # Ranking forty pages needs a core and much memory, so calls take turns at it.
 _RANKINGS_AT_ONCE = 2
 
@@ -63,13 +65,11 @@ class Researcher:
             return unanswered(request, as_our_error(error), read.warnings)
 
     def _rank(self, request: ResearchRequest, read: PagesRead, deadline: Deadline) -> RankedPassages:
-        # An index has every word of any question and answers none.
-        documents = [Document("") if page.url in read.indexes else page.document for page in read.pages]
         # A call that is out of time ranks out of turn, because it must return what it has.
         has_a_turn = self._ranking.acquire(timeout=deadline.remaining / 2)
         try:
             finder = self._fetcher.processor.finder
-            return finder.across(documents, _wording(request), seconds_left=lambda: deadline.remaining)
+            return rank_passages(read.pages, _wording(request), finder, lambda: deadline.remaining)
         finally:
             if has_a_turn:
                 self._ranking.release()
@@ -104,12 +104,12 @@ class Researcher:
                 self._read_in_order([hit.url for hit in more.hits if hit.url not in urls], downloads, read, deadline)
 
     def _read_in_order(self, urls: list[str], downloads: Downloads, read: PagesRead, deadline: Deadline) -> None:
-        waiting = deque(urls)
+        waiting, earlier = deque(urls), len(read.pages) + len(read.failures)
         while downloads or (waiting and read.room and deadline.remaining):
             while waiting and len(downloads) < min(read.room, MAX_URLS) and deadline.remaining:
                 downloads.start(waiting.popleft())
             for url, fetched in downloads.wait():
-                read.add(url, fetched)
+                read.add(url, fetched, -_PROMISE_PER_LOG_RANK * math.log(1 + earlier + urls.index(url)))
 
     def _crawl(
         self, request: ResearchRequest, site: str, downloads: Downloads, read: PagesRead, deadline: Deadline
