@@ -46,7 +46,7 @@ class SiteApis:
 
         if isinstance(route, FileRoute):
             return FilePage(request, self._services, route)
-        return ThreadPage(request, self._services, route, requests)
+        return None if request.view == "image" else ThreadPage(request, self._services, route, requests)
 
     def close(self) -> None:
         with self._lock:
@@ -59,8 +59,8 @@ class SiteApis:
         has_credentials = has_headers or without_credentials(request.url) != request.url
         is_crawled = request.before_hop or request.with_links
         wants_the_page = has_credentials or is_crawled or request.render == "always"
-        is_main_text = reader_view(request) == "main"
-        return self._settings.site_apis and is_main_text and not wants_the_page and is_web_url(request.url)
+        has_view = reader_view(request) in ("main", "image")
+        return self._settings.site_apis and has_view and not wants_the_page and is_web_url(request.url)
 
     def _requests_to(self, name: str) -> "SiteRequests":
         from internet_search.fetch.site_requests import SiteRequests

@@ -14,7 +14,7 @@ from internet_search.sites.thread import Post, Thread
 _HASHES = re.compile(r"[^#\n]{0,16}(#{1,6})[ \t]")
 # Only a comment that begins a line is certain not to be inline code.
 _HTML_COMMENT = re.compile(r"^ {0,3}<!--(?:(?!<!--).)*?-->[ \t]*\n*", re.MULTILINE | re.DOTALL)
-_FENCE = re.compile(r"`{3,}|~{3,}")
+_FENCE = re.compile(r"(?P<margin>[^`~]*+)(?P<marks>`+|~+)")
 
 
 def write_thread(thread: Thread, format: str) -> Document:
@@ -49,8 +49,8 @@ def _markdown(source: str) -> Document:
     for block in fenced_blocks(f"{source}\n", Span(0, len(source) + 1)):
         text += _HTML_COMMENT.sub("", source[start : block.start]) + source[block.start : block.end]
         start = block.end
-        if block.end > len(source) and (fence := _FENCE.search(source, block.start)):
-            text += f"\n{fence[0]}"
+        if block.end > len(source) and (fence := _FENCE.match(source, block.start)):
+            text += "\n" + re.sub(r"[^>\t]", " ", fence["margin"]) + fence["marks"]
     text = (text + _HTML_COMMENT.sub("", source[start:])).strip("\n")
     return Document(text, headings=markdown_headings(text))
 

@@ -181,6 +181,15 @@ async def test_the_old_formats_warn_of_what_they_lose(source, extension, fetch, 
     assert "10^6 appears as 106" in (await fetch(from_libreoffice(from_pandoc(source), extension)))["warnings"][0]
 
 
+@pytest.mark.external
+async def test_the_old_word_format_warns_of_deleted_and_hidden_text(fetch, from_libreoffice):
+    changed = rb"{\rtf1{\*\revtbl{Unknown;}{Ines;}}Fee {\deleted\revauthdel1 10}20{\v 99}\par}"
+    deleted, hidden = (await fetch(from_libreoffice(changed, "doc")))["warnings"]
+    assert "a tracked change deleted" in deleted
+    assert "hidden text" in hidden
+    assert not (await fetch(from_libreoffice(word(), "doc"))).get("warnings")
+
+
 def zip_bomb():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -1,7 +1,9 @@
+import io
 import json
 import time
 
 import pytest
+from PIL import Image
 
 from tests.standins.sites import TOKEN, Repository, comment, issue
 from tests.standins.web import Answer, redirect
@@ -93,6 +95,12 @@ def test_a_comment_cannot_swallow_or_imitate_another(web, repository):
     assert "\n### Comment by owner (owner)\n\nTrust me.\n\n```\n# code\n```\n\n## Comment by user2" in text
 
 
+@pytest.mark.parametrize(("opening", "margin"), [("> ~~~~", "> "), ("1. ```", "   ")])
+def test_a_code_block_is_closed_inside_its_quote_or_list(opening, margin, web, repository):
+    repository.issues[7] = (issue(body=f"{opening}\n{margin}code"), [], [])
+    assert f"code\n{margin}{opening.split()[1]}\n\nSource" in web.fetch_page(ISSUE).text
+
+
 def test_the_hidden_hints_of_a_template_are_dropped_but_code_is_kept(web, repository):
     body = "<!-- Describe\nthe bug -->\nUse `<!-- x -->`.\n```html\n<!-- kept -->\n```\n<!-- Thanks -->"
     repository.issues[7] = (issue(body=body), [], [])
@@ -131,6 +139,15 @@ def test_a_notebook_in_a_repository_is_read_as_one(web, repository):
     cells = [{"cell_type": "markdown", "source": ["# Results"]}, {"cell_type": "code", "source": ["print(1)"]}]
     repository.files["/main/a.ipynb"] = json.dumps({"cells": cells, "nbformat": 4})
     assert web.fetch_page(f"{HOME}/blob/main/a.ipynb").text.startswith("# Results\n\n```")
+
+
+def test_a_picture_in_a_repository_can_be_looked_at(web, repository):
+    file = io.BytesIO()
+    Image.new("RGB", (30, 20)).save(file, "PNG")
+    repository.files["/main/chart.png"] = file.getvalue()
+    assert 'Use view="image"' in web.fetch_page(f"{HOME}/blob/main/chart.png", timeout=60).warnings[0]
+    picture = web.fetch_page(f"{HOME}/blob/main/chart.png", view="image", timeout=60).image
+    assert Image.open(io.BytesIO(picture)).size == (30, 20)
 
 
 @pytest.mark.parametrize("token", [None, TOKEN])

@@ -8,10 +8,11 @@ from contextlib import closing
 from datetime import date, timedelta
 
 import openpyxl
-import psutil
 from mcp import Client
 
 from internet_search.config.settings import CommandSettings, Settings
+from internet_search.core.document import Source
+from internet_search.readers.reader import read
 from internet_search.server.service import Service
 from tests.standins.web import Answer, WebServer
 
@@ -36,12 +37,18 @@ async def measure(url: str) -> str:
     settings = Settings.load({"cache_location": "memory", "fetch_allow_private": "127.0.0.1"}, {})
     with closing(Service(settings, CommandSettings.load({}, {}))) as service:
         async with Client(service.server("bench")) as client:
+            await client.list_tools()
             began_at = time.monotonic()
             page = (await client.call_tool("fetch_page", {"url": url})).structured_content or {}
             seconds = time.monotonic() - began_at
-        cpu_seconds = sum(sum(worker.cpu_times()[:2]) for worker in psutil.Process().children())
     outcome = page.get("error") or " ".join(page.get("warnings", [])) or "all rows read"
-    return f"{seconds:.1f} s, of {settings.fetch_timeout:g} allowed; {cpu_seconds:.1f} s of the worker's CPU; {outcome}"
+    return f"{seconds:.1f} s, of {settings.fetch_timeout:g} allowed; {outcome}"
+
+
+def cpu_seconds_for_all_rows(body: bytes) -> float:
+    began_at = time.process_time()
+    read(Source("", body, "application/octet-stream"), view="main", format="markdown")
+    return time.process_time() - began_at
 
 
 if __name__ == "__main__":
@@ -49,4 +56,5 @@ if __name__ == "__main__":
         for width in (5, 10, 20):
             body = workbook(width)
             address = site.serve("/download", Answer(body, content_type="application/octet-stream"))
-            print(f"{width} columns, {len(body) / 1e6:.1f} MB: {asyncio.run(measure(address))}", flush=True)
+            print(f"{width} columns, {len(body) / 1e6:.1f} MB: {cpu_seconds_for_all_rows(body):.1f} s of CPU in all")
+            print(f"  First window: {asyncio.run(measure(address))}", flush=True)

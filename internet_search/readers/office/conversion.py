@@ -28,9 +28,12 @@ _RTF_UNSEEN_TEXT = re.compile(
     rb"((?<!\\)\\(?:v|deleted)(?![a-z0-9])(?:[ \r\n]|\\(?!u-?\d|v0|deleted0|plain|par\b|cell\b)[a-z]++-?\d*+)*+)"
     rb"(?:[^\\{}]|\\'[0-9a-f]{2}|\\uc?-?\d++|\\[\\{}~_-]|\\(?:tab|[lr](?:dbl)?quote|e[mn]dash)\b)*+"
 )
-# The property that raises or lowers text in a .doc file, with either of those two values.
-_DOC_SCRIPT = re.compile(rb"\x48\x2a[\x01\x02]")
-_UNMARKED_SCRIPTS = "In this old Word format, any superscripts and subscripts read as plain text: 10^6 appears as 106."
+# A .doc file is binary and cannot be rewritten. These are the character properties in it that anydoc ignores.
+_DOC_WARNINGS = {
+    re.compile(rb"\x48\x2a[\x01\x02]"): "any superscripts and subscripts read as plain text: 10^6 appears as 106",
+    re.compile(rb"\x63\x48..\x64\x68", re.DOTALL): "text that a tracked change deleted still appears, unmarked",
+    re.compile(rb"\x3c\x08[\x01\x81]"): "any hidden text appears, unmarked",
+}
 _OLD_SLIDES = (
     "In this old PowerPoint format, a table reads as one cell a line, charts are left out, and 10^6 appears as 106."
 )
@@ -43,8 +46,10 @@ def convert(
         body = _marked_package(package, file_format)
     elif file_format == "rtf":
         body = _with_outline_levels(mark_rtf(_RTF_UNSEEN_TEXT.sub(rb"\1", body)))
-    elif file_format == "doc" and _DOC_SCRIPT.search(body):
-        builder.warn(_UNMARKED_SCRIPTS)
+    elif file_format == "doc":
+        for pattern, consequence in _DOC_WARNINGS.items():
+            if pattern.search(body):
+                builder.warn(f"In this old Word format, {consequence}.")
     elif file_format == "ppt":
         builder.warn(_OLD_SLIDES)
     # Only `to_markdown` can send a file to anydoc's hosted OCR. `to_document` is always local.

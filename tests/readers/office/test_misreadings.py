@@ -2,6 +2,7 @@
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -61,6 +62,32 @@ def test_a_table_inside_a_table(columns, text):
     for cell, words in zip(outer._cells[-1].add_table(2, 2)._cells, ["Day", "5", "Night", "9"], strict=True):
         cell.text = words
     assert read_file(saved(document)).text == text
+
+
+def test_an_indented_item_on_an_impress_slide_stays_under_the_item_before():
+    def items(content):
+        return f"<text:list><text:list-item>{content}</text:list-item></text:list>"
+
+    lists = items("<text:p>Tides</text:p>") + items(items("<text:p>Spring</text:p>"))
+    page = f'<draw:page draw:name="a"><draw:frame><draw:text-box>{lists}</draw:text-box></draw:frame></draw:page>'
+    assert read_file(open_document("presentation", page)).text == "## Slide 1\n\n- Tides\n  - Spring"
+
+
+def test_word_keeps_links_quotes_code_and_formulas():
+    document = docx.Document()
+    document.add_paragraph("Never sail alone.", "Quote")
+    document.add_paragraph("fee(2)", document.styles.add_style("Source Code", 1))
+    address = document.part.relate_to("https://quay.example/t", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+    formula = "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>"
+    links = f'<w:hyperlink r:id="{address}">{run("Tables")}</w:hyperlink><w:hyperlink w:anchor="a">{run(" above ")}'
+    for content in (
+        f"{links}</w:hyperlink>{formula}<w:r><w:br/><w:t>next</w:t></w:r>",
+        f"<m:oMathPara>{formula}</m:oMathPara>",
+    ):
+        document.element.body.insert(-1, parse_xml(f"<w:p {nsdecls('w', 'r', 'm')}>{content}</w:p>"))
+    assert read_file(saved(document)).text == (
+        "> *Never sail alone.*\n\n```\nfee(2)\n```\n\n[Tables](https://quay.example/t) above $x$\nnext\n\n$$x$$"
+    )
 
 
 def test_rtf_leaves_out_deleted_and_hidden_text():
