@@ -53,6 +53,8 @@ DELETE, KEEP = "Delete the folder named Cache, then restart.", "Keep the folder 
         '<div role="tabpanel" aria-labelledby="a">{}</div><div role="tabpanel" aria-labelledby="b">{}</div>',
         '<div class="tabbed-set"><input type="radio"><input type="radio"><div class="tabbed-labels"><label>Windows'
         '</label><label>macOS</label></div><div class="tabbed-content"><div><p>{}</div><div><p>{}</div></div></div>',
+        "<div><button>Windows</button><button>macOS</button></div>"
+        '<div class="tabcontent">{}</div><div class="tabcontent" style="display:none">{}</div>',
         '<div><input type="radio"><label>Windows</label><div class="sd-tab-content">{}</div>'
         '<input type="radio"><label>macOS</label><div class="sd-tab-content">{}</div></div>',
     ],
@@ -95,6 +97,10 @@ def test_a_panel_never_gets_the_name_of_another_tab(markup, lines):
         ),
         ('<ul><li><input type="checkbox" id="fold"><label for="fold">Guide</label></ul>', "- Guide"),
         ('<ul><li><i class="fa fa-check"></i>Water<li><svg class="lucide-x"/> Fuel</ul>', "- ✓ Water\n- ✗ Fuel"),
+        (
+            '<ul><li><b role="checkbox" aria-checked="true"></b>Moor<li data-checked="false">Pay',
+            "- [x] Moor\n- [ ] Pay",
+        ),
         ('<ol type="a"><li>Slow down<li>Sound the horn</ol>', "a. Slow down\nb. Sound the horn"),
         ('<ol style="list-style-type: upper-roman" start="9"><li>Ayr<li>Oban</ol>', "IX. Ayr\nX. Oban"),
         (

@@ -55,6 +55,7 @@ FRACTION = f'<span class="mfrac">{stack("b", LINE, "a+1")}</span>'
             "$x^2$",
         ),
         (r'<span class="math notranslate">\(a_{*}\)</span>', "$a_{*}$"),
+        ('<img src="/i/12.gif" alt="x^2 + y^2">', "$x^2 + y^2$"),
         ("<math-renderer>$a*b*c$</math-renderer>", "$a*b*c$"),
         ('<math alttext="the square root of x"><msqrt><mi>x</mi></msqrt></math>', r"$\sqrt{x}$"),
         ("<m:math><m:msub><m:mi>x</m:mi><m:mn>1</m:mn></m:msub></m:math>", "$x_{1}$"),

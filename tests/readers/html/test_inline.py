@@ -15,6 +15,7 @@ from tests.readers.html.pages import between_paragraphs, written
         ("e<SUP><i>i</i>π</SUP>, <i>v</i><sub>max</sub>, a<sub><i>n</i>−1</sub>", "e^(iπ), *v*_max, a_(n−1)"),
         ("Na<sup>+</sup>, SO<sub>4</sub><sup>2−</sup>, log<sub>2</sub>8", "Na^+, SO₄^2−, log_(2)8"),
         ("the 2<sup>nd</sup> Tide<sup>®</sup>, Ebb<sup>TM</sup>, $19<sup>.99</sup>", "the 2nd Tide®, EbbTM, $19.99"),
+        ('10<span style="vertical-align: super">6</span> and 101<span class="subscript">2</span>', "10^6 and 101_2"),
         ("Posted <sub>by a robot</sub>", "Posted by a robot"),
         ("</p><pre>n = 2<sup>k + 1</sup>\nx<sub>i</sub> = 0</pre><p>", "```\nn = 2^(k + 1)\nx_i = 0\n```"),
     ],
@@ -37,6 +38,8 @@ def test_a_chemical_formula_can_be_found_as_it_is_typed():
         ('<div><span class="stars">4.5</span><span class="votes">120</span></div>', "4.5 120"),
         ('<div><span class="whole">19</span><span class="cents">.99</span></div>', "19.99"),
         ('<p><a href="#a">tides</a><a href="#b">moorings</a></p>', "tides moorings"),
+        ('<p><span class="red">Java</span><span class="blue">Script</span></p>', "JavaScript"),
+        ('<p>Press <img src="gear.png" alt="Settings" width="16"> twice.</p>', "Press Settings twice."),
         ("<span>H</span><sub>2</sub><span>O</span>", "H₂O"),
         ('<code>a.</code><code>b</code><div><code class="v">1.0</code><code>v3</code></div>', "`a.b`\n\n`1.0` `v3`"),
         ("<p>A <button>neap</button> tide.<button>Copy</button></p>", "A neap tide.\n\nCopy"),
@@ -68,7 +71,7 @@ def test_a_signature_is_code(term):
     [
         "<del>£14</del>",
         '<span style="text-decoration: line-through">£14</span>',
-        '<span class="line-through">£14</span>',
+        '<a class="line-through">£14</a>',
     ],
 )
 def test_struck_text_is_marked_in_both_formats(old, format):

@@ -37,6 +37,8 @@ def each_line(form):
         f'<div style="white-space:pre;font-family:monospace">{CODE}</div>',
         f'<p class="font-mono whitespace-pre-wrap">{CODE}</p>',
         f'<pre>{CODE}</pre><div class="line-numbers-wrapper">' + each_line("<span>{number}</span><br>"),
+        "<pre>" + each_line('<span><span class="num">{number}</span>{line}\n</span>') + "</pre>",
+        f'<div style="white-space:pre-wrap">{CODE}</div>',
         f'<div class="code">{CODE}</div>',
         f'<table><tr><td style="WHITE-SPACE: PRE">{CODE}</table>',
         '<div style="font-family: Courier New">' + each_line("{line}<br>").replace("  ", "&nbsp; ") + "</div>",
@@ -69,6 +71,7 @@ def test_language_of_code(markup, language):
     ("markup", "markdown"),
     [
         ('<pre><span class="code-line line-number">42\n</span></pre>', "```\n42\n```"),
+        ("<pre><span><span>1</span> a\n</span><span><span>2</span> b</span></pre>", "```\n1 a\n2 b\n```"),
         ('<pre>x = <span class="hl num">42</span></pre>', "```\nx = 42\n```"),
         ('<pre><span style="user-select:none">... </span>pass</pre>', "```\n... pass\n```"),
         ('<p style="white-space: pre-line">Roses\nare <b>red</b></p>', "Roses\nare **red**"),

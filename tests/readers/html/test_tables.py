@@ -35,8 +35,9 @@ def test_an_icon_without_a_name_is_known_by_its_kind(cells, row):
     assert written(f"<table><tr><th>Basic<th>Plus<tr>{cells}</table>").endswith(row)
 
 
-def test_a_line_of_code_stays_in_its_cell():
-    table = "<table><tr><th>Option<th>Default<th>Example<tr><td>depth<td><td><pre>depth: 3</pre><tr><td>width<td>80<td>"
+@pytest.mark.parametrize("headings", ["<th>Option<th>Default<th>Example", "<td>Option<td>Default<td>Example"])
+def test_a_line_of_code_stays_in_its_cell(headings):
+    table = f"<table><tr>{headings}<tr><td>depth<td><td><pre>depth: 3</pre><tr><td>width<td>80<td>"
     assert between_paragraphs(f"{table}</table>").split("\n")[2:] == ["| depth |  | `depth: 3` |", "| width | 80 |  |"]
 
 
@@ -85,6 +86,11 @@ def test_a_table_made_of_roles(markup):
 )
 def test_cells_stay_under_their_headings_and_rows_in_their_order(rows):
     assert written(f"<table>{rows}</table>") == PORTS
+
+
+def test_a_table_made_by_styles():
+    markup = row("cell", "Port", "Depth", "Fee") + row("cell", "Ayr", "", "12") + row("cell", "Oban", "9", "")
+    assert written(f'<div style="display:table">{markup}</div>'.replace('role="', 'style="display: table-')) == PORTS
 
 
 def test_a_value_that_spans_columns_is_given_in_each():

@@ -1,14 +1,19 @@
-"""Makes real tables of those that are built from other elements with ARIA roles."""
+"""Makes real tables of those that are built from other elements with ARIA roles or inline styles."""
+
+import re
 
 from turbohtml import Element
 
 _TABLE = "[role]:is([role=table i], [role=grid i], [role=treegrid i]):not(table)"
 _ROW = "[role=row i]"
 _CELL = "[role=cell i], [role=gridcell i], [role=columnheader i], [role=rowheader i]"
+_DISPLAY = re.compile(r"display\s*:\s*table(?:-(row|cell))?(?![-\w])")
 _MAX_SKIPPED_COLUMNS = 20
 
 
 def rebuild_aria_tables(body: Element) -> None:
+    if body.select_one("[style*=table-row]"):
+        _give_roles_by_style(body)
     if not body.select_one(_TABLE):
         return
     tables: dict[Element, dict[Element, list[Element]]] = {}
@@ -23,6 +28,12 @@ def rebuild_aria_tables(body: Element) -> None:
         for row, cells in rows.items():
             if row != table and row not in cells:
                 _move_row(row, cells, rebuilt)
+
+
+def _give_roles_by_style(body: Element) -> None:
+    for element in body.select("[style*=table]:not([role], table, tr, td, th)"):
+        if display := _DISPLAY.search(element.attr("style") or ""):
+            element.attrs["role"] = display[1] or "table"
 
 
 def _move_row(row: Element, cells: list[Element], table: Element) -> None:

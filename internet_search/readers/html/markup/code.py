@@ -15,13 +15,13 @@ _LINE_CLASS = re.compile(r"(?:^|[\s_-])(?:code)?line(?:$|[\s_])", re.IGNORECASE)
 _OPENS, _CLOSES = "\ufdd0", "\ufdd1"
 _LINE_BOUNDARY = re.compile(f"[\n{_OPENS}{_CLOSES}]+")
 _GUTTER_CLASS = re.compile(
-    r"line-?_?n(?:o|um|r)|gutter|\b(?:lnt?|lin|nums)\b|ln-n|blob-num|select-none|giallo-ln", re.IGNORECASE
+    r"line-?_?n(?:o|um|r)|gutter|\b(?:lnt?|lin|nums)\b|ln-n|blob-num|select-none|unselectable|no-?select", re.IGNORECASE
 )
 _UNSELECTABLE = re.compile(r"user-select\s*:\s*none", re.IGNORECASE)
 # A listing with none of these is its plain text, which is far quicker to take than to walk its tokens.
 _STRUCTURE = (
     "br, div, p, li, tr, button, [style*=user-select i], [aria-hidden], [data-line], [class*=lin i], "
-    "[class*=ln i], [class*=gutter i], [class*=nums i], [class*=select-none]"
+    "[class*=ln i], [class*=gutter i], [class*=nums i], [class*=select]"
 )
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _CODE_CLASS = re.compile(r"code|highlight|hljs|syntax|crayon", re.IGNORECASE)
@@ -80,11 +80,20 @@ def _drop_gutter_column(table: Element) -> None:
 
 def _drop_unnamed_numbers(listing: Element) -> None:
     """Remove line numbers that no class gives away: an element that opens each line and counts up from one."""
-    openers = listing.select("div > span:first-child")
+    openers = listing.select(":is(div, span) > span:first-child")
     numbers = [opener for opener in openers if len(opener) == 1 and opener.text.strip().isdecimal()]
-    if len(numbers) > 1 and all(each.text.strip() == str(n) and each.next_sibling for n, each in enumerate(numbers, 1)):
+    if len(numbers) < 2 or any(
+        each.text.strip() != str(n) or not each.next_sibling for n, each in enumerate(numbers, 1)
+    ):
+        return
+    # A highlighter's token is followed by a space or a sign. Only a line's number can touch a word.
+    if any(each.matches("div > *") or _touches_a_word(each) for each in numbers):
         for number in numbers:
             number.extract()
+
+
+def _touches_a_word(number: Element) -> bool:
+    return number.text[-1].isdigit() and number.next_sibling is not None and number.next_sibling.text[:1].isalpha()
 
 
 def _source_text(listing: Element) -> str:

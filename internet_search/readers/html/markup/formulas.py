@@ -16,7 +16,8 @@ _SOURCES = ", ".join(
     [
         *(tag.replace(":", "\\:") for tag in _MATHML_TAGS),
         *(f"[{attribute}]" for attribute in _TEX_ATTRIBUTES),
-        r'math-renderer, script[type^="math/tex"], img:is([alt*="\\"], [alt*="^"], [alt*="="], [alt*="_{"])',
+        'math-renderer, script[type^="math/tex"]',
+        r'img:is([alt*="\\"], [alt*="^"], [alt*="="], [alt*="_{"], [alt^="$"])',
     ]
 )
 _SOURCE_CLASSES = frozenset({"latex", "tex", "math", "arithmatex", "math-container", "mwe-math-fallback-image-inline"})
@@ -31,6 +32,7 @@ _DELIMITED = re.compile(
     r"\\\((?P<inline>.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(?P<dollars>[^$]*)\$|(?P<bare>\\begin\{.*\})"
 )
 _TEX_COMMAND = re.compile(r"(?<![:\\])\\[a-zA-Z]{2,}|[_^]\{")
+_POWER = re.compile(r"[a-zA-Z\d)]\^[-a-zA-Z\d(]")
 _FILE_PATH = re.compile(r"[A-Z]:\\|\\\\\w|\.\w{3,4}$")
 _FORMULA_ADDRESS = re.compile(r"latex|(?<![a-z])(?:math|tex|eq|eqn|equations?|formulas?)(?![a-z])", re.IGNORECASE)
 _SPOKEN = re.compile(r"(?<![\\\w{])[a-zA-Z]{3,} [a-zA-Z]{2,} ")
@@ -82,7 +84,8 @@ def _description_as_tex(picture: Element) -> str:
         return description
     if _SPOKEN.search(description) or _FILE_PATH.search(description):
         return ""
-    return description if _TEX_COMMAND.search(description) or _FORMULA_ADDRESS.search(picture.attr("src") or "") else ""
+    is_tex = _TEX_COMMAND.search(description) or _POWER.search(description) or _DELIMITED.fullmatch(description)
+    return description if is_tex or _FORMULA_ADDRESS.search(picture.attr("src") or "") else ""
 
 
 def _replace(element: Element, source: str) -> None:

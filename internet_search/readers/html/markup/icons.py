@@ -10,6 +10,7 @@ from internet_search.readers.html.markup.tags import ICON_NAME, ITEM_MARK
 from internet_search.readers.html.visibility.hidden import ICON_FONT_CLASSES, SCREEN_READER_CLASSES
 
 _ICONS = "svg, use, img, input[type=checkbox i], input[type=radio i], [role=img], [aria-label], [title], i, span:empty"
+_LABELS = 'svg title, svg desc, span[style*="-999"], span[style*="-1000"]'
 _TICK, _CROSS = "✓", "✗"
 # The names that icon sets give them, as in `fa-check`, `bi-x-lg` or `#icon-tick`.
 _TICK_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes|ok|done)(?![a-z])", re.IGNORECASE)
@@ -29,7 +30,7 @@ def name_icon_cells(body: Element, classes: ClassIndex) -> None:
     """Notes on each cell what its icon means. The writer uses that only if the cell shows no text."""
     if not body.select_one("table"):
         return
-    labels = classes.selector(SCREEN_READER_CLASSES | ICON_FONT_CLASSES, also="svg title")
+    labels = classes.selector(SCREEN_READER_CLASSES | ICON_FONT_CLASSES, also=_LABELS)
     spoken: dict[Element, str] = {}
     drawn: dict[Element, str] = {}
     for icon in body.select(f":is(td, th) :is({labels}, {_ICONS}), td[aria-label], td[title]"):
@@ -57,10 +58,11 @@ def _symbol(icon: Element) -> str:
 
 
 def mark_tasks(body: Element) -> None:
-    for box in body.select("li input[type=checkbox i]"):
+    for box in body.select("li input[type=checkbox i], li [role=checkbox]:empty, li[data-checked]"):
         item = box.closest("li")
         if item and ITEM_MARK not in item.attrs and _is_task(box, item):
-            item.attrs[ITEM_MARK] = "[x]" if "checked" in box.attrs else "[ ]"
+            is_done = "checked" in box.attrs or "true" in (box.attr("aria-checked"), box.attr("data-checked"))
+            item.attrs[ITEM_MARK] = "[x]" if is_done else "[ ]"
 
 
 def mark_crossed_items(classes: ClassIndex) -> None:
@@ -75,6 +77,8 @@ def mark_crossed_items(classes: ClassIndex) -> None:
 def _is_task(box: Element, item: Element) -> bool:
     """Checkboxes in lists also fold menus and filter a shop's goods. Those have a name or an id, to be of use."""
     if "task" in f"{item.attr('class')} {item.attr('data-type')} {box.attr('class')}".lower():
+        return True
+    if "disabled" in box.attrs and "name" not in box.attrs:
         return True
     after = box.next_sibling
     has_label = type(after) is Text and bool(after.data.strip())

@@ -16,6 +16,8 @@ _CANDIDATES = "xmp, listing, code, [style]:is([style*=white-space i], [style*=mo
 _WHITE_SPACE = re.compile(r"white-?space(?:\s*:\s*|-)(pre-wrap|pre-line|pre|break-spaces)", re.IGNORECASE)
 _MONOSPACE = re.compile(r"font(?:-family)?\s*:[^;]*(?:mono\b|monospace|courier|consolas|menlo)", re.IGNORECASE)
 _NOT_IN_CODE = "pre, table, ul, ol, h1, h2, h3, h4, h5, h6, img"
+# Longer lines are prose that the browser wraps.
+_CODE_WIDTH = 120
 _NOT_RETAGGED = ("td", "th", "li", "table", "tbody", "tr")
 
 
@@ -67,19 +69,26 @@ def _follow_style(element: Element) -> None:
 def _is_code(element: Element, names: list[str], style: str, spacing: str, has_newlines: bool) -> bool:
     is_monospace = bool(_MONOSPACE.search(style)) or not _MONOSPACE_CLASSES.isdisjoint(names)
     is_named = not _CODE_CLASSES.isdisjoint(names) and ("fragment" not in names or bool(element.select_one(".line")))
-    if not (is_monospace or is_named or spacing) or element.select_one(_NOT_IN_CODE) or not _is_block(element):
+    if not (is_monospace or is_named or spacing) or element.select_one(_NOT_IN_CODE):
         return False
+    if not _is_block(element):
+        return bool(spacing) and is_monospace and has_newlines
     has_line_elements = bool(element.select_one("br, div + div"))
     if spacing and (is_monospace or is_named or element.select_one(":scope > code:only-child")):
         return has_newlines or has_line_elements
     if spacing:
-        return spacing == "pre" and "\n " in element.text.strip() and not element.select_one("p, div")
+        return spacing != "pre-line" and _is_indented(element.text) and not element.select_one("p, div, a")
     if element.select_one("p"):
         return False
     if is_named:
         return bool(element.select_one("br, .line")) or (has_newlines and not element.select_one("div, a, button"))
     # A typewriter's font alone may be a matter of taste. Indented lines are not.
     return has_line_elements and any(line.startswith(("\xa0\xa0", "\xa0 ")) for line in element.strings)
+
+
+def _is_indented(text: str) -> bool:
+    lines = text.strip().split("\n")
+    return any(line.startswith(("  ", "\t")) and line.strip() for line in lines) and max(map(len, lines)) <= _CODE_WIDTH
 
 
 def _is_block(element: Element) -> bool:

@@ -13,7 +13,7 @@ from internet_search.readers.html.markup.formulas import write_formulas
 from internet_search.readers.html.markup.icons import mark_crossed_items, mark_tasks, name_icon_cells
 from internet_search.readers.html.markup.preformatted import find_preformatted
 from internet_search.readers.html.markup.signatures import rewrite_signatures
-from internet_search.readers.html.markup.struck import mark_struck_text
+from internet_search.readers.html.markup.styled_text import tag_styled_text
 from internet_search.readers.html.markup.tabs import name_tab_panels
 from internet_search.readers.html.visibility.deferred import place_deferred_content
 from internet_search.readers.html.visibility.hidden import remove_hidden
@@ -36,8 +36,8 @@ def rewrite_markup(body: Element) -> None:
 
     mark_callouts(classes)
     rewrite_footnotes(classes)
+    tag_styled_text(classes)
     rewrite_signatures(classes)
     find_preformatted(classes)
     rewrite_code(body)
     inline_buttons(body)
-    mark_struck_text(classes)

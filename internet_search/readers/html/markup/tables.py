@@ -8,6 +8,7 @@ from internet_search.readers.html.markup.siblings import child_elements
 
 _BLOCKS_IN_CELLS = ("table", "pre", "h1", "h2", "article", "blockquote")
 _LONG_CELL = 600
+_LABEL_CHARS = 40
 _MAX_SPANS = {"colspan": 50, "rowspan": 1000}
 # A spanned cell is repeated in each place that it covers, so that each can be read alone, unless that would be long.
 _REPEATED_CELL = 80
@@ -36,7 +37,11 @@ def _has_column_headings(table: Element) -> bool:
     rows = _rows(table)
     cells = _cells(rows[0]) if len(rows) > 1 else []
     # The corner above a column of row headings is often an ordinary cell.
-    return len(cells) > 1 and (all(cell.tag == "th" for cell in cells[1:]) or rows[0].matches("thead > tr"))
+    if len(cells) > 1 and (all(cell.tag == "th" for cell in cells[1:]) or rows[0].matches("thead > tr")):
+        return True
+    # Without such tags, a row of short labels above rows of the same width will do.
+    are_labels = all(0 < len(cell.text.strip()) <= _LABEL_CHARS and not cell.select_one("a, pre") for cell in cells)
+    return len(cells) > 2 and are_labels and all(len(_cells(row)) == len(cells) for row in rows)
 
 
 def _lays_out_a_page(table: Element) -> bool:

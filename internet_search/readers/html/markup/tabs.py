@@ -6,7 +6,7 @@ from itertools import islice
 from turbohtml import Element
 
 from internet_search.readers.html.markup.classes import ClassIndex
-from internet_search.readers.html.markup.siblings import child_elements, element_after
+from internet_search.readers.html.markup.siblings import child_elements, element_after, element_before
 from internet_search.readers.html.markup.tags import TAB_NAME
 from internet_search.readers.html.visibility.collapsed import controlled_ids
 
@@ -15,6 +15,7 @@ _PANEL = "[role=tabpanel]"
 # Tabs made of radio buttons: a row of labels before a box of panels, or each label before its panel.
 _LABEL_ROW_CLASSES = ("tabbed-labels", "tabs")
 _LABEL_BEFORE_PANEL = "input[type=radio] + label + :is(div, section)[class*=tab]"
+_PANEL_CLASSES = ("tab-pane", "tab-panel", "tabpanel", "tab-content", "tabcontent", "tabs-panel", "tabs__panel")
 # How far above a row of tabs the element may be that also holds their panels.
 _MAX_WRAPPERS = 3
 _MAX_NAME_CHARS = 80
@@ -23,7 +24,7 @@ Pair = tuple[Element, Element]
 
 
 def name_tab_panels(body: Element, classes: ClassIndex) -> None:
-    for tab, panel in [*_scripted_tabs(body), *_radio_tabs(body, classes)]:
+    for tab, panel in [*_scripted_tabs(body), *_radio_tabs(body, classes), *_tabs_by_class(classes)]:
         name = " ".join(_name(tab).split())
         # An accordion may use the same roles. Its headings already stand before their panels.
         is_heading = tab.closest("h2, h3, h4, h5, h6") or tab.select_one("h2, h3, h4, h5, h6")
@@ -87,6 +88,20 @@ def _by_position(elements: list[Element]) -> Iterator[Pair]:
         named = tabs if len(tabs) == len(panels) else [tab for tab in tabs if tab.attr("aria-selected") == "true"]
         if len(named) == len(panels):
             yield from zip(named, panels, strict=True)
+
+
+def _tabs_by_class(classes: ClassIndex) -> Iterator[Pair]:
+    """Tabs without roles: as many buttons or links as there are panels, just before those."""
+    groups: dict[object, list[Element]] = {}
+    for panel in classes.select(_PANEL_CLASSES):
+        groups.setdefault(panel.parent, []).append(panel)
+    for panels in groups.values():
+        row = element_before(panels[0]) or (panels[0].parent and element_before(panels[0].parent))
+        tabs = (row.select("a[href^='#'], button") or row.select("li")) if row else []
+        if len(tabs) == len(panels) > 1 and not any(tab.matches(_TAB) for tab in tabs):
+            by_id = {panel.attr("id"): panel for panel in panels}
+            for tab, panel in zip(tabs, panels, strict=True):
+                yield tab, next(filter(None, map(by_id.get, controlled_ids(tab))), panel)
 
 
 def _radio_tabs(body: Element, classes: ClassIndex) -> Iterator[Pair]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from turbohtml import Element, Node, Text
 
-from internet_search.readers.html.markup.siblings import has_own_text
+from internet_search.readers.html.markup.siblings import has_own_text, is_amid_text
 from internet_search.readers.html.markup.spacing import collapse
 from internet_search.readers.html.markup.superscripts import marked_script
 from internet_search.readers.html.markup.tags import BLOCK_TAGS, FORMULA, MAX_DEPTH
@@ -217,6 +217,10 @@ class InlineWriter:
             self._icons.append(description)
         elif not any(map(str.isalnum, description)):
             self._line.parts.append(description)
-        elif not self._link and (url := self._addresses.of_picture(element)) and url not in self._pictures:
+        elif (url := self._addresses.of_picture(element)) is None:
+            # An icon in the middle of a sentence is one of its words.
+            if is_amid_text(element):
+                self._line.parts.append(description)
+        elif not self._link and url not in self._pictures:
             self._pictures.add(url)
             self._line.parts.append(self._style.picture(description, url))

@@ -5,16 +5,18 @@ from turbohtml import Element
 from internet_search.readers.html.markup.tags import HEADING_TAGS
 from internet_search.readers.html.writing.line import JOIN, SEAM
 
-_HOLDS_PROSE = frozenset({"p", *HEADING_TAGS})
+_HOLDS_PROSE = frozenset({"p", "li", *HEADING_TAGS})
 
 
 def seam_between(left: Element, right: Element, parent: Element, *, in_sentence: bool) -> str:
     """`in_sentence` says that the parent has text of its own round them."""
-    if left.tag == right.tag == "a" and left.attr("href") != right.attr("href") and len(left.text) > 0:
+    if left.tag == right.tag == "a" and left.attr("href") != right.attr("href"):
         return " " if "href" in left.attrs and "href" in right.attrs else JOIN
     if in_sentence or right.tag in ("sup", "sub"):
         return JOIN
     left_class, right_class = left.attr("class"), right.attr("class")
+    if parent.tag in _HOLDS_PROSE and left.tag == right.tag and len(parent) == 2 and parent.text.isalpha():
+        return JOIN
     if left_class != right_class or "label" in (left.tag, right.tag):
         return SEAM
     # Editors cut a paragraph into runs that are marked up alike, often in the middle of a word.
