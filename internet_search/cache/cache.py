@@ -49,7 +49,8 @@ class Cache:
         self._largest_entry = limits.total_bytes // 2
         self._paused_until = {"read": 0.0, "write": 0.0}
         self._failing = False
-        # While the file fails, entries go to memory. While Redis fails only state does, so that replicas agree.
+        # While the SQLite file fails, entries go to memory. While Redis fails, only the engines' state does, so that
+        # replicas never serve different pages.
         self._fallback = MemoryStore(memory_limits)
         self._fallback_kinds = set(EntryKind)
         self._store: Store
@@ -75,7 +76,7 @@ class Cache:
             self._write(kind, lambda store: store.write(kind, key, blob))
 
     def delete(self, kind: EntryKind, key: str) -> None:
-        """If the store cannot be written, a newer and empty entry in memory hides the one that stays there."""
+        """If the store cannot be written, an empty entry in memory hides the old one that remains in the store."""
         self._fallback.delete(kind, key)
         if not self._try_store("write", lambda store: store.delete(kind, key)):
             self._fallback.write(kind, key, _packed(key, Entry(time.time(), b""), self.ttl))

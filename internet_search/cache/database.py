@@ -22,7 +22,7 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 class Table(SQLiteDict):
     @contextmanager
     def _acquire_sqlite_lock(self) -> Iterator[None]:
-        """The inherited method waits for the lock for ever, and hides a write that fails. A statement needs none."""
+        """Replaces the library's method, which waits for its lock for ever and hides a failed write."""
         yield
 
 

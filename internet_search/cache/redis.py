@@ -1,4 +1,4 @@
-"""The store that replicas share: requests-cache's Redis storage, with a ledger that keeps it within the limits."""
+"""The store that replicas share: requests-cache's Redis storage, with an index of sizes and ages for eviction."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -73,7 +73,7 @@ class RedisStore:
             )
 
     def delete(self, kind: EntryKind, key: str) -> None:
-        """The ledger keeps counting the entry, as it does an expired one, until it would have been evicted."""
+        """The index of sizes goes on counting a deleted or expired entry until its turn for eviction comes."""
         with _translated(), suppress(KeyError):
             del self._tables[kind][key]  # type: ignore[no-untyped-call]
 

@@ -1,4 +1,4 @@
-"""What the cache asks of the place where it keeps its bytes."""
+"""The interface of the cache's stores: SQLite, Redis and memory."""
 
 import math
 import time

@@ -37,14 +37,14 @@ def running_service(settings: Settings, command_settings: CommandSettings) -> It
         yield service
     finally:
         service.close()
-    # Exit waits for every worker, and a name lookup cannot be interrupted.
+    # Python waits for every pool thread at exit, and a thread in a name lookup cannot be interrupted.
     last_resort = threading.Timer(_EXIT_GRACE_SECONDS, os._exit, [0])
     last_resort.daemon = True
     last_resort.start()
 
 
 def warm_up(service: "Service") -> None:
-    """A shared server may meet a crowd as soon as it listens, and all of it would wait for the readers to load."""
+    """Loads the client and the HTML reader, since many calls may arrive as soon as a shared server listens."""
     from internet_search.core.document import Source
     from internet_search.readers.reader import read
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-# Scripts that put no spaces between words. In the first a character is a syllable or a word; in the second a letter.
+# Scripts that put no spaces between words. A character is a syllable in the first group, and a letter in the second.
 IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\U00020000-\U000323af"
 UNSPACED_LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 

@@ -1,4 +1,4 @@
-"""Exceptions of requests and urllib3, put in our words. Their own messages quote URLs, which may hold secrets."""
+"""Translates the exceptions of requests and urllib3, whose own messages quote URLs that may hold secrets."""
 
 import ssl
 import traceback
@@ -49,7 +49,7 @@ def unusable_proxy() -> NetworkError:
 
 
 def release_frames(error: BaseException) -> None:
-    """urllib3's frames refer to their own exceptions. Until a collection, that cycle would hold its callers' bodies."""
+    """Breaks a cycle between urllib3's frames and exceptions, which would keep bodies in memory until a collection."""
     for cause in _causes(error):
         traceback.clear_frames(cause.__traceback__)
 

@@ -41,7 +41,7 @@ class ReplyCache(BaseCache):
             return None
         head, _, body = entry.value.partition(b"\n")
         status, headers, ending = json.loads(head)
-        # Clients that share a cache may differ in CACHE_TTL, and the reader's counts.
+        # Clients that share a cache may differ in CACHE_TTL. That of the client who reads the entry applies.
         seconds_left = entry.saved_at + self._cache.ttl - time.time()
         response = StoredResponse(
             content=body,

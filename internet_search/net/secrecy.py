@@ -36,6 +36,6 @@ def _url_holds_a_secret(url: str, chain: Sequence[Reply]) -> bool:
 
 
 def _secrets_of(chain: Sequence[Reply]) -> set[str]:
-    """Each as it was sent, as the site understood it, and as it would stand inside another URL's parameter."""
+    """Each secret as it was sent, as the site decoded it, and as it would stand in another URL's parameter."""
     sent = {secret for reply in chain for secret in reply.secrets}
     return {form for each in sent for form in (each, unquote(each), unquote(unquote(each)), quote(each, safe=""))}

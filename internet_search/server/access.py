@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from internet_search.config.settings import PREFIX
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
-# Load balancers probe by address and without a token. The reply tells nothing.
+# Load balancers probe by address and without a token. The reply reveals nothing.
 _OPEN_PATH = "/healthz"
 
 
