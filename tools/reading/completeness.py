@@ -11,7 +11,7 @@ from turbohtml import Element
 from internet_search.core.document import Source
 from internet_search.readers.html.content.model import Model
 from internet_search.readers.html.reader import read_html
-from tools.reading.manuals import HELD_OUT, MEASURED, Manual
+from tools.reading.manuals import DEVELOPMENT, HELD_OUT, MEASURED, Manual
 
 _BLOCKS = "p, li, dt, dd, td, th"
 _BLOCK_LETTERS = 30
@@ -82,7 +82,7 @@ def shortfalls(pages: list[PageResult]) -> list[str]:
 
 
 def main() -> None:
-    manuals = {manual.package: manual for manual in (*MEASURED, *HELD_OUT)}
+    manuals = {manual.package: manual for manual in (*MEASURED, *DEVELOPMENT, *HELD_OUT)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="*", metavar="PACKAGE", help=f"any of {', '.join(manuals)}; all by default")
     parser.add_argument("--lost", action="store_true", help="print each lost block")

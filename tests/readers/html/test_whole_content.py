@@ -214,3 +214,23 @@ def test_a_price_and_a_table_beside_a_description_stay(price):
     story = "".join(f"<p>{each}</p>" for each in STORY)
     text = read_believing(in_site(f"<h1>Tide mill flour</h1>{price}<div>{story}</div>{table}"), *STORY).text
     assert missing(["20", "Details", "Grain\tSpelt"], text.replace("2019", "")) == []
+
+
+def test_a_bare_page_loses_both_copies_of_its_menu():
+    menu = "<p>Next: <a href=2>Sluices and gates</a>, Back: <a href=0>Mill ponds</a>, Up: <a href=/>Tide mills</a></p>"
+    assert read(menu + ARTICLE + menu).text == read(ARTICLE).text
+
+
+@pytest.mark.parametrize(
+    "figure", ["<figure><figcaption>{}</figcaption></figure>", '<div class="float-caption"><p>{}</p></div>']
+)
+def test_a_manual_keeps_its_captions(figure):
+    page = in_site(f"{ARTICLE}<pre>plot(ebb)</pre><pre>plot(flood)</pre>{figure.format('Figure 1: a day of tides')}")
+    assert "Figure 1" in read_believing(page, *STORY, "plot(").text
+
+
+@pytest.mark.parametrize("form", ["<p>{}</p>", "<dl><dt>Stage<dd>{}</dl>"])
+def test_a_long_text_stays_whole_if_the_model_chose_only_its_start(form):
+    paragraphs = [f"In year {n}, this was reported. {STORY[1 + n % 3]}" for n in range(20)]
+    page = in_site("<h1>Annals</h1>" + "".join(map(form.format, paragraphs)))
+    assert missing(paragraphs, read_believing(page, "Annals", "year 0,", "year 1,").text) == []

@@ -37,8 +37,8 @@ NOTE_NAME = _words(
     r"callout|admonition|warning|caution|danger|important|attention|alert|notice|tip|hint|(?:foot|end|side)?notes?"
 )
 CONTENTS_NAME = _words("toc|toctree|contents")
-# In the middle of a manual, these are the author's own remarks.
-MARGIN_NAME = _words("sidebar|caption")
+# In a manual, a sidebar amid the text and a figure's caption are the author's own words.
+SIDEBAR_NAME, CAPTION_NAME = _words("sidebar"), _words("[a-z]*caption")
 _NAVIGATION_NAME = _words(r"nav(?![aey])[a-z]*|breadcrumbs?")
 _NAVIGATION_LINKS = 2
 _PARAGRAPH_LETTERS = 80

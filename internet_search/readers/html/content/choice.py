@@ -109,6 +109,8 @@ def _all_but_boilerplate(layout: Layout, features: Features, probabilities: Arra
     opening = int(np.argmax(is_headline | (layout.link_lengths < _MENU_LINK_SHARE * features.lengths)))
     if layout.link_counts[:opening].sum() >= _MENU_LINKS:
         kept[:opening] &= probabilities[:opening] > _THRESHOLD
+        # Many manuals give the same menu again after the text.
+        kept[-1] &= kept[0] or layout.texts[-1] != layout.texts[0]
     return kept if kept.any() else ~kept
 
 

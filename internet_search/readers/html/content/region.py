@@ -43,14 +43,13 @@ class Region:
     def __init__(self, layout: Layout, features: Features, chosen: Array, *, is_thread: bool) -> None:
         self._layout, self._features, self._chosen, self._is_thread = layout, features, chosen, is_thread
         lengths, patterns = features.lengths, layout.patterns
-        unlinked, own = np.maximum(lengths - layout.link_lengths, 0), patterns[: len(chosen)]
-        # For each block, whether it is marked up like chosen text.
-        self._is_alike = chosen | (np.bincount(own, unlinked * chosen) > _ALIKE_SHARE * np.bincount(own, unlinked))[own]
+        unlinked = np.maximum(lengths - layout.link_lengths, 0)
         self._is_technical = layout.has_tag("pre")[: len(chosen)] | (layout.code_counts > 0)
         has_code = not is_thread and (self._is_technical & chosen).sum() >= _MANUAL_BLOCKS
-        self._is_alike |= self._is_technical & has_code
+        self._is_alike = self._marked_up_alike(unlinked) | (self._is_technical & has_code)
+        is_text = self._is_alike | layout.has_tag("table")[: len(chosen)]
         weights = np.minimum(lengths, _HEAVIEST_BLOCK) / lengths
-        totals = layout.totals(weights * np.array([lengths, lengths * chosen, unlinked, unlinked * self._is_alike]))
+        totals = layout.totals(weights * np.array([lengths, lengths * chosen, unlinked, unlinked * is_text]))
         self._lengths, self._chosen_lengths, self._unlinked, alike = totals
         self._shares = alike / np.maximum(self._unlinked, 1)
         # For each box, whether most of the text with the same markup was chosen.
@@ -72,7 +71,8 @@ class Region:
         # A section's id repeats its title, so a name alone does not make clutter of a box with code in it.
         has_code, amid = layout.totals(np.array([self._is_technical, between(self._chosen)])) > 0
         clutter = self._named_clutter(unchosen & ~(has_code & amid) & ~layout.has_tag("dt"))
-        clutter &= ~matching(layout, clutter & amid, boilerplate.MARGIN_NAME)
+        clutter &= ~matching(layout, clutter & amid, boilerplate.SIDEBAR_NAME)
+        clutter &= ~matching(layout, clutter, boilerplate.CAPTION_NAME) & ~layout.has_tag("figcaption")
         return np.asarray(unchosen[:count] & ~links & ~layout.blocks_in(clutter))
 
     def _missed_elsewhere(self, probabilities: Array) -> Array:
@@ -98,6 +98,12 @@ class Region:
         # A heading is wanted only for the text under it.
         wanted[:-1] &= ~is_heading[:-1] | (wanted | self._chosen)[1:]
         return np.asarray(wanted)
+
+    def _marked_up_alike(self, unlinked: Array) -> Array:
+        """For each block, whether it has the markup of much chosen text, or is prose with that of chosen prose."""
+        own, chosen, is_prose = self._layout.patterns[: len(unlinked)], self._chosen, self._features.is_prose
+        is_common = np.bincount(own, unlinked * chosen) > _ALIKE_SHARE * np.bincount(own, unlinked)
+        return np.asarray(chosen | is_common[own] | (is_prose & (np.bincount(own, is_prose & chosen) > 0)[own]))
 
     def _smallest_holding(self, share: float) -> int:
         # Boxes are listed from the inside out, so the first that holds enough is the smallest.
