@@ -171,6 +171,9 @@ def measure(scenario: Scenario, seed: int) -> dict[str, str]:
     if scenario.always_good:
         pairs = list(zip(searches, healthy_times(scenario), strict=True))[WARM_UP_SEARCHES:]
         quick = sum(search.seconds <= 1.2 * healthy for search, healthy in pairs)
+        # Unlike the times, this does not depend on how busy the machine is.
+        direct = sum(search.is_right and len(search.response.engines_tried) == 1 for search, _ in pairs)
+        figures["Answered by the first engine asked"] = f"{direct / len(pairs):.1%} of {len(pairs)}"
         figures["Within 1.2 times a healthy engine's time"] = f"{quick / len(pairs):.1%} of {len(pairs)}"
     return figures
 
