@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -55,14 +56,14 @@ def family_of(pid):
     return [process, *process.children(recursive=True)]
 
 
-def have_ended(processes):
-    def has_ended(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
+def statuses(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            yield process.status()
 
-    return eventually(lambda: all(map(has_ended, processes)), 60)
+
+def have_ended(processes):
+    return eventually(lambda: set(statuses(processes)) <= {psutil.STATUS_ZOMBIE}, 60)
 
 
 @pytest.mark.parametrize("name", PHRASES)
@@ -221,11 +222,9 @@ def test_an_endless_script_fails_one_page_and_is_stopped(own_web, site, started)
     with ThreadPoolExecutor() as pool:
         stuck = pool.submit(own_web.fetch_page, endless, timeout=20)
         assert eventually(lambda: site.requests_for("/running"), 20)
-        renderers = [each for each in family_of(started()[0]) if "--type=renderer" in " ".join(each.cmdline())]
         assert TEXT in own_web.fetch_page(site.serve("/good", shell("show()"))).text
-        spinning = max(renderers, key=lambda each: each.cpu_times().user if each.is_running() else 0)
     assert stuck.result().error_type == "timeout"
-    assert have_ended([spinning])
+    assert eventually(lambda: psutil.STATUS_RUNNING not in statuses(family_of(started()[0])), 60)
     assert len(started()) == 1
 
 
