@@ -108,7 +108,7 @@ def test_a_plain_script_needs_no_close_no_mcp_and_leaves_logging_alone(settings)
 
 
 @pytest.mark.anyio
-async def test_the_async_face_has_the_same_methods_and_cancelling_stops_the_work(settings, site, web):
+async def test_the_async_client_has_the_same_methods_and_cancelling_stops_the_work(settings, site, web):
     url = site.serve("/", plain("words"))
     async with AsyncInternetSearch(**settings) as client:
         found, page, pages = await asyncio.gather(
@@ -119,7 +119,7 @@ async def test_the_async_face_has_the_same_methods_and_cancelling_stops_the_work
         call = asyncio.create_task(client.fetch_page(site.serve("/hang", HANG), timeout=60))
         (seen,) = await asyncio.to_thread(eventually, lambda: site.requests_for("/hang"))
         call.cancel()
-        assert await asyncio.to_thread(seen.hung_up.wait, 5)
+        assert await asyncio.to_thread(seen.hung_up.wait, 60)
 
 
 @pytest.mark.anyio

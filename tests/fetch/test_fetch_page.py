@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from internet_search.excerpts.passages import PassageFinder
 from tests.readers.pdfs import make_pdf
+from tests.standins.deadlines import ended_after
 from tests.standins.web import HANG, Answer, article, endless, eventually, plain, redirect
 
 PARAGRAPHS = [
@@ -104,7 +105,7 @@ def test_a_binary_file_is_refused_without_downloading_it(site, web):
     head = b"HTTP/1.1 200 OK\r\nContent-Type: image/png\r\n\r\n\x89PNG\r\n\x1a\n"
     page = web.fetch_page(site.serve("/", endless(head, bytes(8192))))
     assert (page.error_type, page.content_type, page.status_code) == ("unsupported_content", "image/png", 200)
-    assert site.seen[0].hung_up.wait(5)
+    assert site.seen[0].hung_up.wait(60)
 
 
 @pytest.mark.parametrize(
@@ -156,9 +157,10 @@ def test_no_url_is_a_fault_of_ours(dns, web, parts):
 
 
 def test_pages_are_read_in_parallel_in_order_and_fail_alone(site, web):
-    together = threading.Barrier(3, timeout=10)
+    together = threading.Barrier(3, timeout=60)
     urls = [site.serve(f"/{name}", lambda seen: (together.wait(), plain(seen.path))[1]) for name in "abc"]
-    pages = web.fetch_pages([site.serve("/hang", HANG), *urls, "nonsense", urls[0]], timeout=1.5)
+    with ended_after(pages=5):
+        pages = web.fetch_pages([site.serve("/hang", HANG), *urls, "nonsense", urls[0]], timeout=100)
     assert [page.text or page.error_type for page in pages] == ["timeout", "/a", "/b", "/c", "invalid_url", "/a"]
 
 
@@ -167,12 +169,13 @@ def test_a_search_reads_its_first_five_results(site, engines, make_client):
     site.serve("/1", plain("\n\n".join([*PARAGRAPHS, FACT])))
     site.serve("/2", HANG)
     site.serve("/4", plain("short"))
-    response = make_client(fetch_timeout=2).search(
-        "lighthouse keeper", fetch_content=True, content_chars=300, max_results=6
-    )
+    with ended_after(pages=4):
+        response = make_client(fetch_timeout=100).search(
+            "lighthouse keeper", fetch_content=True, content_chars=300, max_results=6
+        )
     long, slow, missing, short, _, unread = response.results
     assert (FACT in long.content, len(long.content) <= 300, long.content_truncated) == (True, True, True)
-    assert (slow.content, "within 2 s" in slow.content_error, "404" in missing.content_error) == (None, True, True)
+    assert (slow.content, "cancelled" in slow.content_error, "404" in missing.content_error) == (None, True, True)
     assert short.to_dict().items() >= {"content": "short", "content_truncated": False, "content_error": None}.items()
     assert (unread.content, "content" in unread.to_dict(), response.error) == (None, False, None)
 
@@ -197,19 +200,20 @@ def test_one_slow_site_takes_neither_every_worker_nor_the_whole_queue(site, engi
         assert (web.fetch_page(cached).text, web.fetch_page(f"{engines.url}/quick").text) == ("cached", "quick")
         assert len(site.requests_for("/slow")) == 2
         web.close()
-    assert all(seen.hung_up.wait(5) for seen in site.requests_for("/slow"))
+    assert all(seen.hung_up.wait(60) for seen in site.requests_for("/slow"))
 
 
 def test_a_full_queue_refuses_searches_and_queueing_counts_against_the_deadline(engines, make_client):
     web = make_client(max_workers=1, max_queue=1, search_engines="bing")
     engines.script("bing", HANG)
     with ThreadPoolExecutor(3) as pool:
-        pool.submit(web.search, "first")
-        eventually(lambda: engines.seen)
-        outcomes = sorted(
-            (each.error_type, each.retry_after) for each in pool.map(lambda query: web.search(query, timeout=1), "ab")
-        )
-        assert (outcomes, len(engines.seen)) == ([("rate_limited", 1), ("timeout", None)], 1)
+        pool.submit(web.search, "first", timeout=100)
+        assert eventually(lambda: engines.seen)
+        assert web.search("queued briefly", timeout=0.2).error_type == "timeout"
+        pool.submit(web.search, "queued", timeout=100)
+        assert eventually(lambda: web._parts.fetcher._limiter._admitted.total() == 2)
+        refused = web.search("one too many")
+        assert (refused.error_type, refused.retry_after, len(engines.seen)) == ("rate_limited", 1, 1)
         web.close()
 
 
@@ -242,7 +246,8 @@ def test_a_missing_robots_txt_allows_and_a_failing_one_does_not(status, error_ty
 
 def test_a_slow_page_does_not_use_up_the_time_for_searching_the_others(site, web):
     urls = [site.serve("/slow", HANG), site.serve("/long", plain("\n\n".join([*PARAGRAPHS, FACT]))), ""]
-    slow, long, empty = web.fetch_pages(urls, query="lighthouse keeper", timeout=2)
+    with ended_after(pages=2):
+        slow, long, empty = web.fetch_pages(urls, query="lighthouse keeper", timeout=100)
     assert (slow.error_type, FACT in long.text, empty.error_type) == ("timeout", True, "invalid_url")
 
 

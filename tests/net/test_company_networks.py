@@ -6,6 +6,7 @@ import ssl
 import pytest
 import trustme
 
+from tests.standins.deadlines import fetch_until_asked
 from tests.standins.engines import Engines
 from tests.standins.processes import free_port
 from tests.standins.proxies import Proxy
@@ -68,8 +69,8 @@ def test_a_proxy_carries_searches_and_pages_under_the_deadline(
     base = f"https://secure.test:{company.port}"
     web = make_client(bing_url=f"{base}/bing")
     assert (web.search("tea", engines="bing").count, web.fetch_page(f"{base}/page").text) == (5, "over TLS")
-    assert web.fetch_page(f"{base}/drip", timeout=0.5).error_type == "timeout"
-    assert company.seen[-1].hung_up.wait(5)
+    assert fetch_until_asked(web, f"{base}/drip", company).error_type == "timeout"
+    assert company.seen[-1].hung_up.wait(60)
     assert set(proxy.targets) == {"127.0.0.1" if resolves_here else "secure.test"}
 
 

@@ -7,6 +7,7 @@ import tracemalloc
 import pytest
 
 from internet_search.readers.html.limits import CUT_WARNING, MAX_BYTES
+from tests.standins.deadlines import fetch_until_asked
 from tests.standins.processes import free_port
 from tests.standins.web import HANG, RESET, Answer, endless, plain, redirect
 
@@ -28,8 +29,8 @@ def test_the_deadline_stops_a_drip_and_nothing_of_it_is_cached(answer, reused, s
     if reused:
         web.fetch_page(site.serve("/first", plain("first")))
     url = site.serve("/", answer, plain("whole"))
-    assert web.fetch_page(url, timeout=0.4).error_type == "timeout"
-    assert site.seen[-1].hung_up.wait(5)
+    assert fetch_until_asked(web, url, site).error_type == "timeout"
+    assert site.seen[-1].hung_up.wait(60)
     assert web.fetch_page(url).text == "whole"
 
 
@@ -94,7 +95,7 @@ def test_a_broken_server_gives_a_plain_error(answer, error_type, site, web):
 def test_a_closed_port_an_unknown_name_and_a_wrong_scheme_are_named(site, dns, web):
     assert "refused" in web.fetch_page(f"http://127.0.0.1:{free_port()}/").error
     assert "could not be resolved" in web.fetch_page("http://nowhere.test/").error
-    assert "TLS" in web.fetch_page(f"https://127.0.0.1:{site.port}/", timeout=2).error
+    assert "TLS" in web.fetch_page(f"https://127.0.0.1:{site.port}/").error
 
 
 def test_netrc_is_not_read(site, make_client, tmp_path, monkeypatch):

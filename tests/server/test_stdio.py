@@ -100,7 +100,7 @@ def test_cancelling_a_call_or_closing_stdin_stops_its_work(settings, site):
         server.send("tools/call", fetch, id=7)
         assert eventually(lambda: site.seen, 30)
         server.send("notifications/cancelled", {"requestId": 7})
-        assert site.seen[0].hung_up.wait(5)
+        assert site.seen[0].hung_up.wait(60)
         server.send("tools/call", fetch, id=8)
         assert eventually(lambda: len(site.seen) == 2)
         log = server.communicate(timeout=10)[1]

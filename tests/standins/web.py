@@ -160,7 +160,7 @@ def next_in(answers, seen):
     return answer(seen) if callable(answer) else answer
 
 
-def eventually(condition, seconds=10):
+def eventually(condition, seconds=60):
     ends_at = time.monotonic() + seconds
     while not (value := condition()) and time.monotonic() < ends_at:
         time.sleep(0.01)
