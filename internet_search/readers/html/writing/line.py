@@ -13,8 +13,8 @@ SEAM = "\x03"
 JOIN = "\x04"
 
 _GAP = re.compile(
-    rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥*-]{SEAM})(?=[*\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[)"
-    rf"|(?<=\d{SEAM})(?=[*\[]*\d)|(?<=`{SEAM})(?=`))|{JOIN}(?<=[^\W\dA-Z]{JOIN})(?=[*\[]*[$€£]\d)"
+    rf"{SEAM}(?:(?<=[^\sA-Z(\[/'\"“$€£¥-]{SEAM})(?=[*~\[]*[A-Z$€£])|(?<=[a-z:)]{SEAM})(?=[*\[]*\d|\[)"
+    rf"|(?<=\d{SEAM})(?=[*~\[]*\d)|(?<=~~{SEAM})|(?<=`{SEAM})(?=`))|{JOIN}(?<=[^\W\dA-Z]{JOIN})(?=[*~\[]*[$€£]\d)"
 )
 _SAME_MARK = re.compile(rf"(?<![*\\])(\*{{1,3}}){JOIN}\1(?!\*)|(?<![`\\])`{JOIN}`(?!`)")
 # Site builders put a zero-width joiner in a paragraph to keep it from collapsing. Within a word it has a meaning.
