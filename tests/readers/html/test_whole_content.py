@@ -234,3 +234,14 @@ def test_a_long_text_stays_whole_if_the_model_chose_only_its_start(form):
     paragraphs = [f"In year {n}, this was reported. {STORY[1 + n % 3]}" for n in range(20)]
     page = in_site("<h1>Annals</h1>" + "".join(map(form.format, paragraphs)))
     assert missing(paragraphs, read_believing(page, "Annals", "year 0,", "year 1,").text) == []
+
+
+def test_a_bare_page_loses_the_name_of_its_site():
+    sidebar = f'<aside class="sidebar"><h1><a href="/">Harbour Post</a></h1>{links("Mills")}</aside>'
+    assert read(f"{sidebar}<article>{ARTICLE}</article>").text == read(ARTICLE).text
+
+
+def test_a_button_is_kept_whole_or_not_at_all():
+    operation = "<div><button><div>{}</div><div>/sacks</div></button></div>"
+    page = in_site(ARTICLE + "".join(map(operation.format, ("GET", "GET", "POST"))))
+    assert read_believing(page, *STORY, "/sacks").text.split()[-6:] == ["GET", "/sacks"] * 2 + ["POST", "/sacks"]

@@ -78,8 +78,11 @@ def is_main(layout: Layout) -> Array:
 def in_boilerplate(layout: Layout) -> Array:
     """For each block, whether it lies in a menu, a sidebar, a footer or the like."""
     main = is_main(layout)
-    lacks_h1 = layout.totals(layout.has_tag("h1")[: len(layout.texts)]) == 0
-    margins = lacks_h1 & layout.has_tag("header", "aside") & ~layout.inherit(np.logical_or, main)
+    in_main, is_h1 = layout.inherit(np.logical_or, main), layout.has_tag("h1")
+    # A box with the page's <h1> is not boilerplate. If the declared content has one, any other is the site's name.
+    headlines = is_h1 & in_main if (is_h1 & in_main).any() else is_h1
+    lacks_h1 = layout.totals(headlines[: len(layout.texts)]) == 0
+    margins = lacks_h1 & layout.has_tag("header", "aside") & ~in_main
     found = margins & ~matching(layout, margins, NOTE_NAME)
     found |= matching(layout, lacks_h1 & ~main & ~layout.has_tag(*TITLED_TAGS), _BOILERPLATE_NAME)
     found |= layout.has_tag(*_BOILERPLATE_TAGS)

@@ -41,7 +41,8 @@ def repair(layout: Layout, features: Features, probabilities: Array, chosen: Arr
     if len(text):
         kept[text[-1] + 1 :] = False
     kept[_headline(layout, features, kept)] = True
-    return np.asarray(kept | layout.blocks_in(layout.has_tag("h1") & (layout.totals(kept) > 0)))
+    # A headline or a button may hold several blocks, such as a method and a path, and is read as one.
+    return np.asarray(kept | layout.blocks_in(layout.has_tag("h1", "button") & (layout.totals(kept) > 0)))
 
 
 def _headline(layout: Layout, features: Features, kept: Array) -> list[int]:
