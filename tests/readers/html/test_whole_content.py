@@ -1,11 +1,14 @@
 """What lies in the content stays, however little the model thinks of it, unless its markup shows it to be clutter."""
 
+import random
+
+import numpy as np
 import pytest
 
 from internet_search.core.document import Source
 from internet_search.readers.html.content.model import Model, shipped_model
 from internet_search.readers.html.reader import read_html
-from tests.readers.html.pages import ARTICLE, FRAME_TEXTS, STORY, in_site, links, read, read_believing
+from tests.readers.html.pages import ARTICLE, FRAME_TEXTS, STORY, URL, in_site, links, read, read_believing
 
 WARNING = "Never moor at the fuel berth overnight, since it dries at low water."
 NOTE = "Except for lifeboats, which pay nothing."
@@ -245,3 +248,47 @@ def test_a_button_is_kept_whole_or_not_at_all():
     operation = "<div><button><div>{}</div><div>/sacks</div></button></div>"
     page = in_site(ARTICLE + "".join(map(operation.format, ("GET", "GET", "POST"))))
     assert read_believing(page, *STORY, "/sacks").text.split()[-6:] == ["GET", "/sacks"] * 2 + ["POST", "/sacks"]
+
+
+@pytest.mark.parametrize("name", ["dialog", "cookies", "navigation", "comments"])
+def test_a_section_is_not_clutter_for_its_title(name):
+    sections = zip(("ponds", name, "gates", "flour"), STORY, strict=True)
+    page = in_site(
+        "".join(f'<section id="{title}"><h2>{title}</h2><p>{text}</p></section>' for title, text in sections)
+    )
+    assert STORY[1] in read_believing(page, STORY[0], *STORY[2:]).text
+
+
+def random_markup(rng, depth):
+    if not depth or rng.random() < 0.2:
+        leaves = (
+            "{}",
+            "<p>{}.</p>",
+            "<h1>{}</h1>",
+            "<pre>{}</pre>",
+            "<a href=x>{}</a>",
+            "<code>{}</code><a href=#n>1</a>",
+        )
+        return rng.choice(leaves).format(" ".join(rng.choices(STORY[1].split(), k=rng.choice((1, 8, 40)))))
+    tag = rng.choice(("div", "section", "ul", "li", "aside", "nav", "button", "article", "dl", "footer"))
+    name = rng.choice(("", "id=n", "class=note", "class=toc", "class=author", "class=modal", "class=related"))
+    return f"<{tag} {name}>{''.join(random_markup(rng, depth - 1) for _ in range(rng.randint(1, 4)))}</{tag}>"
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_page_and_any_model_give_a_part_of_the_full_view(seed):
+    class Guesser(Model):
+        def probabilities(self, layout, features):
+            return np.random.default_rng(seed).random(len(layout.texts)) ** (1 + seed % 9)
+
+    markup = random_markup(random.Random(seed), depth=1 + seed % 5)
+    source = Source(URL, (in_site(markup) if seed % 2 else markup).encode())
+    main = read_html(source, view="main", format="text", model=Guesser(shipped_model().encoder, {}))
+    shown, whole = (
+        "".join(filter(str.isalpha, document.text))
+        for document in (main, read_html(source, view="full", format="text"))
+    )
+    remaining = iter(whole)
+    assert shown
+    assert all(letter in remaining for letter in shown)
+    assert main.omits_text or shown == whole

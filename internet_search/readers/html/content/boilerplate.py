@@ -109,6 +109,7 @@ def in_dialog(layout: Layout, headline: int) -> Array:
     dialog = np.array(
         [("modal" in names or "dialog" in names) and bool(_DIALOG_NAME.search(names)) for names in layout.names]
     )
+    dialog &= ~layout.has_tag(*TITLED_TAGS)
     return layout.blocks_in(dialog & ((headline < layout.starts) | (layout.ends <= headline)))
 
 

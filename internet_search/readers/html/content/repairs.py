@@ -32,9 +32,8 @@ def repair(layout: Layout, features: Features, probabilities: Array, chosen: Arr
     kept: Array = chosen | _in_chosen_lists(layout, chosen)
     kept |= is_code & (before | after | between(chosen))
     kept |= (levels > 0) & after & (probabilities > _PLAUSIBLE)
-    kept |= (is_code | is_table | (is_like_the_bulk & ~is_linked) | (is_usual & before & after)) & (
-        probabilities > _POSSIBLE
-    )
+    is_wanted = is_code | is_table | (is_like_the_bulk & ~is_linked) | (is_usual & before & after)
+    kept |= is_wanted & (probabilities > _POSSIBLE)
     kept[_titles_in_buttons(layout, kept)] = True
     # Headings after the last text, such as that of comments which were left out, have nothing under them.
     text = (kept & ((levels <= 1) | is_linked | is_usual)).nonzero()[0]
