@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.config.settings import Settings
+from internet_search.core.document import Document
 from internet_search.core.urls import without_credentials
 from internet_search.errors import InternetSearchError
 from internet_search.fetch.robots import RobotsRules
@@ -13,13 +14,15 @@ from internet_search.research.folder import Folder
 from internet_search.research.frontier import Frontier, ScoreTexts
 from internet_search.research.listings import is_mostly_links
 from internet_search.research.mentions import Mention, mentions_in
-from internet_search.research.pages import Downloads, PagesRead
+from internet_search.research.pages import Downloads, Page, PagesRead
 from internet_search.research.searches import Searches
 from internet_search.research.site_downloads import SiteDownloads
 from internet_search.research.sitemaps import sitemap_entries
 
 # For robots.txt, sitemaps, redirects and pages that fail.
 _SPARE_REQUESTS = 10
+# A folder without a page of its own, or with one that cannot be read, may have others in a sitemap or an engine.
+_SITE_MAY_HAVE_PAGES = (200, 403, 404)
 # Smaller rounds choose better, since each page tells of more links. Larger ones wait less for the site.
 _MAX_PAGES_PER_ROUND = 5
 _MIN_ROUNDS = 6
@@ -48,16 +51,22 @@ class Crawl:
         # The caller named this page, so it is read as `fetch_page` would read it, whatever robots.txt says.
         fetched = self._downloads.get(self._site, Folder.around(self._site), with_links=True)
         front_page = self._read.add(self._site, fetched, _FRONT_PAGES_PROMISE)
-        if not front_page or not self._read.room or not (robots := self._read_robots(front_page.url)):
+        if not (front_page or fetched.status_code in _SITE_MAY_HAVE_PAGES) or not self._read.room:
+            return
+        front_url = front_page.url if front_page else without_credentials(self._site)
+        if not (robots := self._read_robots(front_url)):
             return
         self._downloads.robots = robots
-        folder = Folder.of(self._site, [front_page.url, *(mention.url for mention in mentions_in(front_page))])
+        links = [front_url, *(mention.url for mention in mentions_in(front_page))] if front_page else None
+        folder = Folder.of(self._site, links)
         searches = search(folder)
         frontier = Frontier(question, score_texts, folder, self._max_pages)
-        frontier.add_page(without_credentials(self._site), front_page)
-        for entries in sitemap_entries(front_page.url, folder, robots.sitemaps, self._downloads):
+        frontier.add_page(without_credentials(self._site), front_page or Page(front_url, Document("")))
+        for entries in sitemap_entries(front_url, folder, robots.sitemaps, self._downloads):
             frontier.add_links(entries)
         self._follow_links(frontier, folder, searches)
+        if front_page and frontier.size == 1 and folder.path != "/":
+            self._read.warnings.append(f"No other page was found under {folder.path}. A shorter site takes in more.")
 
     def _read_robots(self, front_url: str) -> RobotsRules | None:
         """By RFC 9309 a missing file allows everything, and one that cannot be reached allows nothing."""

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from internet_search.core.urls import host_of, is_web_url
 
 _USUAL_PORTS = (None, 80, 443)
+_FILE_ENDING = re.compile(r"\.[A-Za-z]{2,5}$")
 _LEADS_UPWARD = re.compile(r"(?:^|/)\.\.(?:[/;]|$)")
 
 
@@ -25,9 +26,14 @@ class Folder:
         return cls(_host(url), path[: path.rfind("/") + 1])
 
     @classmethod
-    def of(cls, url: str, linked: Iterable[str]) -> Self:
-        """`/docs` is a folder if its page leads to anything under `/docs/`. Otherwise it is a page of `/`."""
+    def of(cls, url: str, linked: Iterable[str] | None) -> Self:
+        """`/docs` is a folder if its page leads to anything under `/docs/`. Otherwise it is a page of `/`.
+
+        `linked` is None if the page could not be read. The narrower meaning is then taken, unless it is a file's name.
+        """
         own = cls(_host(url), f"{_path(url).rstrip('/')}/")
+        if linked is None:
+            return cls.around(url) if _FILE_ENDING.search(_path(url)) else own
         return own if any(own.holds(link) and _path(link).startswith(own.path) for link in linked) else cls.around(url)
 
     @property

@@ -58,6 +58,11 @@ class Frontier:
         self._texts_with: Counter[str] = Counter()
         self._texts = 0
 
+    @property
+    def size(self) -> int:
+        """How many pages are known, read or not."""
+        return len(self._by_identity)
+
     def add_page(self, url: str, page: Page) -> None:
         """Takes in the links of a page that was asked for under `url`."""
         asked_for = self._candidate(_divided(url)[0], 0)

@@ -14,6 +14,7 @@ _LINK = re.compile(r"(?<!!)\[((?:\\.|[^\[\]\\]|\[[^\[\]]{0,300}+\]){0,500}+)\]\(
 _MARKS = re.compile(r"[*`|]+|^[\s#>-]+")
 _LIST_ITEM = re.compile(r"[ \t]*(?=[-*+] |\d+\. )")
 _CONTEXT_CHARS = 120
+_MAX_PARENT_CHARS = 1000
 # A line with no more letters than this besides its links is a term or an entry, and its neighbours describe it.
 _BARE_LINE_CHARS = 8
 
@@ -46,7 +47,7 @@ def _in_text(markdown: str) -> Iterator[Mention]:
         if "](" in line:
             yield from _in_line(line, parents[-1][1] if parents else "", next_line)
         if item:
-            parents.append((item.end(), line))
+            parents.append((item.end(), line[:_MAX_PARENT_CHARS]))
 
 
 def _in_line(line: str, parent: str, next_line: str) -> Iterator[Mention]:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -68,6 +68,8 @@ class Downloads:
         self, url: str, *, view: str = "main", with_links: bool = False, before_hop: Callable[[str], None] | None = None
     ) -> None:
         request = PageRequest(url=url, view=view, max_chars=sys.maxsize, with_links=with_links, before_hop=before_hop)
+        # A site that answers every URL with its application's shell has no sitemap that a browser would show.
+        request = request if view == "main" else replace(request, render="never")
         deadline = self._deadline.child(self._seconds_each)
         pending = self._fetcher.start(request, deadline, _NO_RETRIES)
         self._under_way[next(self._numbers)] = _Download(url, pending, deadline)

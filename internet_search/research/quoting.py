@@ -1,7 +1,7 @@
 """Quotes a stretch of a page: its words without link targets, and a link to its place."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import quote
 
 from internet_search.core.markdown import LINK_TARGET, Span, fenced_blocks
@@ -22,8 +22,9 @@ class QuotedPage:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.text = page.document.text
+        self.passage = cache(self._passage)
 
-    def passage(self, span: Span) -> Passage:
+    def _passage(self, span: Span) -> Passage:
         return Passage(
             text=encodable(self.words(span)),
             section=encodable(self._sections.path_at(span.start)),

@@ -75,7 +75,7 @@ class Researcher:
                 self._ranking.release()
 
     def _gather(self, request: ResearchRequest, read: PagesRead, whole_call: Deadline) -> None:
-        with whole_call.child(_GATHERING_SHARE * whole_call.remaining) as deadline:
+        with whole_call.child(_GATHERING_SHARE * whole_call.seconds, since=whole_call.began_at) as deadline:
             downloads = Downloads(self._fetcher, deadline, self._settings.fetch_timeout)
             if request.site:
                 self._crawl(request, request.site, downloads, read, deadline)
@@ -139,7 +139,7 @@ class Researcher:
         wanted: int,
         may_ask: Callable[[], bool] = lambda: True,
     ) -> Searches:
-        searching = deadline.child(min(self._settings.search_timeout, _SEARCHING_SHARE * deadline.remaining))
+        searching = deadline.child(min(self._settings.search_timeout, _SEARCHING_SHARE * deadline.seconds))
         return Searches(self._searcher, request, queries, searching, wanted=wanted, may_ask=may_ask)
 
 

@@ -13,6 +13,7 @@ from internet_search.research.pages import Failure, PagesRead
 from internet_search.research.sources import SourceList, json_size
 
 _NO_MATCH = "Nothing on the pages that were read matches the question. Try other words, in the pages' language."
+_NO_ROOM = "No source fits in a response of this size, because their URLs are so long. Raise max_chars."
 _ONLY_CLOSE = (
     "No word of the question is in these passages. They are only the closest in meaning, and may not answer it."
 )
@@ -43,6 +44,8 @@ def answered(request: ResearchRequest, read: PagesRead, ranked: RankedPassages) 
     response = _with_warnings(response, warnings, request, _WARNINGS_SHARE)
     sources = SourceList(read.pages, max_chars=request.max_chars, max_size=_room_in(response, request))
     sources.fill(ranked.passages)
+    if best and not sources.sources:
+        return _with_warnings(replace(response, warnings=[]), [_NO_ROOM, *warnings], request, 1.0)
     return replace(response, sources=sources.sources)
 
 

@@ -82,7 +82,7 @@ class Searches:
             include_domains=request.include_domains,
             exclude_domains=request.exclude_domains,
         )
-        with self._deadline.child(_SHARE_OF_THE_TIME * self._deadline.remaining) as deadline:
+        with self._deadline.child(_SHARE_OF_THE_TIME * self._deadline.seconds) as deadline:
             return self._searcher.search(search, deadline)
 
     def _answer(self, future: Future[Answer]) -> Answer:

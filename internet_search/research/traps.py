@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from internet_search.core.folding import fold
 
 _WORD = re.compile(r"[^\W\d_]+")
-_WITH_A_DIGIT = re.compile(r"[^\W_]*\d[^\W_]*")
+_WITH_A_DIGIT = re.compile(r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*+")
 _MAY_BE_ENDLESS = re.compile(r"[?;].|(?<!\d)(?:1[89]|2\d)\d\d(?:\D|\d\d|$)|/page/\d")
 _COMPARED_CHARS = 20_000
 _MIN_NEW_WORDS = 4

@@ -1,5 +1,8 @@
 import pytest
 
+from internet_search.research.folder import Folder
+from internet_search.research.frontier import Frontier
+from internet_search.research.mentions import Mention
 from tests.research.sites import ANSWER, QUESTION, dull_pages, filler, has_the_answer, page, paths, sitemap, texts
 from tests.standins.model import write_model
 from tests.standins.web import Answer
@@ -117,3 +120,12 @@ def test_real_pages_behind_one_script_are_no_trap(web, site):
 
     site.serve("/read.php", article)
     assert has_the_answer(web.research(QUESTION, site=f"{site.url}/read.php?id=1", max_pages=12))
+
+
+def test_the_routes_of_a_single_page_application_are_pages():
+    site = "https://app.example/"
+    frontier = Frontier("refunds", lambda texts: [0.0] * len(texts), Folder.around(site), max_pages=40)
+    links = ["#/setup", "#/money?id=refunds", "#/money", "#/", "#top"]
+    frontier.add_links([*(Mention(site + link) for link in links), Mention("https://app.example:port/refunds")])
+    assert sorted(urls := list(frontier.take())) == [site, f"{site}#/money", f"{site}#/setup"]
+    assert urls[0] == f"{site}#/money"

@@ -65,12 +65,13 @@ def test_no_link_is_followed_while_robots_txt_fails(web, site):
 
 def test_a_redirect_out_of_the_folder_is_not_followed_nor_taken_from_the_cache(web, site):
     site.serve("/docs/", page("Manual", links=[("Refunds", "moved")]))
-    moved = site.serve("/docs/moved", redirect("/blog/refunds"))
+    site.serve("/docs/moved", redirect("/blog/refunds"))
     site.serve("/blog/refunds", page("Money", ANSWER))
     assert not has_the_answer(web.research(QUESTION, site=f"{site.url}/docs/"))
     assert not site.requests_for("/blog/")
     assert has_the_answer(web.research(QUESTION, site=site.url + "/docs/moved/../../blog/refunds"))
-    assert ANSWER in web.fetch_page(moved).text
+    site.serve("/", page("Home", links=[("Refunds", "/docs/moved")]))
+    assert has_the_answer(web.research(QUESTION, site=site.url))
     assert not has_the_answer(web.research(QUESTION, site=f"{site.url}/docs/"))
 
 
@@ -140,3 +141,22 @@ def test_a_password_reaches_every_page_and_no_response(web, site):
     assert has_the_answer(response)
     assert all("authorization" in seen.headers for seen in site.seen)
     assert "hunter2" not in str(response.to_dict())
+
+
+@pytest.mark.parametrize("given", ["/docs", "/docs/", "/docs/index.html"])
+def test_a_folder_without_a_page_of_its_own_is_read_by_the_sitemap(web, site, given):
+    urls = [site.serve(path, page("Money", ANSWER)) for path in ("/blog/refunds", "/docs/money")]
+    site.serve("/sitemap.xml", sitemap(urls))
+    response = web.research(QUESTION, site=site.url + given)
+    assert [source.url for source in response.sources] == urls[1:]
+    assert "404" in response.warnings[0]
+
+
+def test_a_site_with_nothing_to_read_is_an_error(web, site):
+    response = web.research(QUESTION, site=f"{site.url}/docs/")
+    assert (response.error_type, response.pages_read) == ("http_error", 0)
+
+
+def test_a_folder_with_a_single_page_is_pointed_out(web, site):
+    url = site.serve("/docs/intro/", page("Intro", ANSWER, links=[("Refunds", "/docs/refunds/")]))
+    assert "under /docs/intro/" in web.research(QUESTION, site=url).warnings[0]

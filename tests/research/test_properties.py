@@ -51,7 +51,7 @@ def test_passages_fit_and_are_the_pages_own_text(web, engines, pages, question, 
         )
         assert sum(map(len, texts(response))) <= max_chars
         assert size(response) <= 1.5 * max_chars + 1000
-        assert response.sources or name_length > 1
+        assert response.sources or response.warnings[0].startswith("No source fits")
         for source in response.sources:
             ends_at = 0
             for passage in source.passages:

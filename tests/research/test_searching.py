@@ -7,7 +7,7 @@ from internet_search import AsyncInternetSearch, ValidationError
 from internet_search.concurrency.calls import Call, current_call
 from tests.research.sites import ANSWER, QUESTION, filler, has_the_answer, page, texts
 from tests.standins import markup
-from tests.standins.web import HANG, Answer, eventually, redirect
+from tests.standins.web import HANG, Answer, eventually, plain, redirect
 
 
 @pytest.fixture
@@ -161,3 +161,10 @@ def test_more_results_are_asked_for_when_the_first_ones_fail(web, site):
     response = web.research(QUESTION, max_pages=2)
     assert has_the_answer(response)
     assert response.warnings[0].startswith("16 pages could not be read")
+
+
+def test_of_many_long_pages_the_relevant_one_is_ranked_wherever_it_stands(web, site):
+    for number in range(1, 8):
+        site.serve(f"/{number}", plain("\n\n".join([filler(str(number))] * 800)))
+    site.serve("/8", plain("\n\n".join([*[filler("8")] * 800, ANSWER])))
+    assert has_the_answer(web.research(QUESTION))
