@@ -84,8 +84,19 @@ def test_what_lies_amid_an_article_stays(markup, part):
         '<div class="newsletterBox"><p>Clutter: have every story sent to you on Friday.</p></div>',
         f"<h3>Clutter to read next</h3>{links('Clutter on the quay', 'Clutter at sea')}",
         '<div class="related"><div class="note">Clutter: these stories are chosen for you.</div></div>',
+        '<div class="x7"><span>Clutter continues below</span></div>',
+        '<div class="x7">Clutter on the quay in 1920. © The county archive.</div>',
+        f"<p>Clutter that you may also like:</p>{links('On the quay', 'At sea')}",
     ],
-    ids=["an advertisement", "a newsletter", "links and their heading", "a note in clutter"],
+    ids=[
+        "an advertisement",
+        "a newsletter",
+        "links and their heading",
+        "a note in clutter",
+        "a label",
+        "a credit",
+        "a lead-in",
+    ],
 )
 def test_clutter_amid_an_article_goes(markup):
     assert "Clutter" not in read_believing(amid_the_story(markup), *STORY).text

@@ -1,5 +1,6 @@
 """A page as arrays: its blocks of text in reading order, and the tree of boxes that hold them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -76,6 +77,12 @@ class Layout:
     def holding(self, box: int) -> Array:
         """For each box, whether it is this one or holds it."""
         return np.asarray((self.starts <= self.starts[box]) & (self.ends >= self.ends[box]))
+
+    def texts_where(self, among: Array, test: Callable[[str], bool]) -> Array:
+        """Which of the blocks marked in `among` have a text that passes the test."""
+        blocks, found = among.nonzero()[0].tolist(), np.zeros_like(among)
+        found[blocks] = [test(self.texts[block]) for block in blocks]
+        return found
 
     def has_tag(self, *wanted: str) -> Array:
         """For each box, whether one of its elements has one of these tags."""

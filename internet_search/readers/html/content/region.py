@@ -2,7 +2,7 @@
 
 The model is good at finding the content but doubts single paragraphs, tables and notes in a long document. So its
 choice only locates the region. A block there is then left out only on evidence: its markup calls it clutter, it is
-mostly links, or it is a label that recurs between the parts of the text.
+mostly links, or it is a mere label or credit.
 """
 
 import numpy as np
@@ -24,7 +24,8 @@ _MANUAL_SHARE, _MANUAL_BLOCKS = 0.5, 2
 # A longer block counts as this many letters, or one large table would be the whole region.
 _HEAVIEST_BLOCK = 2000
 _LINK_SHARE = 0.6
-_PLAUSIBLE = 0.1
+_POSSIBLE, _PLAUSIBLE = 0.05, 0.1
+_LABEL_CHARS, _CREDIT_CHARS = 40, 200
 _PARAGRAPH_LETTERS = 100
 _RECURRENCES = 3
 # Boxes made of these tags alone are part of the text's own structure, whatever their classes.
@@ -70,7 +71,8 @@ class Region:
         links &= ~self._is_plain(unchosen) | ~np.logical_or.accumulate(self._chosen)
         # A section's id repeats its title, so a name alone does not make clutter of a box with code in it.
         has_code, amid = layout.totals(np.array([self._is_technical, between(self._chosen)])) > 0
-        clutter = self._named_clutter(unchosen & ~(has_code & amid) & ~layout.has_tag("dt"))
+        suspects = unchosen & ~(has_code & amid) & ~layout.has_tag("dt")
+        clutter = self._named_clutter(suspects) | (suspects & layout.has_tag(*boilerplate.CLUTTER_TAGS))
         clutter &= ~matching(layout, clutter & amid, boilerplate.SIDEBAR_NAME)
         clutter &= ~matching(layout, clutter, boilerplate.CAPTION_NAME) & ~layout.has_tag("figcaption")
         return np.asarray(unchosen[:count] & ~links & ~layout.blocks_in(clutter))
@@ -85,19 +87,29 @@ class Region:
         missed = unchosen[:count] & (is_heading | ~layout.blocks_in(self._link_lists(unchosen)))
         if not missed.any():
             return np.asarray(missed)
+        suspects = inside & (2 * self._chosen_lengths < self._lengths)
+        missed &= ~layout.blocks_in(self._named_clutter(suspects))
+        missed &= ~layout.texts_where(missed, _is_a_credit)
         like_the_text = missed & self._is_alike & between(self._chosen)
-        missed &= ~layout.blocks_in(self._named_clutter(inside & (2 * self._chosen_lengths < self._lengths)))
+        missed &= ~layout.blocks_in(suspects & layout.has_tag(*boilerplate.CLUTTER_TAGS))
         wanted = layout.has_tag("table")[:count] & (between(self._chosen) | (layout.link_counts == 0))
         if is_continuous:
-            is_plain, is_prose = self._is_plain(unchosen), features.is_prose
-            is_likely = (probabilities > _PLAUSIBLE) | (self._is_alike & (features.lengths > _PARAGRAPH_LETTERS))
-            is_text = missed & is_prose & is_plain & is_likely
-            amid = between(is_text | (self._chosen & inside[:count]))
-            wanted |= amid & (is_prose | (is_plain & (not self._is_thread)) | ~self._recurring())
+            wanted |= self._running_text(inside, missed, probabilities)
         wanted = (wanted & missed) | like_the_text
-        # A heading is wanted only for the text under it.
-        wanted[:-1] &= ~is_heading[:-1] | (wanted | self._chosen)[1:]
+        # A heading, or a line such as "Read more:", is wanted only for the text under it.
+        introduces = is_heading | layout.texts_where(wanted, lambda text: text.endswith(":"))
+        wanted[:-1] &= ~introduces[:-1] | (wanted | self._chosen)[1:]
         return np.asarray(wanted)
+
+    def _running_text(self, inside: Array, missed: Array, probabilities: Array) -> Array:
+        """Everything from the first paragraph of the text to its last, except labels."""
+        layout, features = self._layout, self._features
+        is_plain = self._is_plain(inside & (self._chosen_lengths == 0))
+        is_likely = (probabilities > _PLAUSIBLE) | (self._is_alike & (features.lengths > _PARAGRAPH_LETTERS))
+        is_paragraph = missed & features.is_prose & is_plain & is_likely
+        amid = between(is_paragraph | (self._chosen & inside[: len(missed)]))
+        is_label = self._recurring() | layout.texts_where(amid & missed & (probabilities < _POSSIBLE), _is_a_label)
+        return np.asarray(amid & (features.is_prose | (is_plain & (not self._is_thread)) | ~is_label))
 
     def _marked_up_alike(self, unlinked: Array) -> Array:
         """For each block, whether it has the markup of much chosen text, or is prose with that of chosen prose."""
@@ -138,6 +150,14 @@ class Region:
         """A box with the markup of the chosen text is clutter only if it is named as a part of the site."""
         layout = self._layout
         found = matching(layout, suspects & ~self._is_usual, boilerplate.CLUTTER_NAME)
-        found |= suspects & layout.has_tag(*boilerplate.CLUTTER_TAGS)
         usual = suspects & self._is_usual & ~layout.has_tag(*boilerplate.TITLED_TAGS)
         return np.asarray(found | matching(layout, usual, boilerplate.SITE_NAME))
+
+
+def _is_a_label(text: str) -> bool:
+    """A few words that state nothing, such as "Advertisement". A number or a colon would make them a fact."""
+    return len(text) < _LABEL_CHARS and ":" not in text and not any(map(str.isdigit, text))
+
+
+def _is_a_credit(text: str) -> bool:
+    return len(text) < _CREDIT_CHARS and "©" in text
