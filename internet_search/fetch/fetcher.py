@@ -2,7 +2,7 @@
 
 1. Take its text from the cache, if that is fresh.
 2. Otherwise refuse the call if the server is overloaded, or join an identical fetch, or start one in a thread.
-3. That thread downloads the page, reads it and stores it (`loader.py`), or asks the site's API (`site_apis.py`).
+3. That thread downloads the page, reads it and stores it (`loader.py`), or asks the site's API (`site_apis/`).
 4. Cut the excerpt that was asked for (`answer.py`).
 """
 
@@ -26,9 +26,9 @@ from internet_search.fetch.download import Downloader
 from internet_search.fetch.loader import Loader
 from internet_search.fetch.page import FetchedPage, reader_view, wanted_chars
 from internet_search.fetch.processor import Processor
-from internet_search.fetch.services import FetchServices, SearchQuotas
 from internet_search.fetch.shortening import shortened
-from internet_search.fetch.site_apis import SiteApis
+from internet_search.fetch.site_apis.routing import SiteApis
+from internet_search.fetch.site_apis.services import FetchServices, SearchQuotas
 from internet_search.fetch.texts import TextCache
 from internet_search.models import PageContent
 from internet_search.net.retry import RetryPolicy

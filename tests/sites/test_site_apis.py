@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from internet_search.core.body import Body
 from internet_search.core.wire import Reply
 from internet_search.errors import HTTPError, ParseError
-from internet_search.fetch import site_requests
+from internet_search.fetch.site_apis import sending
 from internet_search.sites.github import GitHub
 from internet_search.sites.hackernews import HackerNews
 from internet_search.sites.stackexchange import StackExchange
@@ -106,8 +106,8 @@ def test_a_failing_api_gives_the_page_itself_with_a_warning(api, url, failure, w
 
 @pytest.mark.parametrize("stall", [HANG, endless(b"HTTP/1.1 200 OK\r\n\r\n", b" ")])
 def test_a_stalled_api_leaves_time_for_the_page_and_is_then_left_alone(stall, web, sites, monkeypatch):
-    monkeypatch.setattr(site_requests, "_SILENT_SECONDS", 0)
-    monkeypatch.setattr("internet_search.fetch.site_page._API_SHARE", 0.02)
+    monkeypatch.setattr(sending, "_SILENT_SECONDS", 0)
+    monkeypatch.setattr("internet_search.fetch.site_apis.pages._API_SHARE", 0.02)
     sites.script("github", stall)
     assert web.fetch_page(ISSUE, timeout=50).title == web.fetch_page(f"{ISSUE}1").title == "The page itself"
     assert len(sites.asked("github")) == 1

@@ -12,7 +12,7 @@ from internet_search.core.text import spoken_duration
 from internet_search.core.urls import site_of
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import CancelledError, DeadlineError, NetworkError, RateLimitedError
-from internet_search.fetch.services import FetchServices
+from internet_search.fetch.site_apis.services import FetchServices
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.session import RequestLimits, Session
 from internet_search.sites.base import Ask, Pause, Site

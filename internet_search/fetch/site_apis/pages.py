@@ -18,8 +18,8 @@ from internet_search.core.text import one_line, spoken_duration
 from internet_search.core.version import __version__
 from internet_search.errors import InternetSearchError
 from internet_search.fetch.page import FetchedPage
-from internet_search.fetch.services import FetchServices
-from internet_search.fetch.site_requests import SiteRequests
+from internet_search.fetch.site_apis.sending import SiteRequests
+from internet_search.fetch.site_apis.services import FetchServices
 from internet_search.net.replies import STALE_SECONDS
 from internet_search.net.retry import RetryPolicy
 from internet_search.sites.base import FileRoute, ThreadRoute

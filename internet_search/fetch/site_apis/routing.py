@@ -10,11 +10,11 @@ from internet_search.config.page_arguments import PageRequest
 from internet_search.core.agents import product_agent
 from internet_search.core.urls import is_web_url, site_of, without_credentials
 from internet_search.fetch.page import reader_view
-from internet_search.fetch.services import FetchServices
+from internet_search.fetch.site_apis.services import FetchServices
 
 if TYPE_CHECKING:
-    from internet_search.fetch.site_page import SitePage
-    from internet_search.fetch.site_requests import SiteRequests
+    from internet_search.fetch.site_apis.pages import SitePage
+    from internet_search.fetch.site_apis.sending import SiteRequests
 
 # Each group is named for a module in `sites`, and for the search engine whose settings that module shares.
 _HOSTS = re.compile(
@@ -41,7 +41,7 @@ class SiteApis:
         if not (route := requests.site.route(urlsplit(request.url))):
             return None
 
-        from internet_search.fetch.site_page import FilePage, ThreadPage
+        from internet_search.fetch.site_apis.pages import FilePage, ThreadPage
         from internet_search.sites.base import FileRoute
 
         if isinstance(route, FileRoute):
@@ -63,7 +63,7 @@ class SiteApis:
         return self._settings.site_apis and has_view and not wants_the_page and is_web_url(request.url)
 
     def _requests_to(self, name: str) -> "SiteRequests":
-        from internet_search.fetch.site_requests import SiteRequests
+        from internet_search.fetch.site_apis.sending import SiteRequests
 
         settings, own = self._settings, self._settings.of_engine(name)
         with self._lock:
