@@ -43,6 +43,10 @@ def intact_listings(expected: list[str], markdown: str) -> list[bool]:
 def _text(pre: turbohtml.Element) -> str:
     for line_break in pre.select("br"):
         line_break.replace_with(Text("\n"))
+    # A browser shows what Cloudflare masked as an email address: the first byte is a key to the others.
+    for masked in pre.select("[data-cfemail]"):
+        key, *codes = bytes.fromhex(masked.attr("data-cfemail"))
+        masked.set_text(bytes(code ^ key for code in codes).decode())
     return _lines(pre.text)
 
 
