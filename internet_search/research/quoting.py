@@ -42,6 +42,11 @@ class QuotedPage:
                 start = code_end
         return "".join([*parts, without_links(self.text[start : span.end])])
 
+    def is_only_a_heading(self, span: Span) -> bool:
+        """Such a passage says no more than `section` does. A heading that ends the page is kept, as nothing follows it."""
+        is_one_line = self.text.find("\n", *span) < 0 and self.text.startswith("#", span.start)
+        return is_one_line and span.start in self._sections.starts[1:] and span.end < len(self.text.rstrip())
+
     def with_its_code(self, span: Span) -> Span:
         """The span with the whole of a short code block that it cuts, or that it introduces with a colon."""
         start, end = span

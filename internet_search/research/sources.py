@@ -52,7 +52,7 @@ class SourceList:
             words = self._pages[number].words(span)
             if not words.strip() or (self._entries and len(words) > self._chars_left):
                 continue
-            if self._copies.is_copy(words, number):
+            if self._pages[number].is_only_a_heading(span) or self._copies.is_copy(words, number):
                 continue
             header = [passage.header] if passage.header else []
             if (

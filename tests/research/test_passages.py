@@ -74,3 +74,10 @@ def test_a_sentence_that_introduces_an_example_comes_with_it(web, site):
     assert any(
         f"run this:\n\n{example}" in each for each in texts(research(web, site, text, "text/markdown", max_chars=1000))
     )
+
+
+def test_a_heading_alone_is_no_passage(web, site):
+    text = f"# Refunds of parcels\n\n## Other matters\n\n{filler('a')}\n\n## Money\n\n{ANSWER}"
+    found = texts(research(web, site, text, "text/markdown"))
+    assert ANSWER in found[-1]
+    assert "# Refunds of parcels" not in found

@@ -13,6 +13,7 @@ MODULES = {
     "decoys": "tools.bench.decoys",
     "sheets": "tools.bench.sheets",
     "passages": "tools.passages",
+    "research": "tools.research",
     "reading": "tools.reading.benchmark",
 }
 

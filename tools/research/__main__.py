@@ -58,9 +58,9 @@ def _size(response: dict) -> int:
     return len(json.dumps(response, ensure_ascii=False))
 
 
-def measure(way: str, web: InternetSearch, questions: list[ManualQuestion], sites: dict[str, ManualSite]) -> float:
-    """Prints a row of the table, and returns the share of the questions that were answered."""
-    answered, sizes, seconds, began_at = [], [], [], time.process_time()
+def measure(way: str, web: InternetSearch, questions: list[ManualQuestion], sites: dict[str, ManualSite]) -> None:
+    """Prints a row of the table."""
+    answered, sizes, seconds = [], [], []
     for package, question in questions:
         asked_at = time.perf_counter()
         reply = WAYS[way](web, question.text, sites[package])
@@ -74,10 +74,8 @@ def measure(way: str, web: InternetSearch, questions: list[ManualQuestion], site
         f"{sum(sizes) / max(hits, 1):,.0f}",
         f"{count / max(hits, 1):.1f}",
         f"{statistics.median(seconds):.1f}",
-        f"{(time.process_time() - began_at) / count:.1f}",
     ]
     print(f"| {way} | {' | '.join(cells)} |", flush=True)
-    return hits / count
 
 
 def main() -> None:
@@ -94,10 +92,8 @@ def main() -> None:
     with ExitStack() as servers:
         sites = {package: servers.enter_context(ManualSite(package)) for package in sorted(dict(questions))}
         engine = servers.enter_context(KeywordEngine([] if options.ways == ["site"] else sites.values()))
-        print(
-            "| Way | Answered | Characters a call | Characters an answer | Calls an answer | Median s | CPU s a call |"
-        )
-        print("|---|---|---|---|---|---|---|")
+        print("| Way | Answered | Characters a call | Characters an answer | Calls an answer | Median s |")
+        print("|---|---|---|---|---|---|")
         for way in options.ways:
             model = {"passage_model": "off"} if options.no_model or way == "baseline" else {}
             with InternetSearch(**settings, **model, searxng_url=engine.url) as web:
