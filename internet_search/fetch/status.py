@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from http import HTTPStatus
 
+from internet_search.config.settings import PREFIX
 from internet_search.core.document import Source
 from internet_search.core.text import one_line
 from internet_search.core.wire import Reply
@@ -39,11 +40,17 @@ def check_status(chain: Sequence[Reply]) -> None:
             transient=wait is not None,
         )
     raise HTTPError(
-        f"{answer} Check the URL, or try another source.",
+        f"{answer} {_advice(status)}, or try another source.",
         status_code=status,
         retry_after=wait,
         transient=status in _TRANSIENT_STATUSES,
     )
+
+
+def _advice(status: int) -> str:
+    if status == 401:
+        return f"Give a valid token in headers or {PREFIX}FETCH_HEADERS"
+    return "Try again later" if status in _TRANSIENT_STATUSES else "Check the URL"
 
 
 def _quotation(source: Source, chain: Sequence[Reply], phrase: str) -> str:

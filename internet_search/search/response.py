@@ -50,7 +50,17 @@ def with_content(response: SearchResponse, pages: list[PageContent]) -> SearchRe
         )
         for result, page in zip(response.results, pages, strict=False)
     ]
-    return replace(response, results=read + response.results[len(read) :])
+    warnings = [*response.warnings, *_warnings_about(pages, first_rank=response.offset + 1)]
+    return replace(response, results=read + response.results[len(read) :], warnings=warnings)
+
+
+def _warnings_about(pages: list[PageContent], first_rank: int) -> list[str]:
+    """Each of the pages' warnings once, with the ranks of the results that it is about."""
+    ranks: dict[str, list[str]] = {}
+    for rank, page in enumerate(pages, first_rank):
+        for warning in page.warnings:
+            ranks.setdefault(warning, []).append(str(rank))
+    return [f"The content of result {', '.join(numbers)}: {warning}" for warning, numbers in ranks.items()]
 
 
 def _result(hit: Hit, rank: int, search_type: str) -> SearchResult | ImageResult:

@@ -268,3 +268,17 @@ def test_searches_of_long_pages_take_turns_and_wait_no_longer_than_their_deadlin
         third, window = web.fetch_page(url, query="keeper", timeout=0.2), web.fetch_page(url)
         may_end.set()
     assert (third.error_type, len(begun), window.error) == ("timeout", 2, None)
+
+
+def test_a_search_passes_on_the_warnings_of_the_pages_that_it_reads(web, engines, site):
+    engines.result_url = lambda engine, number: f"{site.url}/{number}"
+    for number, words in [(3, "Tea is grown here. "), (4, "Boats moor here. "), (5, "Ships dock here. ")]:
+        site.serve(f"/{number}", plain(words * 50))
+    response = web.search("tea", offset=2, max_results=3, fetch_content=True, content_chars=100)
+    [warning] = response.warnings
+    assert warning.startswith("The content of result 4, 5: Nothing on this page matches the query")
+
+
+@pytest.mark.parametrize(("status", "advice"), [(401, "FETCH_HEADERS"), (404, "Check the URL"), (503, "again later")])
+def test_the_advice_fits_the_status(status, advice, web, site):
+    assert advice in web.fetch_page(site.serve("/", Answer(status=status))).error
