@@ -61,6 +61,7 @@ def test_a_document_is_known_by_its_content_and_can_be_searched(make, web):
     [
         (5, {}, "source must be"),
         ("x", {"url": "ftp://a.test/"}, "url must be"),
+        ("x", {"content_type": "web page"}, "content_type must be"),
         ("x", {"view": "menu"}, "view must be"),
     ],
 )
@@ -82,3 +83,38 @@ def test_all_gives_the_whole_text_in_one_call(web, site):
     assert {(page.text, page.truncated, page.next_start_index) for page in pages} == {(text, False, None)}
     pdf = site.serve("/pdf", Answer(make_pdf([f"Berth {'x' * (number % 50)} is free.\n" * 50 for number in range(60)])))
     assert web.fetch_page(pdf, max_chars="all", timeout=120).text.count("is free.") == 3000
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments", "words"),
+    [
+        ("reports/Fees 2026.PDF", {}, "Give a Path"),
+        ("https://quay.example/fees\n", {}, "use fetch_page"),
+        (PAGE, {}, "address as url"),
+        (PAGE, {"view": "links", "url": "#top"}, "address as url"),
+        ("See [fees](fees.md) first.", {"view": "links", "content_type": "md"}, "address as url"),
+        ("# Fees\n\nTwelve a night.", {"view": "outline"}, 'content_type="markdown"'),
+    ],
+)
+def test_a_likely_mistake_gets_a_warning_that_names_the_remedy(source, arguments, words, web):
+    assert words in web.read(source, **arguments).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments"),
+    [
+        (PAGE, {"url": "https://quay.example/a/b"}),
+        (PAGE, {"format": "text"}),
+        (PAGE, {"content_type": "text"}),
+        (PAGE.replace("<title>", '<base href="https://quay.example/"><title>'), {}),
+        (PAGE.replace("../", "https://quay.example/"), {}),
+        ("# Fees\n\nSee [fees](fees.md) first.", {"content_type": "Markdown", "view": "outline"}),
+    ],
+)
+def test_content_that_loses_nothing_gets_no_warning(source, arguments, web):
+    assert web.read(source, **arguments).warnings == []
+
+
+@pytest.mark.parametrize("content_type", ["HTML", " .htm", "html; charset=latin-1", "Text/HTML"])
+def test_a_format_may_be_named_by_its_suffix(content_type, web):
+    assert web.read("Tea <b>now</b>", content_type=content_type).text == "Tea **now**"
