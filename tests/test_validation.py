@@ -1,5 +1,6 @@
 import inspect
 
+import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +9,7 @@ from internet_search import InternetSearch, ValidationError
 from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, page_request, page_requests
 from internet_search.config.search_arguments import SEARCH_ARGUMENTS, search_request
 from internet_search.core.regions import CODES, locale_of
+from tests.standins.web import plain
 
 ALL_ARGUMENTS = [*SEARCH_ARGUMENTS, *PAGE_ARGUMENTS, *PAGES_ARGUMENTS]
 
@@ -115,3 +117,10 @@ def test_the_methods_take_the_arguments_and_defaults_that_the_tools_do(method, a
         each.name: None if each.default in ((), {}) else each.default for each in arguments[1:]
     }
     assert {each.kind for each in rest} == {inspect.Parameter.KEYWORD_ONLY}
+
+
+def test_numbers_and_lists_may_come_from_a_table(web, site):
+    table = pandas.DataFrame({"url": [site.serve("/", plain("word " * 100))], "size": [100]})
+    for urls in (table["url"], table["url"].unique(), dict.fromkeys(table["url"]).keys()):
+        [page] = web.fetch_pages(urls, max_chars=table["size"].max())
+        assert page.text == "word " * 20

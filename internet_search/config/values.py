@@ -3,8 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, Protocol
 
 from internet_search.core.text import encodable, one_line
@@ -43,7 +44,7 @@ def _shown(value: object) -> str:
 
 
 def _number(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float | str):
+    if isinstance(value, bool) or not isinstance(value, Real | str):
         raise ValueError
     number = float(value)
     if not math.isfinite(number):
@@ -204,7 +205,7 @@ class ListOf:
         if isinstance(value, str):
             is_json = re.match(r'\s*\[\s*["\]]', value)
             value = json.loads(value) if is_json else [part for part in re.split(self.separator, value.strip()) if part]
-        if not isinstance(value, list | tuple | set | frozenset):
+        if not isinstance(value, Collection) or isinstance(value, Mapping | bytes):
             raise ValueError
         if not self.least <= len(value) <= self.longest:
             raise _Refusal(f"{len(value)} items")
