@@ -303,3 +303,19 @@ def test_any_page_and_any_model_give_a_part_of_the_full_view(seed):
     assert shown
     assert all(letter in remaining for letter in shown)
     assert main.omits_text or shown == whole
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [links(*CHAPTERS), "<table>" + "".join(f"<tr><td>1.<td><a href=x>{name}</a>" for name in CHAPTERS) + "</table>"],
+    ids=["a list", "a table"],
+)
+def test_a_bare_list_of_links_is_no_menu_for_the_few_words_after_it(listing):
+    assert missing(CHAPTERS, read_believing(f"{listing}<form>Search:</form>").text) == []
+
+
+def test_a_long_table_has_no_gaps():
+    rows = "".join(f'<tr class="{port}"><td>int<td><a href="x">depth_at_{port}</a>()' for port in PORTS)
+    page = amid_the_story(f"<table><tr><td colspan=2><h2>Members</h2>{rows}</table>")
+    text = read_believing(page, *STORY, *PORTS[:7]).text
+    assert missing([f"depth_at_{port}" for port in PORTS], text) == []

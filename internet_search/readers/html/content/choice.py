@@ -21,7 +21,7 @@ from internet_search.readers.html.content.link_pages import listed_links
 from internet_search.readers.html.content.model import Model
 from internet_search.readers.html.content.omissions import omitted_prose
 from internet_search.readers.html.content.region import Region
-from internet_search.readers.html.content.repairs import copies, repair
+from internet_search.readers.html.content.repairs import copies, repair, rows_of_kept_tables
 from internet_search.readers.html.content.threads import authors_of_posts
 from internet_search.readers.html.markup.tags import BLOCK_TAGS
 from internet_search.readers.html.page import HtmlPage
@@ -32,6 +32,7 @@ _THRESHOLD = 0.5
 _BARE_PATTERNS, _BARE_NAMES = 20, 10
 _SURE = 0.8
 _MENU_LINKS = 3
+_LIST_TO_TEXT = 2
 _MENU_LINK_SHARE = 0.6
 _THIN_LETTERS = 200
 _THIN_SHARE = 0.04
@@ -78,7 +79,10 @@ def blocks_to_keep(layout: Layout, features: Features, probabilities: Array) -> 
         return wider & allowed, True
     kept |= companions(layout, features, kept, region.box) & allowed
     kept = repair(layout, features, probabilities, kept)
-    kept[authors] = True
+    if authors:
+        kept[authors] = True
+    else:
+        kept |= rows_of_kept_tables(layout, kept)
     # A manual says the same of many functions, and each time it counts.
     return kept if region.is_manual else kept & ~copies(layout, features, kept), False
 
@@ -107,7 +111,9 @@ def _all_but_boilerplate(layout: Layout, features: Features, probabilities: Arra
     # Links that come before the first text are a menu, unless the page is a list of links.
     is_headline = kept & (features.levels == 1) & layout.blocks_in(is_main(layout))
     opening = int(np.argmax(is_headline | (layout.link_lengths < _MENU_LINK_SHARE * features.lengths)))
-    if layout.link_counts[:opening].sum() >= _MENU_LINKS:
+    sizes = features.lengths * kept
+    is_a_list = sizes[:opening].sum() > _LIST_TO_TEXT * sizes[opening:].sum()
+    if layout.link_counts[:opening].sum() >= _MENU_LINKS and not is_a_list:
         kept[:opening] &= probabilities[:opening] > _THRESHOLD
         # Many manuals give the same menu again after the text.
         kept[-1] &= kept[0] or layout.texts[-1] != layout.texts[0]

@@ -9,6 +9,7 @@ from internet_search.readers.html.content.layout import Array, Layout, between
 _POSSIBLE, _PLAUSIBLE = 0.05, 0.2
 _MOST = 0.5
 _CARDS = 6
+_LONG_TABLE_ROWS, _TABLE_SHARE = 8, 0.25
 _LINK_SHARE = 0.3
 _DUPLICATE_LETTERS = 80
 _NEARBY_BLOCKS = 12
@@ -76,6 +77,16 @@ def _in_chosen_lists(layout: Layout, chosen: Array) -> Array:
     """A list that is mostly chosen is kept whole."""
     mostly_chosen = layout.totals(chosen) >= _MOST * (layout.ends - layout.starts)
     return np.asarray((layout.has_tag("ul", "ol") & mostly_chosen)[layout.parents[: len(chosen)]])
+
+
+def rows_of_kept_tables(layout: Layout, kept: Array) -> Array:
+    """The gaps in a long table that was judged row by row, because its headings made it look like a layout."""
+    rows = np.bincount(layout.parents, minlength=len(layout.parents))
+    tables = layout.has_tag("tbody") & (rows >= _LONG_TABLE_ROWS)
+    if not tables.any():
+        return np.zeros_like(kept)
+    tables &= layout.totals(kept) >= _TABLE_SHARE * (layout.ends - layout.starts)
+    return np.asarray(layout.blocks_in(tables) & between(kept))
 
 
 def copies(layout: Layout, features: Features, kept: Array) -> Array:
