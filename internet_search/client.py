@@ -196,6 +196,7 @@ class InternetSearch:
         time_filter: str | None = None,
         include_domains: Sequence[str] | None = None,
         exclude_domains: Sequence[str] | None = None,
+        headers: Mapping[str, str] | None = None,
         timeout: float | None = None,
     ) -> ResearchResponse:
         """The passages that best answer a question, from the results of `queries` or from the pages under `site`.
@@ -214,6 +215,7 @@ class InternetSearch:
             time_filter=time_filter,
             include_domains=include_domains,
             exclude_domains=exclude_domains,
+            headers=headers,
         )
         with self._call(TIMEOUT.read(timeout) or self._settings.research_timeout) as (deadline, progress):
             response = self._parts.researcher.research(request, deadline, progress)

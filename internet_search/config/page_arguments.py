@@ -46,9 +46,9 @@ def _with_whole_texts(arguments: tuple[Argument, ...]) -> tuple[Argument, ...]:
 
 
 # What a script or the command may pass.
-_HEADERS = Argument("headers", HEADERS, NO_HEADERS)
-PAGE_ARGUMENTS = (*_with_whole_texts(PAGE_TOOL_ARGUMENTS), _HEADERS)
-PAGES_ARGUMENTS = (*_with_whole_texts(PAGES_TOOL_ARGUMENTS), _HEADERS)
+HEADERS_ARGUMENT = Argument("headers", HEADERS, NO_HEADERS)
+PAGE_ARGUMENTS = (*_with_whole_texts(PAGE_TOOL_ARGUMENTS), HEADERS_ARGUMENT)
+PAGES_ARGUMENTS = (*_with_whole_texts(PAGES_TOOL_ARGUMENTS), HEADERS_ARGUMENT)
 READ_ARGUMENTS = (
     Argument("url", _URL, ""),
     Argument("content_type", Text("a media type such as text/html", str), ""),

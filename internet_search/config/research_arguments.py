@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urljoin, urlsplit
 
+from internet_search.config.headers import NO_HEADERS, Headers
+from internet_search.config.page_arguments import HEADERS_ARGUMENT
 from internet_search.config.search_arguments import SEARCH_ARGUMENTS
 from internet_search.config.validation import Argument, read_arguments
 from internet_search.config.values import Integer, ListOf, Text, Words
 from internet_search.core.regions import NO_REGION
 from internet_search.core.urls import is_web_url
+from internet_search.errors import ValidationError
 
 MAX_QUERIES = 5
 DEFAULT_PAGES = 8
@@ -27,7 +30,8 @@ def _site_url(text: str) -> str | None:
     return parts._replace(path=urljoin("/", f".{parts.path}")).geturl()
 
 
-RESEARCH_ARGUMENTS = (
+# What a model may pass to the tool.
+RESEARCH_TOOL_ARGUMENTS = (
     Argument("question", Words(500), required=True),
     # A query may hold commas and spaces, so only a line break divides two that come in one string.
     Argument("queries", ListOf(Words(500), longest=MAX_QUERIES, separator=r"\s*\n\s*"), ()),
@@ -36,6 +40,8 @@ RESEARCH_ARGUMENTS = (
     Argument("max_pages", Integer(1, 100)),
     *(argument for argument in SEARCH_ARGUMENTS if argument.name in _AS_FOR_A_SEARCH),
 )
+# What a script or the command may pass.
+RESEARCH_ARGUMENTS = (*RESEARCH_TOOL_ARGUMENTS, HEADERS_ARGUMENT)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,10 +56,14 @@ class ResearchRequest:
     time_filter: str | None
     include_domains: tuple[str, ...]
     exclude_domains: tuple[str, ...]
+    # For the origin of `site` alone.
+    headers: Headers = NO_HEADERS
 
 
 def research_request(default_region: str = NO_REGION, **given: object) -> ResearchRequest:
     values = read_arguments(RESEARCH_ARGUMENTS, given)
+    if values["headers"] and not values["site"]:
+        raise ValidationError("headers go to the origin of site, so give site as well.")
     values["queries"] = tuple(dict.fromkeys(values["queries"])) or (values["question"],)
     values["max_pages"] = values["max_pages"] or (DEFAULT_PAGES_OF_A_SITE if values["site"] else DEFAULT_PAGES)
     values["region"] = values["region"] or default_region

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.single_flight import SharedResult
+from internet_search.config.headers import HeadersByOrigin
 from internet_search.config.page_arguments import PageRequest
 from internet_search.core.document import Document
 from internet_search.core.urls import identity, without_credentials
@@ -54,10 +55,11 @@ class _Download(NamedTuple):
 class Downloads:
     """Downloads that run side by side in the fetcher's threads, each with a time limit of its own."""
 
-    def __init__(self, fetcher: Fetcher, deadline: Deadline, seconds_each: float) -> None:
+    def __init__(self, fetcher: Fetcher, deadline: Deadline, seconds_each: float, headers: HeadersByOrigin) -> None:
         self._fetcher = fetcher
         self._deadline = deadline
         self._seconds_each = seconds_each
+        self._headers = headers
         self._numbers = count()
         self._under_way: dict[int, _Download] = {}
 
@@ -67,7 +69,14 @@ class Downloads:
     def start(
         self, url: str, *, view: str = "main", with_links: bool = False, before_hop: Callable[[str], None] | None = None
     ) -> None:
-        request = PageRequest(url=url, view=view, max_chars=sys.maxsize, with_links=with_links, before_hop=before_hop)
+        request = PageRequest(
+            url=url,
+            view=view,
+            max_chars=sys.maxsize,
+            with_links=with_links,
+            before_hop=before_hop,
+            headers=self._headers.for_url(url),
+        )
         # A site that answers every URL with its application's shell has no sitemap that a browser would show.
         request = request if view == "main" else replace(request, render="never")
         deadline = self._deadline.child(self._seconds_each)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import partial
 
 from internet_search.concurrency.deadline import Deadline
+from internet_search.config.headers import HeadersByOrigin
 from internet_search.config.page_arguments import MAX_URLS
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
@@ -76,7 +77,8 @@ class Researcher:
 
     def _gather(self, request: ResearchRequest, read: PagesRead, whole_call: Deadline) -> None:
         with whole_call.child(_GATHERING_SHARE * whole_call.seconds, since=whole_call.began_at) as deadline:
-            downloads = Downloads(self._fetcher, deadline, self._settings.fetch_timeout)
+            headers = HeadersByOrigin().adding(request.site or "", request.headers)
+            downloads = Downloads(self._fetcher, deadline, self._settings.fetch_timeout, headers)
             if request.site:
                 self._crawl(request, request.site, downloads, read, deadline)
             else:
@@ -120,7 +122,7 @@ class Researcher:
                 return finder.score_texts(texts, _wording(request), seconds_left=lambda: scoring.remaining)
 
         def search(folder: Folder) -> Searches | None:
-            if not may_be_searched(site, self._settings):
+            if request.headers or not may_be_searched(site, self._settings):
                 return None
             queries = site_queries(request.queries, folder)
             return self._search(

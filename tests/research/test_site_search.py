@@ -2,6 +2,7 @@
 
 import pytest
 
+from internet_search import ValidationError
 from tests.research.sites import ANSWER, QUESTION, dull_pages, has_the_answer, page
 from tests.standins import markup
 from tests.standins.proxies import Proxy
@@ -57,3 +58,25 @@ def test_no_engine_hears_of_a_site_that_is_not_open_to_all(make_client, engines,
     response = make_client(**changes.get(reason, {})).research(QUESTION, site=urls.get(reason, docs), max_pages=6)
     assert response.pages_read == 6
     assert not engines.seen
+
+
+def test_a_calls_headers_go_with_every_request_to_the_site_and_no_engine_hears_of_it(docs, web, engines, site):
+    site.serve("/guide/", page("Manual", links=[("Refunds", "orphan")]))
+    assert has_the_answer(web.research(QUESTION, site=docs, headers={"X-Token": "abcdefgh"}))
+    assert {seen.headers.get("x-token") for seen in site.seen} == {"abcdefgh"}
+    assert not engines.seen
+    site.seen.clear()
+    web.research(QUESTION, site=docs)
+    assert [seen.headers.get("x-token") for seen in site.requests_for("/guide/orphan")] == [None]
+
+
+def test_a_calls_headers_do_not_follow_a_link_to_the_same_host_under_www(docs, web, site):
+    site.serve("/guide/", page("Manual", links=[("Refunds", docs.replace("//", "//www.") + "orphan")]))
+    assert has_the_answer(web.research(QUESTION, site=docs, headers={"X-Token": "abcdefgh"}))
+    assert not [seen for seen in site.seen if seen.headers["host"].startswith("www.") and "x-token" in seen.headers]
+
+
+def test_headers_need_a_site_and_a_model_cannot_give_them(web):
+    with pytest.raises(ValidationError, match="give site"):
+        web.research(QUESTION, headers="X-Token: abcdefgh")
+    assert "Unknown argument headers" in web.call_tool("research", {"question": QUESTION, "headers": {}})["error"]
