@@ -27,6 +27,8 @@ from internet_search.config.research_arguments import RESEARCH_ARGUMENTS
 from internet_search.config.search_arguments import SEARCH_ARGUMENTS
 from internet_search.config.settings import CommandSettings, Settings
 from internet_search.config.validation import TIMEOUT
+from internet_search.core.text import one_line
+from internet_search.core.urls import is_web_url
 from internet_search.core.version import __version__
 from internet_search.errors import ValidationError
 from internet_search.models import PageContent
@@ -128,13 +130,16 @@ def fetch(urls: tuple[str, ...], output: IO[bytes] | None, as_json: bool, **argu
     \b
     Examples:
       internet-search fetch https://docs.python.org/3/library/asyncio-task.html --query "cancel a task"
-      internet-search fetch https://arxiv.org/pdf/1706.03762 --max-chars all --output paper.md
+      internet-search fetch https://arxiv.org/pdf/1706.03762 --output paper.md
       internet-search fetch "https://arxiv.org/pdf/1706.03762#page=3" --view image --output page.png
     """
     arguments = given(arguments)
     if len(urls) > 1 and (extra := sorted(given({**arguments, "output": output}).keys() - _BATCH_OPTIONS)):
         raise BadUsage(f"{flag_for(extra[0])} takes one URL; got {len(urls)}.")
-    _require_a_file_for_a_picture(arguments, output)
+    # `Path.is_file` raises for a name that is too long.
+    if files := [url for url in urls if os.path.isfile(url)]:  # noqa: PTH113
+        raise BadUsage(f"fetch takes URLs. For a file, run: internet-search read {one_line(files[0])}")
+    arguments = _fitted_to(output, arguments)
     with _client("Reading") as web:
         pages = web.fetch_pages(urls, **arguments) if len(urls) > 1 else [web.fetch_page(urls[0], **arguments)]
     _finish_with(pages, arguments, output, as_json=as_json)
@@ -154,8 +159,9 @@ def read(file: str, output: IO[bytes] | None, as_json: bool, **arguments: Any) -
       internet-search read manual.pdf --query "how do I reset it?"
       cat saved.html | internet-search read - --url https://example.com/page
     """
-    arguments = given(arguments)
-    _require_a_file_for_a_picture(arguments, output)
+    if is_web_url(file):
+        raise BadUsage("read takes a file. For a URL, run: internet-search fetch URL")
+    arguments = _fitted_to(output, given(arguments))
     with _client("Reading") as web:
         # One byte past the limit is enough for the refusal.
         source = sys.stdin.buffer.read(web._settings.fetch_max_bytes + 1) if file == "-" else Path(file)
@@ -163,9 +169,11 @@ def read(file: str, output: IO[bytes] | None, as_json: bool, **arguments: Any) -
     _finish_with([page], arguments, output, as_json=as_json)
 
 
-def _require_a_file_for_a_picture(arguments: dict[str, Any], output: IO[bytes] | None) -> None:
+def _fitted_to(output: IO[bytes] | None, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A picture needs a file, and a file gets the whole text unless the caller asks for less."""
     if _choice(arguments, "view") == "image" and not output:
         raise BadUsage("--view image needs --output FILE.")
+    return {"max_chars": "all", **arguments} if output and "query" not in arguments else arguments
 
 
 def _finish_with(
@@ -178,10 +186,16 @@ def _finish_with(
     elif output:
         show_page_remarks(pages[0])
     else:
-        asked_for_markdown = _choice(arguments, "format") != "text" and _choice(arguments, "view") != "raw"
         for page in pages:
-            show_page(page, name_it=len(pages) > 1, asked_for_markdown=asked_for_markdown)
+            show_page(page, name_it=len(pages) > 1, may_be_rendered=_may_be_rendered(arguments))
     sys.exit(1 if any(page.error for page in pages) else 0)
+
+
+def _may_be_rendered(arguments: dict[str, Any]) -> bool:
+    """Rendering would hide an outline's levels, and would take the marks out of code that has lost its fence."""
+    may_begin_in_code = "find" in arguments or _choice(arguments, "start_index") not in ("", "0")
+    is_markdown = _choice(arguments, "format") != "text" and _choice(arguments, "view") not in ("raw", "outline")
+    return is_markdown and not may_begin_in_code
 
 
 def _choice(arguments: dict[str, Any], name: str) -> str:

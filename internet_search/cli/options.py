@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from internet_search.config.validation import TIMEOUT, Argument
-from internet_search.config.values import Flag, ListOf
+from internet_search.config.values import Flag, Integer, ListOf, Number
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -87,5 +87,7 @@ def _option(argument: Argument) -> Decorator:
     kind: dict[str, Any] = {"is_flag": True} if isinstance(argument.kind, Flag) else {}
     if isinstance(argument.kind, ListOf):
         kind = {"multiple": True, "callback": lambda context, option, values: "\n".join(values)}
+    if isinstance(argument.kind, Integer | Number):
+        kind = {"metavar": "NUMBER"}
     default = f"  [default: {argument.default}]" if argument.default else ""
     return click.option(flag_for(argument.name), help=meaning + default, **kind)

@@ -14,6 +14,8 @@ from internet_search.models import PageContent, ResearchResponse, SearchResponse
 
 # Any other type may be plain text or source code, which rendering would change.
 _READ_AS_MARKDOWN = re.compile(r"html|markdown|pdf|rss|atom|document|msword|ms-|rtf|epub|ipynb")
+_BEFORE_A_PASSAGE = re.compile(r"\n\n(?=\[(?:.{0,500} \| )?start_index=\d+\]\n)")
+_FENCE = re.compile(r"^[ >]*+`{3,}+(\S*)", re.MULTILINE)
 
 
 def show_json(value: object) -> None:
@@ -58,13 +60,13 @@ def show_research(response: ResearchResponse) -> None:
         _say(f"Read {response.pages_read} page{'s' * (response.pages_read != 1)}.", err=True, dim=True)
 
 
-def show_page(page: PageContent, *, name_it: bool, asked_for_markdown: bool) -> None:
+def show_page(page: PageContent, *, name_it: bool, may_be_rendered: bool) -> None:
     if name_it:
         _say(f"==> {page.url} <==", bold=True)
     if page.title and page.title not in page.text[:1000]:
         _say(f"{page.title}\n", bold=True)
     if page.text:
-        is_markdown = asked_for_markdown and _READ_AS_MARKDOWN.search(page.content_type or "")
+        is_markdown = may_be_rendered and _READ_AS_MARKDOWN.search(page.content_type or "")
         (_show_markdown if is_markdown else _say)(page.text + "\n" * name_it)
     show_page_remarks(page)
 
@@ -79,9 +81,18 @@ def _show_markdown(text: str) -> None:
     if sys.stdout.isatty():
         from internet_search.cli.rendering import render_markdown
 
-        render_markdown(_harmless(text))
+        # A passage may hold only one fence of a code block, which must not turn the next passage into code.
+        for number, part in enumerate(_BEFORE_A_PASSAGE.split(_harmless(text))):
+            click.echo("\n" * bool(number), nl=False)
+            (click.echo if _begins_in_code(part) else render_markdown)(part)
     else:
         _say(text)
+
+
+def _begins_in_code(text: str) -> bool:
+    """With an odd number of fences, a first one that names no language may well be a closing one."""
+    languages = _FENCE.findall(text)
+    return len(languages) % 2 == 1 and not languages[0]
 
 
 def _remark(warnings: list[str], error: str | None) -> None:

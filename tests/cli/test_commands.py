@@ -46,6 +46,9 @@ def test_a_failure_exits_1(run, engines):
         (["fetch", "http://a.test/", "http://b.test/", "-o", "x"], {}, "--output takes one URL"),
         (["fetch", "http://a.test/", "--view", "image"], {}, "needs --output"),
         (["read", "/no/such/file"], {}, "a file that can be read"),
+        (["read", "https://a.test/a.pdf"], {}, "internet-search fetch"),
+        (["fetch", __file__], {}, "internet-search read"),
+        (["research", "tea", "-H", "X-Token: abc"], {}, "give site"),
         (["config", "emacs"], {}, "claude-desktop"),
     ],
 )
@@ -101,6 +104,12 @@ def test_output_takes_the_text_or_the_picture_and_a_failure_leaves_the_file_alon
     run("fetch", site.serve("/", plain("你好")), "--output", str(saved))
     assert run("fetch", site.url + "/missing", "--output", str(saved)).exit_code == 1
     assert saved.read_text(encoding="utf-8") == "你好"
+
+
+@pytest.mark.parametrize(("options", "size"), [([], 50_000), (["--max-chars", "100"], 100)])
+def test_a_file_gets_the_whole_text_unless_less_is_asked_for(options, size, run, site, tmp_path):
+    run("fetch", site.serve("/", plain("word " * 10_000)), "--output", str(tmp_path / "saved"), *options)
+    assert (tmp_path / "saved").stat().st_size == size
 
 
 @pytest.mark.parametrize("client", [*CLIENTS, "VS Code", "Gemini"])

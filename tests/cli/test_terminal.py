@@ -8,6 +8,8 @@ from contextlib import suppress
 
 import pytest
 
+from internet_search import PageContent
+from internet_search.cli.output import show_page
 from tests.standins.processes import COMMAND, environment
 from tests.standins.web import Answer, plain
 
@@ -62,3 +64,24 @@ def test_markdown_is_rendered_and_loses_nothing(on_a_terminal, site):
 
 def test_plain_text_is_shown_as_it_is(on_a_terminal, site):
     assert "# a comment\r\nx = a *b* c" in on_a_terminal("fetch", site.serve("/", plain("# a comment\nx = a *b* c")))
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [
+        (["--find", "__init__"], "def __init__(self)"),
+        (["--start-index", "500"], "def __init__(self)"),
+        (["--view", "outline"], "## Moor"),
+    ],
+)
+def test_rendering_changes_no_excerpt_that_is_cut_from_the_markdown(options, kept, on_a_terminal, site):
+    code = "x = 1\n" * 100 + "def __init__(self): ...\n" + "y = 2\n" * 100
+    assert kept in on_a_terminal("fetch", site.serve("/", markdown(f"# Boats\n\n## Moor\n\n```\n{code}```")), *options)
+
+
+def test_half_a_code_block_changes_neither_itself_nor_the_next_passage(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    text = "[A | start_index=5]\nf(__name__)\n```\n\n[start_index=90]\nSome **bold** words."
+    show_page(PageContent(url="", text=text, content_type="text/html"), name_it=False, may_be_rendered=True)
+    shown = without_styles(capsys.readouterr().out)
+    assert ("f(__name__)" in shown, "Some bold words." in shown) == (True, True)
