@@ -113,7 +113,9 @@ class Loader:
             page = self._read(chain, replace(request, view="main") if is_forced else request, deadline)
         except NeedsBrowserError:
             if request.render == "never":
-                raise
+                raise NeedsBrowserError(
+                    'The page is an empty shell that needs JavaScript. Use render="auto".'
+                ) from None
         else:
             if page.document.redirect:
                 return page

@@ -88,7 +88,7 @@ def test_only_an_empty_shell_is_rendered_unless_the_caller_says_otherwise(chromi
     static, app, text = site.serve("/a", article()), site.serve("/b", shell()), site.serve("/c", plain("Words"))
     assert TEXT not in web.fetch_page(static).text
     assert web.fetch_page(text, render="always").text == "Words"
-    assert "JavaScript" in web.fetch_page(app, render="never").error
+    assert 'JavaScript. Use render="auto"' in web.fetch_page(app, render="never").error
     assert not chromium.launches
     assert TEXT in web.fetch_page(app).text
     assert len(site.requests_for("/b")) == 2
