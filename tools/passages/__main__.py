@@ -11,14 +11,12 @@ from tools.passages.questions import QuestionSet, manual_sets, quotation_set, xq
 from tools.passages.recall import recall
 from tools.passages.serving import client
 
-_MANUAL_SIZES = (2000, 8000)
-_XQUAD_SIZES = (2000, 500)
 # The lowest accepted recall at 2,000 characters, without the model and with it.
 _FLOORS = {"manuals.json": (0.42, 0.72), "held-out": (0.35, 0.70), "quotations": (0.97, 0.97), "XQuAD": (0.97, 0.97)}
 _CHECKED_XQUAD_STEP = 3
 
 
-def report_recall(sets: list[QuestionSet], sizes: tuple[int, ...]) -> bool:
+def report_recall(sets: list[QuestionSet], sizes: tuple[int, ...] = (2000,)) -> bool:
     """Print the table, and say whether every set reaches its floors."""
     columns = [f"{name}, {size:,}" for name in ("Spelling", "Model") for size in sizes]
     print(f"\n| Set | Questions | {' | '.join(columns)} |\n{'|---' * (len(columns) + 2)}|")
@@ -37,7 +35,7 @@ def check() -> bool:
     """The floors, on the sets that have one. Of XQuAD it asks a part."""
     manuals = [asked for asked in manual_sets() if asked.name in _FLOORS]
     xquad = [asked._replace(questions=asked.questions[::_CHECKED_XQUAD_STEP]) for asked in xquad_sets()]
-    return report_recall([*manuals, quotation_set(manuals[-1]), *xquad], _MANUAL_SIZES[:1])
+    return report_recall([*manuals, quotation_set(manuals[-1]), *xquad])
 
 
 def main() -> None:
@@ -48,11 +46,11 @@ def main() -> None:
     part = parser.parse_args().part
     if part == "manuals":
         manuals = manual_sets()
-        passed = report_recall([*manuals, quotation_set(manuals[-1])], _MANUAL_SIZES)
+        passed = report_recall([*manuals, quotation_set(manuals[-1])], (2000, 8000))
     elif part == "xquad":
-        passed = report_recall(xquad_sets(), _XQUAD_SIZES)
+        passed = report_recall(xquad_sets())
     elif part == "cloze":
-        passed = report_recall(cloze_sets(), _XQUAD_SIZES[:1])
+        passed = report_recall(cloze_sets())
     else:
         passed = report_cost() if part == "cost" else check()
     if not passed:

@@ -1,4 +1,4 @@
-"""Stands in for questions in languages that have none here, using the translations of LibreOffice's help.
+"""Stands in for Turkish and Vietnamese questions, using the translations of LibreOffice's help.
 
 The first sentence of each paragraph is taken off the page and becomes the query. It must find the rest of its
 paragraph (the inverse cloze task). Many cannot, so the scores only serve to compare two rankings.
@@ -12,7 +12,7 @@ from tools.passages.questions import Question, QuestionSet
 from tools.reading.manuals import unpacked
 
 # Letters that tell a translated sentence from one that was left in English.
-_TYPICAL_LETTERS = {"tr": "[ışğ]", "vi": "[ạảếệộớ]", "ru": "[ыи]", "el": "[αε]"}
+_TYPICAL_LETTERS = {"tr": "[ışğ]", "vi": "[ạảếệộớ]"}
 _PARAGRAPH = re.compile(r"<p [^>]*>(.*?)</p>", re.DOTALL)
 _TAG = re.compile(r"<[^>]+>")
 _SENTENCE_GAP = re.compile(r"(?<=\D\.) ")
