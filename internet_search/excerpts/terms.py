@@ -39,7 +39,7 @@ _VIETNAMESE_LETTER = re.compile("[ơư\u1ea0-\u1ef9]")
 _VIETNAMESE_BOOST = 3.0
 # A long suffix, as in Turkish, has more n-grams than its stem and says less.
 _LETTERS_BEFORE_SUFFIX = 6
-_SUFFIX_WEIGHT = 0.3
+_SUFFIX_WEIGHT = 0.6
 _SPACE, _BREAK = ord(" "), ord("\n")
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
