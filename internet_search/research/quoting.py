@@ -43,7 +43,7 @@ class QuotedPage:
         return "".join([*parts, without_links(self.text[start : span.end])])
 
     def is_only_a_heading(self, span: Span) -> bool:
-        """Such a passage says no more than `section` does. A heading that ends the page is kept, as nothing follows it."""
+        """Such a passage says no more than `section` does. One that ends the page may be all that the page has."""
         is_one_line = self.text.find("\n", *span) < 0 and self.text.startswith("#", span.start)
         return is_one_line and span.start in self._sections.starts[1:] and span.end < len(self.text.rstrip())
 
