@@ -35,6 +35,10 @@ ALL_ARGUMENTS = [*SEARCH_ARGUMENTS, *PAGE_ARGUMENTS, *PAGES_ARGUMENTS]
         ("engines", "Bing, brave", ("bing", "brave")),
         ("engines", "bing", ("bing",)),
         ("engines", '["bing"]', ("bing",)),
+        ("engines", """['bing', "brave"]""", ("bing", "brave")),
+        ("engines", ["", "bing", " "], ("bing",)),
+        ("time_filter", "None", None),
+        ("query", "None", "None"),
         ("include_domains", ["Bücher.example."], ("xn--bcher-kva.example",)),
     ],
 )
@@ -124,3 +128,8 @@ def test_numbers_and_lists_may_come_from_a_table(web, site):
     for urls in (table["url"], table["url"].unique(), dict.fromkeys(table["url"]).keys()):
         [page] = web.fetch_pages(urls, max_chars=table["size"].max())
         assert page.text == "word " * 20
+
+
+def test_none_is_not_taken_for_a_default_that_is_something():
+    with pytest.raises(ValidationError, match="safesearch must be"):
+        search_request(query="q", safesearch="none")

@@ -28,7 +28,9 @@ class Argument:
     def _is_unset(self, value: object) -> bool:
         if isinstance(value, str):
             # Clients write "null" for an argument they do not use, but someone may well search for that word.
-            return not value.strip() or (value.strip().lower() == "null" and not isinstance(self.kind, Words))
+            # "none" is no way to ask for a default that is something: safesearch="none" must not mean "moderate".
+            words = ("null", "none") if self.default in (None, ()) else ("null",)
+            return not value.strip() or (value.strip().lower() in words and not isinstance(self.kind, Words))
         return value is None
 
 

@@ -12,6 +12,9 @@ from internet_search.core.text import encodable, one_line
 from internet_search.core.urls import redacted
 from internet_search.errors import ValidationError
 
+_QUOTED = r"'([^'\\]*+)'" + r'|"([^"\\]*+)"'
+_PYTHON_LIST = re.compile(rf"\[(?:\s*+(?:{_QUOTED})\s*+,?+)++\s*+\]")
+
 
 class Kind(Protocol):
     @property
@@ -189,7 +192,7 @@ class Text:
 
 @dataclass(frozen=True)
 class ListOf:
-    """A list, a list written as JSON, or the items in one string."""
+    """A list, a list written as JSON or in Python, or the items in one string. Blank items are passed over."""
 
     item: Kind
     longest: int
@@ -203,13 +206,20 @@ class ListOf:
 
     def parse(self, value: object) -> tuple[Any, ...]:
         if isinstance(value, str):
-            is_json = re.match(r'\s*\[\s*["\]]', value)
-            value = json.loads(value) if is_json else [part for part in re.split(self.separator, value.strip()) if part]
+            value = self._split(value.strip())
         if not isinstance(value, Collection) or isinstance(value, Mapping | bytes):
             raise ValueError
-        if not self.least <= len(value) <= self.longest:
-            raise _Refusal(f"{len(value)} items")
-        return tuple(self._parse_item(item) for item in value)
+        items = [item for item in value if not isinstance(item, str) or item.strip()]
+        if not self.least <= len(items) <= self.longest:
+            raise _Refusal(f"{len(items)} items")
+        return tuple(self._parse_item(item) for item in items)
+
+    def _split(self, text: str) -> object:
+        if re.match(r'\[\s*["\]]', text):
+            return json.loads(text)
+        if _PYTHON_LIST.fullmatch(text):
+            return [match[1] or match[2] or "" for match in re.finditer(_QUOTED, text)]
+        return re.split(self.separator, text)
 
     def _parse_item(self, item: object) -> Any:
         try:

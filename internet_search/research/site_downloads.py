@@ -70,7 +70,8 @@ class SiteDownloads:
         if not folder.holds(url):
             shown = one_line(redacted(url), _SHOWN_URL_CHARS)
             raise InvalidURLError(
-                f"The page leads out of the site's folder, to {shown}. To read there, give that as site."
+                f"The page leads out of the site's folder, to {shown}. To read there, give that as site. "
+                "If it is a sign-in page, the site needs a token."
             )
         if self.robots:
             self.robots.check(url)
