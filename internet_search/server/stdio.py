@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -24,12 +25,32 @@ def serve_stdio(service: Service) -> None:
 
 async def _serve(service: Service) -> None:
     server = service.server("stdio")
-    async with stdio_server() as (incoming, outgoing):
+    stdout: Any = _Stdout()
+    async with stdio_server(stdout=stdout) as (incoming, outgoing):
         # A stray print that stayed in the buffer would reach the client at exit.
         with redirect_stdout(sys.stderr):
             await server.run(
                 _AnswersBrokenJson(incoming, outgoing.send), outgoing, server.create_initialization_options()
             )
+
+
+class _Stdout:
+    """Writes a message in one trip to a thread. The SDK makes two, which is a seventh of what a cache hit costs."""
+
+    def __init__(self) -> None:
+        # Messages get a descriptor of their own, so that a library that prints cannot corrupt them.
+        self._descriptor = os.dup(1)
+        os.dup2(2, 1)
+
+    async def write(self, message: str) -> None:
+        await asyncio.to_thread(self._write_all, memoryview(message.encode()))
+
+    async def flush(self) -> None:
+        """Nothing is buffered."""
+
+    def _write_all(self, data: memoryview) -> None:
+        while data:
+            data = data[os.write(self._descriptor, data) :]
 
 
 class _AnswersBrokenJson:
