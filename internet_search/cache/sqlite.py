@@ -89,5 +89,7 @@ class SQLiteStore:
 
 
 def _value(table: Table, key: str) -> bytes | None:
-    value = table.get(key)
-    return value if isinstance(value, bytes) else None
+    """The table's own lookup writes the key into its SQL, so SQLite would compile a new statement for each read."""
+    with table.connection() as connection:
+        rows = connection.execute("SELECT value FROM entries WHERE key = ?", (key,)).fetchall()
+    return next((value for (value,) in rows if isinstance(value, bytes)), None)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from internet_search.server.service import Service
 
 _EXIT_GRACE_SECONDS = 1.0
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 @contextmanager
@@ -58,3 +58,5 @@ def _return_freed_memory() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_MMAP_THRESHOLD, 1 << 20)
         mallopt(_M_ARENA_MAX, 1)
+        # What an ordinary page needs is kept, or the next page would have to get it from the system again.
+        mallopt(_M_TRIM_THRESHOLD, 8 << 20)

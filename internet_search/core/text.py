@@ -9,7 +9,12 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u206
 
 
 def encodable(text: str) -> str:
-    return _SURROGATES.sub("\ufffd", text)
+    try:
+        # Encoding takes a tenth of the time that the search does.
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATES.sub("\ufffd", text)
+    return text
 
 
 def printable(text: str) -> str:

@@ -87,6 +87,8 @@ def with_credentials_of(earlier: str, url: str) -> str:
 
 def redacted(text: str) -> str:
     """Text fit for a log or an error: URLs in it lose their credentials and the values of secret parameters."""
+    if "@" not in text and "=" not in text and "%" not in text:
+        return text
     text = _ENCODED_CREDENTIALS.sub(r"\1***\2", re.sub(f"(?<=//){_USER_AND_PASSWORD}", "***@", text))
     bounds = [0, *(bound for value in _secret_values(text) for bound in value.span()), len(text)]
     return "***".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))

@@ -148,7 +148,8 @@ class Session:
 
 
 def _may_be_stored(response: requests.Response) -> bool:
-    return not CacheDirectives.from_headers({"Cache-Control": response.headers.get("cache-control", "")}).no_store
+    directives = response.headers.get("cache-control", "")
+    return "store" not in directives.lower() or not CacheDirectives.from_headers({"Cache-Control": directives}).no_store
 
 
 def _reason_not_to_store(reply: Reply, chain: tuple[Reply, ...], max_bytes: float) -> str | None:

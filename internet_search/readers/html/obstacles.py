@@ -36,10 +36,10 @@ _WALL_DEMAND = re.compile(
     r"|request unsuccessful\. incapsula)",
     re.IGNORECASE | re.MULTILINE,
 )
+# It is matched against lower case, since ignoring case makes the search several times slower.
 _WALL_SCRIPTS = re.compile(
-    rb"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|_Incapsula_Resource\?(?!SWJ)"
-    rb"|anubis_challenge|gokuProps|sec-if-cpt-container|/errors/validateCaptcha",
-    re.IGNORECASE,
+    rb"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha|_incapsula_resource\?(?!swj)"
+    rb"|anubis_challenge|gokuprops|sec-if-cpt-container|/errors/validatecaptcha"
 )
 _CHALLENGE = re.compile(r"captcha|turnstile|challenge|reference\s*#|ray id|permission to access", re.IGNORECASE)
 
@@ -101,7 +101,7 @@ def refuse_walled_page(page: HtmlPage, source: Source) -> None:
     lines = "\n".join(filter(None, (" ".join(line.split()) for line in page.body.to_text().splitlines())))
     titled, demands = bool(_WALL_TITLE.search(page.metadata.title)), bool(_WALL_DEMAND.search(lines))
     is_terse = len(lines) < _TERSE_WALL_CHARS and not page.body.select_one("article, pre")
-    signs = titled + demands + bool(_WALL_SCRIPTS.search(source.body) and not page.body.select_one("pre, code"))
+    signs = titled + demands + bool(_WALL_SCRIPTS.search(source.body.lower()) and not page.body.select_one("pre, code"))
     if signs > 1 or (signs and is_terse) or (demands and _has_challenge(page)):
         raise HTTPError(
             "The site answered with a bot wall (a CAPTCHA or a browser check) instead of the page. Try another source."
