@@ -42,6 +42,8 @@ def test_a_chemical_formula_can_be_found_as_it_is_typed():
         ('<p>Press <img src="gear.png" alt="Settings" width="16"> twice.</p>', "Press Settings twice."),
         ('<div><i class="a">$9</i><s class="b">$14</s><span>35% off</span></div>', "*$9* ~~$14~~ 35% off"),
         ("<span>H</span><sub>2</sub><span>O</span>", "H₂O"),
+        ("<span class=a>H</span><sub>2</sub><span class=b>SO</span><sub>4</sub>", "H₂SO₄"),
+        ("<span>CO</span><sub>2</sub><span class=label>Emissions</span>", "CO₂ Emissions"),
         ('<code>a.</code><code>b</code><div><code class="v">1.0</code><code>v3</code></div>', "`a.b`\n\n`1.0` `v3`"),
         ("<p>A <button>neap</button> tide.<button>Copy</button></p>", "A neap tide.\n\nCopy"),
     ],
