@@ -3,8 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from functools import partial
 from types import TracebackType
 from typing import Any, Self
 
@@ -58,12 +59,12 @@ class Deadline:
     def wait_for(self, *futures: Future[Any]) -> None:
         """Return when one of the futures is done; raise if the deadline passes or is stopped first."""
         if not any(future.done() for future in futures):
-            settled = threading.Event()
-            for future in futures:
-                future.add_done_callback(lambda _: settled.set())
-            self.on_stop(settled.set)
-            settled.wait(self.remaining)
-            self.forget(settled.set)
+            # A callback could not be taken off again, and would pile up on a future that many waits share.
+            stopped: Future[None] = Future()
+            wake = partial(stopped.set_result, None)
+            self.on_stop(wake)
+            wait([*futures, stopped], self.remaining, FIRST_COMPLETED)
+            self.forget(wake)
         if not any(future.done() for future in futures):
             raise self.error
 
