@@ -1,9 +1,10 @@
 """Hands each kind of body to the reader for it.
 
-Readers are imported on first use, because their libraries are slow to load and many sessions never meet a PDF.
+Readers are imported on first use, because their libraries are slow to load and many programs never meet a PDF.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from internet_search.core.document import Document, Source
 from internet_search.errors import UnsupportedContentError
@@ -60,7 +61,8 @@ def read(
         from internet_search.readers.links import link_list, links_in_markdown
 
         document = read(source, view="full", format="markdown", out_of_time=out_of_time)
-        return link_list(links_in_markdown(document.text), source.url, title=document.title)
+        links = link_list(links_in_markdown(document.text), source.url, title=document.title)
+        return replace(links, warnings=(*document.warnings, *links.warnings))
     if kind is Kind.OFFICE:
         from internet_search.readers.office.reader import read_office
 

@@ -138,6 +138,10 @@ def test_the_rows_read_so_far_are_returned_when_time_is_out():
     assert "time limit" in document.warnings[0]
 
 
+def test_the_links_view_also_says_that_time_ran_out():
+    assert "time limit" in read_file(saved(workbook(FEES)), view="links", out_of_time=lambda: True).warnings[0]
+
+
 def test_scattered_cells_that_span_a_huge_table_are_refused(monkeypatch):
     monkeypatch.setattr(writer, "MAX_TABLE_CELLS", 99)
     with pytest.raises(UnsupportedContentError, match="spans more than 99 cells"):
