@@ -27,7 +27,7 @@ class RobotsRules:
     """What one site's robots.txt allows this program, and the sitemaps that it names."""
 
     def __init__(self, text: str, user_agent: str | None) -> None:
-        self._rules = Protego.parse(text)
+        self._rules = Protego.parse(text[:_MAX_BYTES])
         self._agent = user_agent or _PRODUCT_TOKEN
         self.sitemaps: list[str] = list(self._rules.sitemaps)
 

@@ -54,6 +54,13 @@ def test_robots_txt_is_obeyed_for_links_and_their_redirects(web, site):
     assert not site.requests_for("/staff/")
 
 
+def test_a_crawl_reads_only_the_first_500_kb_of_robots_txt(web, site):
+    site.serve("/robots.txt", robots("# padding\n" * 52_000 + "Disallow: /help"))
+    site.serve("/", page("Manual", links=[("Help", "/help")]))
+    site.serve("/help", page("Help", ANSWER))
+    assert has_the_answer(web.research(QUESTION, site=site.url))
+
+
 def test_no_link_is_followed_while_robots_txt_fails(web, site):
     site.serve("/robots.txt", Answer(status=503))
     site.serve("/", page("Manual", ANSWER, links=[("Refunds", "/refunds")]))
