@@ -16,7 +16,7 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.config.settings import Settings
 from tests.standins import markup
 from tests.standins.processes import environment
-from tests.standins.web import HANG, Answer, eventually, plain
+from tests.standins.web import HANG, RESET, Answer, eventually, plain
 
 SEARCH_KEYS = (
     "query results count error error_type timestamp truncated search_type region time_filter safesearch offset cached "
@@ -101,10 +101,43 @@ def test_a_plain_script_needs_no_close_no_mcp_and_leaves_logging_alone(settings)
         "import logging, sys, internet_search\n"
         "print(internet_search.InternetSearch().search('tea').count, 'mcp' in sys.modules, logging.root.handlers)"
     )
+    assert run_script(script, settings) == ("5 False []\n", "")
+
+
+def run_script(script, settings):
     done = subprocess.run(
-        [sys.executable, "-c", script], env=environment(settings), capture_output=True, text=True, timeout=60
+        [sys.executable, "-c", script], env=environment(settings), capture_output=True, text=True, timeout=120
     )
-    assert (done.stdout, done.stderr) == ("5 False []\n", "")
+    return done.stdout, done.stderr
+
+
+def test_a_thread_can_use_the_client_after_the_main_thread_has_ended(settings, site):
+    script = f"""
+import threading
+from internet_search import InternetSearch
+
+def work():
+    threading.main_thread().join()
+    print(web.search("tea").count, web.fetch_page({site.serve("/", plain("words"))!r}).text)
+
+web = InternetSearch(search_timeout=60, fetch_timeout=60)
+threading.Thread(target=work).start()
+"""
+    assert run_script(script, settings) == ("5 words\n", "")
+
+
+def test_a_script_that_never_closes_its_client_does_not_wait_for_a_background_probe(settings, engines):
+    engines.script("duckduckgo", RESET, HANG)
+    script = """
+import time
+from internet_search import InternetSearch
+
+web = InternetSearch(search_timeout=3600, max_retries=0)
+web.search("tea")
+time.time = lambda now=time.time: now() + 31
+print(web.search("coffee").engines_tried)
+"""
+    assert run_script(script, settings) == ("['searxng']\n", "")
 
 
 @pytest.mark.anyio

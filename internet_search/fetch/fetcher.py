@@ -6,7 +6,6 @@
 4. Cut the excerpt that was asked for (`answer.py`).
 """
 
-import contextvars
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, suppress
@@ -16,7 +15,8 @@ from functools import cache, partial
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import CallLimiter, refuse_if_too_late
-from internet_search.concurrency.single_flight import SharedResult, SingleFlight, Task
+from internet_search.concurrency.single_flight import SharedResult, SingleFlight
+from internet_search.concurrency.threads import start_in_pool
 from internet_search.config.page_arguments import MAX_URLS, PageRequest
 from internet_search.config.settings import Settings
 from internet_search.core.urls import site_of
@@ -135,7 +135,7 @@ class Fetcher:
                 (*same_text, *same_way, fragment),
                 deadline,
                 partial(load, deadline, retries),
-                self._in_a_thread,
+                partial(start_in_pool, self._threads),
                 is_whole=lambda page: page.is_enough_for(request),
             )
 
@@ -147,11 +147,6 @@ class Fetcher:
         is_own = site_page or request.view in ("section", "image") or request.fragment.startswith(("/", "!"))
         shared = join(request.fragment if is_own else None)
         return SharedResult(shared.arrival, wait)
-
-    def _in_a_thread(self, task: Task) -> None:
-        # A closed pool refuses work, and closing has stopped the deadline of whoever waits for it.
-        with suppress(RuntimeError):
-            self._threads.submit(contextvars.copy_context().run, task)
 
 
 def page_of(pending: Pending) -> FetchedPage:

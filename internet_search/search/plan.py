@@ -28,6 +28,8 @@ class EnginePlan:
     is_default_order: bool = False
     # A probe and the doctor ask an engine even if it is suspended.
     ignores_health: bool = False
+    # Nobody waits for the answer, so the search must not delay the program's exit.
+    is_background: bool = False
     warnings: tuple[str, ...] = ()
 
 

@@ -4,18 +4,17 @@ The caller's thread owns all the state of a search. The attempts run in other th
 """
 
 import math
-import threading
 import time
 from contextlib import suppress
-from contextvars import copy_context
 from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from internet_search.concurrency.deadline import Deadline
+from internet_search.concurrency.threads import start_daemon, start_in_pool
 from internet_search.errors import CancelledError, DeadlineError, RateLimitedError
 from internet_search.search.attempt import Attempt
 from internet_search.search.engine_state import EngineState
-from internet_search.search.events import Event, Failed
+from internet_search.search.events import Event
 from internet_search.search.health import Health
 from internet_search.search.plan import EnginePlan
 from internet_search.search.progress import Progress, SearchOutcome
@@ -28,6 +27,7 @@ from internet_search.telemetry.events import log_event
 _LAST_RESORT_SHARE = 0.3
 # In the default order, this many indexes that find nothing end the search, to spare the other engines' small quotas.
 _INDEXES_THAT_PROVE_NOTHING_EXISTS = 2
+_PROBE_THREAD = "internet-search-probe"
 
 
 class EngineScheduler:
@@ -158,13 +158,13 @@ class EngineScheduler:
         self._has_probed = True
         log_event("engine_probed", engine=engine.name)
         deadline = self._services.lifetime.child(self._services.probe_seconds)
-        plan, wanted = EnginePlan((engine,), ignores_health=True), replace(self._wanted, count=1)
+        plan, wanted = EnginePlan((engine,), ignores_health=True, is_background=True), replace(self._wanted, count=1)
 
         def probe() -> None:
             with deadline:
                 EngineScheduler(plan, wanted, self._services, deadline).run()
 
-        threading.Thread(target=copy_context().run, args=[probe], name="internet-search-probe", daemon=True).start()
+        start_daemon(probe, _PROBE_THREAD)
 
     def _start(self, progress: Progress) -> None:
         def report(event: Event) -> None:
@@ -173,10 +173,10 @@ class EngineScheduler:
         progress.started, progress.overdue_at = True, time.monotonic() + self._services.hedge_after
         self._started.append(progress)
         attempt = Attempt(progress.engine, self._wanted, self._services, self._deadline, report)
-        try:
-            progress.engine.pool.submit(copy_context().run, attempt.run)
-        except RuntimeError:
-            report(Failed(CancelledError("The client was closed.")))
+        if self._plan.is_background:
+            start_daemon(attempt.run, _PROBE_THREAD)
+        else:
+            start_in_pool(progress.engine.pool, attempt.run)
 
     # What the attempts report, and what that says about their engines.
 
