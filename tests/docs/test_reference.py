@@ -65,14 +65,25 @@ def test_every_public_name_is_mentioned():
 
 def test_every_setting_with_its_default():
     rows = {name: row[1] for row in table(prose("docs/settings.md"), "Name") for name in names(row[0])}
+    read = set()
     for setting in (*fields(Settings), *fields(CommandSettings)):
         engine, _, ending = setting.name.partition("_")
         name = f"<ENGINE>_{ending}" if engine in ENGINES and not setting.metadata["bare"] else setting.name
-        default = rows[("" if setting.metadata["bare"] else PREFIX) + name.upper()]
+        read.add(variable := ("" if setting.metadata["bare"] else PREFIX) + name.upper())
+        default = rows[variable]
         if isinstance(setting.default, bool):
             assert default == str(setting.default).lower()
         elif isinstance(setting.default, int | float):
             assert float(default) == setting.default
+    assert set(rows) == read
+
+
+def test_the_default_orders_and_every_recipient_of_a_query_are_documented():
+    page = prose("docs/engines.md")
+    for search_type, order in DEFAULT_ORDERS.items():
+        assert f"| `{search_type}` | `{'`, `'.join(order)}` |" in page
+    recipients = page.partition("## Who gets your queries")[2].partition("\n## ")[0]
+    assert [name for name in ENGINES if f"`{name}`" not in recipients] == []
 
 
 def test_the_messages_in_troubleshooting_are_the_products_own():
