@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape, unescape
 
 from internet_search.readers.office.package import Package, part_name
-from internet_search.readers.office.symbols import in_unicode
+from internet_search.readers.symbols import in_unicode
 
 _TEXT_STYLE = re.compile(r'<style:style\s[^<>]*?style:name="([^"]*+)"[^<>]*+>\s*+<style:text-properties\s([^<>]*+)')
 _SYMBOL_FONT = re.compile(r'style:font-name="(Symbol|Wingdings)\d*"')

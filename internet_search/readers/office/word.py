@@ -3,7 +3,7 @@
 import re
 from html import escape, unescape
 
-from internet_search.readers.office.symbols import in_unicode
+from internet_search.readers.symbols import in_unicode
 
 _RUN = re.compile(r"<w:r(?:\s[^<>]*+)?(?<!/)>(?:[^<]++|<(?!/?w:r[\s>]))*+</w:r>")
 _HIDDEN = re.compile(r'<w:vanish(?: w:val="(?:1|true|on)")?\s*/>')

@@ -2,11 +2,13 @@
 
 # The font's characters from 0x20 to 0x7E, and from 0xA1 to 0xE5.
 _SYMBOL_LOW = " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
-_SYMBOL_HIGH = "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑"
+_SYMBOL_HIGH = "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑"
 _FONTS = {
-    "symbol": dict(enumerate(_SYMBOL_LOW, 0x20)) | dict(enumerate(_SYMBOL_HIGH, 0xA1)) | {0xF1: "〉", 0xF2: "∫"},
-    # Only the ticks, boxes and arrows, which carry meaning in forms and tables.
-    "wingdings": dict(zip(b"\x6f\xa8\xdf\xe0\xe8\xfb\xfc\xfd\xfe", "☐☐←→→✗✓☒☑", strict=True)),
+    "symbol": dict(enumerate(_SYMBOL_LOW, 0x20)) | dict(enumerate(_SYMBOL_HIGH, 0xA1)) | {0xF1: "⟩", 0xF2: "∫"},
+    # Only the bullets, boxes, arrows and ticks, which carry meaning in lists, forms and tables.
+    "wingdings": dict(zip(b"\x6c\x6e\x6f\x71\x76\x78\xa7\xa8\xd8\xe8", "●■☐☐❖☒▪☐➢→", strict=True))
+    | dict(enumerate("←→↑↓", 0xDF))
+    | dict(enumerate("✗✓☒☑", 0xFB)),
 }
 # A document may store a font's character as its own code, or moved up into the private use area.
 _PRIVATE_USE = 0xF000
