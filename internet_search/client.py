@@ -24,7 +24,7 @@ from internet_search.errors import ValidationError
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.fetch.own_content import Content, read_content
 from internet_search.models import PageContent, ResearchResponse, SearchResponse
-from internet_search.net.retry import RetryPolicy
+from internet_search.net.retry import NO_RETRIES, RetryPolicy
 from internet_search.research.researcher import Researcher
 from internet_search.search.answer import Answer
 from internet_search.search.response import search_response, with_content
@@ -36,8 +36,6 @@ from internet_search.telemetry.metrics import Metrics
 from internet_search.tools.running import run_named_tool
 
 _PAGES_READ_WITH_A_SEARCH = 5
-# A search should not wait out a back-off for one of its pages.
-_NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
 
 Progress = Callable[[int, int], None]
 
@@ -93,7 +91,7 @@ class InternetSearch:
         merge: bool = False,
         timeout: float | None = None,
     ) -> SearchResponse:
-        """Search for text, news or images. `timeout` bounds the whole call, the reading of pages included."""
+        """Search for text, news, images, videos, papers or discussions. `timeout` also bounds the reading of pages."""
         request = search_request(
             self._settings.default_region,
             query=query,
@@ -128,7 +126,8 @@ class InternetSearch:
                 ]
                 with whole_call.child(self._settings.fetch_timeout) as deadline:
                     max_bytes = _max_result_bytes(beside=response)
-                    read = self._parts.fetcher.fetch(pages, deadline, _NO_RETRIES, progress, max_bytes)
+                    # A search should not wait out a back-off for one of its pages.
+                    read = self._parts.fetcher.fetch(pages, deadline, NO_RETRIES, progress, max_bytes)
                 response = with_content(response, read)
         self._parts.metrics.record_call("searches", cached=response.cached, failed=response.error is not None)
         return response

@@ -22,6 +22,9 @@ from internet_search.errors import ValidationError
 
 logger = logging.getLogger(__name__)
 
+# For this long an expired entry can still be revalidated, or serve as a stale copy while its source fails.
+STALE_SECONDS = 24 * 3600
+
 _PAUSE_AFTER_FAILURE = 1.0
 _MEMORY_BYTES = 64_000_000
 # An engine stays suspended for a month if that is when its quota resets.

@@ -262,7 +262,7 @@ def config(client: tuple[str, ...]) -> None:
 )
 @json_option
 def doctor(query: str, save_replies: Path | None, as_json: bool) -> None:
-    """Try each engine and the cache, and say what is wrong. Fails if no text search works, or the cache does not."""
+    """Try each engine, the cache and the extras, and say what is wrong. Fails if text search or the cache does."""
     from internet_search.cli.doctor import run_doctor
 
     with _running() as (settings, _):

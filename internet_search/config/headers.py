@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
-from internet_search.config.values import _Refusal
-from internet_search.core.urls import host_of, is_web_url
+from internet_search.config.values import BadValueError
+from internet_search.core.urls import origin_of
 
 V = TypeVar("V")
 
@@ -19,7 +18,6 @@ _VALUE = re.compile(r"[\t -~]+")
 _RESERVED_NAMES = ("host", "connection", "content-length", "transfer-encoding", "accept-encoding", "range", "upgrade")
 _MAX_HEADERS = 50
 _MAX_VALUE_CHARS = 16_000
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class _Frozen(Mapping[str, V]):
@@ -73,20 +71,6 @@ class HeadersByOrigin(_Frozen[Headers]):
 NO_HEADERS = Headers()
 
 
-def origin_of(url: str) -> str | None:
-    """The scheme, host and port in one spelling, or `None` for anything but a well-formed http or https URL."""
-    try:
-        parts = urlsplit(url)
-        # Browsers and urllib3 end the host at a backslash; urlsplit does not.
-        if not is_web_url(url) or "\\" in parts.netloc:
-            return None
-        host = f"[{host_of(url)}]" if ":" in host_of(url) else host_of(url)
-        port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
-        return f"{parts.scheme}://{host}{port}"
-    except ValueError:
-        return None
-
-
 class _HeadersKind:
     """The kind of `headers=`: a mapping or its JSON, a "Name: value" string, or a list of strings or pairs."""
 
@@ -95,9 +79,9 @@ class _HeadersKind:
     def parse(self, value: object) -> Headers:
         pairs = [_checked(name, text) for name, text in _pairs(_decoded(value))]
         if len(pairs) > _MAX_HEADERS:
-            raise _Refusal(f"{len(pairs)} headers, where at most {_MAX_HEADERS} are accepted")
+            raise BadValueError(f"{len(pairs)} headers, where at most {_MAX_HEADERS} are accepted")
         if len(dict(pairs)) < len(set(pairs)):
-            raise _Refusal("two values for one name")
+            raise BadValueError("two values for one name")
         return Headers(pairs)
 
     def schema(self) -> dict[str, Any]:
@@ -111,10 +95,10 @@ class _HeadersByOriginKind:
 
     def parse(self, value: object) -> HeadersByOrigin:
         if not isinstance(given := _decoded(value), Mapping):
-            raise _Refusal("something that is not a JSON object")
+            raise BadValueError("something that is not a JSON object")
         by_origin = {_checked_origin(origin): HEADERS.parse(headers) for origin, headers in given.items()}
         if len(by_origin) < len(given):
-            raise _Refusal("the same origin twice")
+            raise BadValueError("the same origin twice")
         return HeadersByOrigin((origin, headers) for origin, headers in by_origin.items() if headers)
 
     def schema(self) -> dict[str, Any]:
@@ -131,34 +115,34 @@ def _decoded(value: object) -> object:
     try:
         return json.loads(value)
     except json.JSONDecodeError as error:
-        raise _Refusal(f"JSON with a mistake at character {error.pos + 1}") from None
+        raise BadValueError(f"JSON with a mistake at character {error.pos + 1}") from None
     except (ValueError, RecursionError):
-        raise _Refusal("JSON that cannot be read") from None
+        raise BadValueError("JSON that cannot be read") from None
 
 
 def _pairs(value: object) -> Iterator[tuple[object, object]]:
     items = list(value.items()) if isinstance(value, Mapping) else [value] if isinstance(value, str) else value
     if not isinstance(items, list | tuple):
-        raise _Refusal(f"a value of type {type(value).__name__}")
+        raise BadValueError(f"a value of type {type(value).__name__}")
     for item in items:
         pair = item.split(":", 1) if isinstance(item, str) else item
         if not isinstance(pair, list | tuple) or len(pair) != 2:
-            raise _Refusal("a header that is not a name with a value")
+            raise BadValueError("a header that is not a name with a value")
         yield pair[0], pair[1]
 
 
 def _checked(name: object, value: object) -> tuple[str, str]:
     """A message quotes no name of the caller's either, since a token put in the wrong place would pass for one."""
     if not isinstance(name, str) or not name.isascii() or not _NAME.fullmatch(name := name.strip().lower()):
-        raise _Refusal("a name with characters that a header's name cannot have")
+        raise BadValueError("a name with characters that a header's name cannot have")
     if name in _RESERVED_NAMES:
-        raise _Refusal(f"the header {name}, which cannot be set")
+        raise BadValueError(f"the header {name}, which cannot be set")
     if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise _Refusal(f"a header whose value is of type {type(value).__name__}")
+        raise BadValueError(f"a header whose value is of type {type(value).__name__}")
     if not (text := str(value).strip()):
-        raise _Refusal("a header with an empty value")
+        raise BadValueError("a header with an empty value")
     if not _VALUE.fullmatch(text) or len(text) > _MAX_VALUE_CHARS:
-        raise _Refusal(f"a value that is not one line of at most {_MAX_VALUE_CHARS} printable ASCII characters")
+        raise BadValueError(f"a value that is not one line of at most {_MAX_VALUE_CHARS} printable ASCII characters")
     return name, text
 
 
@@ -166,7 +150,7 @@ def _checked_origin(text: object) -> str:
     """A path is refused, because it would suggest that the rest of the site gets no header."""
     is_bare = isinstance(text, str) and re.fullmatch(r"\s*\w+://[^/?#@*\s]+/?\s*", text)
     if not is_bare or not (origin := origin_of(str(text).strip())):
-        raise _Refusal(
+        raise BadValueError(
             "a key that is not an origin: http:// or https://, an exact host and perhaps a port, but no path"
         )
     return origin

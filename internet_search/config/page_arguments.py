@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from internet_search.config.headers import HEADERS, NO_HEADERS, Headers, origin_of
+from internet_search.config.headers import HEADERS, NO_HEADERS, Headers
 from internet_search.config.validation import Argument, read_arguments
 from internet_search.config.values import Choice, Flag, Integer, IntegerOrAll, ListOf, Text, Words
+from internet_search.core.urls import origin_of
 from internet_search.errors import ValidationError
 
 VIEWS = ("main", "full", "raw", "outline", "section", "links", "image")

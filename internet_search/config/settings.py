@@ -24,6 +24,11 @@ LISTED_TOOLS = ("search_internet", "fetch_page", "fetch_pages", "research")
 TOOL_NAMES = (*LISTED_TOOLS, "search_duckduckgo", "web_search", "fetch_url")
 
 
+def key_setting(engine: str) -> str:
+    """The name of the variable that holds an engine's key."""
+    return f"{PREFIX}{engine.upper()}_API_KEY"
+
+
 def _base_url(text: str) -> str | None:
     parts = urlsplit(text)
     usable = is_web_url(text) and parts.port != 0 and not parts.query and not parts.fragment and " " not in text

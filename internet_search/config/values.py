@@ -31,11 +31,11 @@ def read_value(name: str, kind: Kind, value: object, *, secret: bool = False) ->
     try:
         return kind.parse(value)
     except (ValueError, OverflowError, RecursionError) as error:
-        detail = str(error) if isinstance(error, _Refusal) else _shown(value)
+        detail = str(error) if isinstance(error, BadValueError) else _shown(value)
         raise ValidationError(f"{name} must be {kind.accepted}" + ("." if secret else f"; got {detail}.")) from None
 
 
-class _Refusal(ValueError):  # noqa: N818
+class BadValueError(ValueError):
     """Says what was given, where showing the whole value would not help."""
 
 
@@ -165,7 +165,7 @@ class Words:
             raise ValueError
         text = one_line(str(value))
         if len(text) > self.longest:
-            raise _Refusal(f"{len(text)} characters")
+            raise BadValueError(f"{len(text)} characters")
         if not text:
             raise ValueError
         return text
@@ -211,7 +211,7 @@ class ListOf:
             raise ValueError
         items = [item for item in value if not isinstance(item, str) or item.strip()]
         if not self.least <= len(items) <= self.longest:
-            raise _Refusal(f"{len(items)} items")
+            raise BadValueError(f"{len(items)} items")
         return tuple(self._parse_item(item) for item in items)
 
     def _split(self, text: str) -> object:
@@ -225,7 +225,7 @@ class ListOf:
         try:
             return self.item.parse(item)
         except ValueError:
-            raise _Refusal(_shown(item)) from None
+            raise BadValueError(_shown(item)) from None
 
     def schema(self) -> dict[str, Any]:
         bounds = {"minItems": self.least, "maxItems": self.longest} if self.least else {}

@@ -10,3 +10,8 @@ BROWSER_AGENT = (
 def product_agent(contact: str | None = None) -> str:
     """The product's own name, with the operator's address or URL if there is one."""
     return f"internet-search/{__version__}" + (f" ({contact})" if contact else "")
+
+
+def api_agent(user_agent: str | None, contact: str | None) -> str:
+    """The name for an official API. The operator's own gives way to a contact address, which some APIs reward."""
+    return user_agent if user_agent and not contact else product_agent(contact)

@@ -1,4 +1,4 @@
-"""Making foreign text safe to pass on."""
+"""Makes text from users and the web safe to show, and words a duration for a message."""
 
 import re
 

@@ -1,10 +1,11 @@
-"""URLs and host names as text: their clean forms, when two are the same page, and how to show them safely."""
+"""URLs and host names as text: their clean forms, their origins, when two are one page, and how to show them safely."""
 
 import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 MAX_URL_CHARS = 8192
+DEFAULT_PORTS = {"http": 80, "https": 443}
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _TRACKING = re.compile(r"utm_\w+|gclid|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|srsltid|ocid", re.I)
@@ -45,6 +46,20 @@ def host_of(url: str) -> str:
 def site_of(url: str) -> str:
     """The host with its port, if one is given."""
     return "".join(re.split(r"[/?#]", without_credentials(url))[2:3]).lower()
+
+
+def origin_of(url: str) -> str | None:
+    """The scheme, host and port in one spelling, or `None` for anything but a well-formed http or https URL."""
+    try:
+        parts = urlsplit(url)
+        # Browsers and urllib3 end the host at a backslash; urlsplit does not.
+        if not is_web_url(url) or "\\" in parts.netloc:
+            return None
+        host = f"[{host_of(url)}]" if ":" in host_of(url) else host_of(url)
+        port = "" if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+        return f"{parts.scheme}://{host}{port}"
+    except ValueError:
+        return None
 
 
 def is_web_url(url: str) -> bool:

@@ -11,9 +11,8 @@ from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.dates import seconds_until_midnight
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import check_key, check_status, dig, json_of, list_at, quota_spent
+from internet_search.engines.replies import check_key, check_status, dig, json_of, list_at, quota_spent, reported_error
 from internet_search.engines.snippets import markdown_snippet
-from internet_search.errors import HTTPError
 
 
 class AnySearch(Backend):
@@ -42,7 +41,7 @@ class AnySearch(Backend):
         check_key(reply, self.name)
         check_status(reply)
         if has_failed:
-            raise HTTPError("It reported an error instead of results.")
+            raise reported_error()
         return answer
 
 

@@ -10,9 +10,9 @@ from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, unreadable, usable
 from internet_search.engines.keywords import KeywordBackend
-from internet_search.engines.replies import check_status
+from internet_search.engines.replies import check_status, reported_error
 from internet_search.engines.snippets import best_stretch
-from internet_search.errors import HTTPError, RateLimitedError
+from internet_search.errors import RateLimitedError
 
 _PAGE_SIZE = 50
 
@@ -53,7 +53,7 @@ def _entries(reply: Reply) -> list[ElementTree.Element]:
         raise unreadable()
     entries = feed.findall("{*}entry")
     if any("/api/errors" in entry.findtext("{*}id", "") for entry in entries):
-        raise HTTPError("It reported an error instead of results.")
+        raise reported_error()
     return entries
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import ClassVar, NamedTuple
 
-from internet_search.core.agents import BROWSER_AGENT, product_agent
+from internet_search.core.agents import BROWSER_AGENT, api_agent
 from internet_search.core.regions import NO_REGION, Locale, accept_language, locale_of
 from internet_search.core.urls import is_within
 from internet_search.core.wire import Reply, Request
@@ -154,7 +154,7 @@ class Backend(ABC):
         return (self.base_url or f"https://{host}") + path
 
     def _agent(self) -> str:
-        return self.user_agent if self.user_agent and not self.contact else product_agent(self.contact)
+        return api_agent(self.user_agent, self.contact)
 
     def _headers(self, query: EngineQuery) -> dict[str, str]:
         return {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from internet_search.config.settings import key_setting
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.dates import seconds_until_midnight
@@ -13,9 +14,9 @@ from internet_search.engines.replies import (
     dig,
     items_at,
     json_of,
-    key_setting,
     list_at,
     quota_spent,
+    reported_error,
     without_empty,
 )
 from internet_search.engines.single_page import pages_by_count
@@ -89,7 +90,7 @@ class Exa(Backend):
         if dig(message, "result", "isError") and "error (401)" in text:
             raise AuthError(f"It refused use without a key. Set {key_setting(self.name)}.")
         if dig(message, "result", "isError") or dig(message, "error"):
-            raise HTTPError("It reported an error instead of results.")
+            raise reported_error()
         if not text:
             raise unreadable()
         return text

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from internet_search.config.settings import key_setting
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, QuotaError, ResultsPage
 from internet_search.engines.dates import displayed_date, seconds_until_midnight
@@ -12,15 +13,14 @@ from internet_search.engines.replies import (
     check_status,
     dig,
     json_of,
-    key_setting,
     list_at,
     quota_spent,
+    reported_error,
     seconds_in,
     without_empty,
 )
 from internet_search.engines.single_page import pages_by_count
 from internet_search.engines.snippets import markdown_snippet
-from internet_search.errors import HTTPError
 
 
 class Firecrawl(Backend):
@@ -63,7 +63,7 @@ class Firecrawl(Backend):
         check_key(reply, self.name)
         check_status(reply)
         if dig(answer, "success") is False:
-            raise HTTPError("It reported an error instead of results.")
+            raise reported_error()
         if not isinstance(lists := dig(answer, "data"), dict):
             raise unreadable()
         return lists

@@ -16,11 +16,11 @@ from internet_search.engines.replies import (
     json_of,
     list_at,
     quota_spent,
+    reported_error,
     without_empty,
 )
 from internet_search.engines.snippets import markdown_snippet
 from internet_search.engines.tool_calls import message_in, text_in, tool_call
-from internet_search.errors import HTTPError
 
 # The free tier counts requests by session, so a process keeps to one.
 _SESSION_ID = uuid.uuid4().hex
@@ -81,7 +81,7 @@ class Parallel(Backend):
             raise quota_spent(self.name, reply.retry_after or _LIMIT_SECONDS)
         check_status(reply)
         if is_tool_error or dig(message, "error"):
-            raise HTTPError("It reported an error instead of results.")
+            raise reported_error()
         return dig(message, "result", "structuredContent") or json_of(text_in(message)) or message
 
 

@@ -11,6 +11,7 @@ from urllib.parse import parse_qs
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 
+from internet_search.config.settings import key_setting
 from internet_search.core.wire import Reply
 from internet_search.engines.base import QuotaError
 from internet_search.engines.hits import unreadable
@@ -44,8 +45,8 @@ def quota_spent(engine: str, seconds: float) -> QuotaError:
     return QuotaError(f"Its quota is spent. A key in {key_setting(engine)} has a larger one.", retry_after=seconds)
 
 
-def key_setting(engine: str) -> str:
-    return f"INTERNET_SEARCH_{engine.upper()}_API_KEY"
+def reported_error() -> HTTPError:
+    return HTTPError("It reported an error instead of results.")
 
 
 def seconds_in(value: object) -> float | None:

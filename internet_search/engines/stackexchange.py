@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from internet_search.config.settings import key_setting
 from internet_search.core.urls import is_within
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage
@@ -14,7 +15,6 @@ from internet_search.engines.replies import (
     check_status,
     dig,
     json_of,
-    key_setting,
     list_at,
     quota_spent,
     seconds_in,

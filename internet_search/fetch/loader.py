@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
-from internet_search.config.headers import origin_of
 from internet_search.config.page_arguments import PageRequest
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.core.text import one_line, spoken_duration
-from internet_search.core.urls import with_credentials_of
+from internet_search.core.urls import origin_of, with_credentials_of
 from internet_search.core.wire import Ending, Reply
 from internet_search.errors import (
     DeadlineError,

@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from internet_search.cache.cache import Cache, Entry, key_for
+from internet_search.cache.cache import STALE_SECONDS, Cache, Entry, key_for
 from internet_search.cache.store import EntryKind
 from internet_search.config.headers import HeadersByOrigin
 from internet_search.config.page_arguments import PageRequest
@@ -23,7 +23,6 @@ from internet_search.core.version import __version__
 from internet_search.core.wire import Ending, Reply, Request
 from internet_search.fetch.page import FetchedPage, asks_for_rendering, reader_view
 from internet_search.net.redirects import RedirectChain
-from internet_search.net.replies import STALE_SECONDS
 from internet_search.net.secrecy import text_holds_a_secret
 from internet_search.telemetry.events import log_event
 

@@ -1,1 +1,1 @@
-"""The network and the cache: the only code that uses requests, requests-cache and tenacity."""
+"""Sends requests: sessions, the address guard, redirects, retries and the browser."""

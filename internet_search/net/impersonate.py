@@ -22,6 +22,7 @@ from requests.cookies import MockRequest, MockResponse
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
 from internet_search.concurrency.deadline import Deadline
+from internet_search.core.urls import DEFAULT_PORTS
 from internet_search.errors import ParseError
 from internet_search.net.adapter import GuardedAdapter
 from internet_search.net.connections import current_watch
@@ -36,7 +37,6 @@ _FAILURES: dict[int, type[OSError]] = {
     77: ssl.SSLError,
 }
 _PROXY_FAILURES = (5, 7, 56, 97)
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 _SOCKS_PORT = 1080
 
 
@@ -142,7 +142,7 @@ def _options(request: requests.PreparedRequest, proxy: str | None, deadline: Dea
 
 def _port(url: str) -> int:
     parts = urlsplit(url)
-    return parts.port or _DEFAULT_PORTS.get(parts.scheme, _SOCKS_PORT)
+    return parts.port or DEFAULT_PORTS.get(parts.scheme, _SOCKS_PORT)
 
 
 def _resolved(url: str) -> str:

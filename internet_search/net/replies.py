@@ -11,12 +11,10 @@ from requests.structures import CaseInsensitiveDict
 from requests_cache.backends.base import BaseCache
 from requests_cache.models.response import CachedResponse
 
-from internet_search.cache.cache import Cache, Entry
+from internet_search.cache.cache import STALE_SECONDS, Cache, Entry
 from internet_search.cache.store import EntryKind
 from internet_search.core.wire import Ending, Reply
 
-# An expired reply can still be revalidated, or serve as a stale copy while its site fails.
-STALE_SECONDS = 24 * 3600
 _STORED_HEADERS = ("content-type", "location", "etag", "last-modified")
 
 

@@ -57,6 +57,9 @@ class RetryPolicy:
         return retrying(attempt)
 
 
+NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
+
+
 def _failure(state: RetryCallState) -> InternetSearchError:
     failure = state.outcome.exception() if state.outcome else None
     assert isinstance(failure, InternetSearchError)

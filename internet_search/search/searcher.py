@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from internet_search.cache.cache import Cache, Entry, key_for
+from internet_search.cache.cache import STALE_SECONDS, Cache, Entry, key_for
 from internet_search.cache.store import EntryKind
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import CallLimiter
@@ -21,8 +21,6 @@ from internet_search.search.services import SearchServices
 from internet_search.search.sites import SiteFilter, query_for
 from internet_search.telemetry.events import log_event
 from internet_search.telemetry.metrics import Metrics
-
-_STALE_SECONDS = 24 * 3600
 
 
 class Searcher:
@@ -75,14 +73,14 @@ class Searcher:
         if answer.given_at is None:
             log_event("cache", decision="answer not stored", reason="an engine failed, or the last resort answered")
         else:
-            self._cache.put(EntryKind.ANSWERS, key, Entry(answer.given_at, answer.to_json()), grace=_STALE_SECONDS)
+            self._cache.put(EntryKind.ANSWERS, key, Entry(answer.given_at, answer.to_json()), grace=STALE_SECONDS)
             log_event("cache", decision="answer stored")
         if any(each.succeeded or each.results.hits for each in outcome.engines):
             return answer
         return self._stale(key, without_results(outcome)) or answer
 
     def _stale(self, key: str, instead_of: Answer) -> Answer | None:
-        entry = self._cache.get(EntryKind.ANSWERS, key, grace=max(0.0, _STALE_SECONDS - self._cache.ttl))
+        entry = self._cache.get(EntryKind.ANSWERS, key, grace=max(0.0, STALE_SECONDS - self._cache.ttl))
         if not entry or not (stale := Answer.from_json(entry.value)).hits:
             return None
         log_event("cache", decision="stale answer used")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import SplitResult, parse_qs, unquote
 
+from internet_search.config.settings import key_setting
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import AuthError
 from internet_search.readers.loose_json import JsonObject, child, objects, string
@@ -19,7 +20,6 @@ from internet_search.sites.replies import (
     date_of,
     joined,
     json_in,
-    key_setting,
     missing,
     number,
     quota_spent,

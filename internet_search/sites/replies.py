@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
+from internet_search.config.settings import key_setting
 from internet_search.core.wire import Reply
 from internet_search.errors import HTTPError, ParseError, RateLimitedError
 from internet_search.readers.loose_json import JsonObject
@@ -62,10 +63,6 @@ def missing(thing: str) -> HTTPError:
 def quota_spent(engine_with_keys: str = "") -> RateLimitedError:
     advice = f" A key in {key_setting(engine_with_keys)} has a larger one." if engine_with_keys else ""
     return RateLimitedError(f"Its quota is spent.{advice}")
-
-
-def key_setting(engine: str) -> str:
-    return f"INTERNET_SEARCH_{engine.upper()}_API_KEY"
 
 
 def unreadable() -> ParseError:

@@ -8,6 +8,7 @@ from functools import partial
 from html import unescape
 from urllib.parse import SplitResult
 
+from internet_search.config.settings import key_setting
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import AuthError
 from internet_search.readers.loose_json import JsonObject, child, objects, parse_json_object, string
@@ -18,7 +19,6 @@ from internet_search.sites.replies import (
     date_of,
     joined,
     json_in,
-    key_setting,
     missing,
     number,
     quota_spent,

@@ -12,9 +12,10 @@ from click.testing import CliRunner
 
 from internet_search import AsyncInternetSearch, InternetSearch, ValidationError
 from internet_search.cli.main import main
-from internet_search.config.headers import HEADERS, origin_of
+from internet_search.config.headers import HEADERS
 from internet_search.config.page_arguments import PAGE_TOOL_ARGUMENTS, PAGES_TOOL_ARGUMENTS
 from internet_search.config.settings import Settings
+from internet_search.core.urls import origin_of
 from tests.standins.web import Answer, WebServer, article, eventually, plain, redirect
 
 TOKEN = "s3cr3t_*t0ken*/9+f&x=="

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate
 
-from internet_search.cache.cache import Entry, key_for
+from internet_search.cache.cache import STALE_SECONDS, Entry, key_for
 from internet_search.cache.store import EntryKind
 from internet_search.concurrency.deadline import Deadline
 from internet_search.config.page_arguments import FORMATS, PageRequest
@@ -20,15 +20,13 @@ from internet_search.errors import InternetSearchError
 from internet_search.fetch.page import FetchedPage
 from internet_search.fetch.site_apis.sending import SiteRequests
 from internet_search.fetch.site_apis.services import FetchServices
-from internet_search.net.replies import STALE_SECONDS
-from internet_search.net.retry import RetryPolicy
+from internet_search.net.retry import NO_RETRIES, RetryPolicy
 from internet_search.sites.base import FileRoute, ThreadRoute
 from internet_search.sites.thread import Thread
 from internet_search.telemetry.events import log_event
 
 # The API gets this share of the call's time, and the rest is kept for the page itself.
 _API_SHARE = 0.6
-_NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
 _LINES = re.compile(r"L([0-9]{1,8})(?:C[0-9]+)?(?:-L([0-9]{1,8})(?:C[0-9]+)?)?", re.IGNORECASE)
 
 
@@ -143,7 +141,7 @@ class FilePage(SitePage):
 
     def _from_api(self, deadline: Deadline) -> FetchedPage:
         with _share_of(deadline) as file_deadline:
-            page = self._services.loader.load(self._file_request, file_deadline, _NO_RETRIES)
+            page = self._services.loader.load(self._file_request, file_deadline, NO_RETRIES)
         if page.error:
             raise page.error
         return self._credited(page)

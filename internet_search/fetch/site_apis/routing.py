@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from internet_search.config.page_arguments import PageRequest
-from internet_search.core.agents import product_agent
+from internet_search.core.agents import api_agent
 from internet_search.core.urls import is_web_url, site_of, without_credentials
 from internet_search.fetch.page import reader_view
 from internet_search.fetch.site_apis.services import FetchServices
@@ -68,7 +68,7 @@ class SiteApis:
         settings, own = self._settings, self._settings.of_engine(name)
         with self._lock:
             if name not in self._loaded:
-                agent = (not settings.contact and settings.user_agent) or product_agent(settings.contact)
+                agent = api_agent(settings.user_agent, settings.contact)
                 site = getattr(import_module(f"internet_search.sites.{name}"), _CLASS_NAMES[name])
                 self._loaded[name] = SiteRequests(site(agent, own.url, own.api_key), self._services)
             return self._loaded[name]

@@ -9,7 +9,7 @@ from internet_search.cache.cache import key_for
 from internet_search.concurrency.deadline import Deadline
 from internet_search.core.body import Body
 from internet_search.core.text import spoken_duration
-from internet_search.core.urls import site_of
+from internet_search.core.urls import origin_of, site_of
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import CancelledError, DeadlineError, NetworkError, RateLimitedError
 from internet_search.fetch.site_apis.services import FetchServices
@@ -75,7 +75,7 @@ class SiteRequests:
                 self._pause(pause, _method_of(request))
             return reply
 
-        reply = chain.follow(request, send, may_follow=lambda url: _origin(url) == _origin(request.url))
+        reply = chain.follow(request, send, may_follow=lambda url: origin_of(url) == origin_of(request.url))
         if (key := (self.site.key or "").encode()) and reply.content.contains(key):
             return replace(reply, content=Body(reply.body.replace(key, b"***")))
         return reply
@@ -108,7 +108,3 @@ class SiteRequests:
 def _method_of(request: Request) -> str:
     """The request's path without its ids."""
     return key_for(re.sub(r"/[0-9]+(?=/|$)", "/", urlsplit(request.url).path))
-
-
-def _origin(url: str) -> tuple[str, str]:
-    return url.partition(":")[0].lower(), site_of(url)

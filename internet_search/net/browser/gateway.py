@@ -13,8 +13,8 @@ from functools import partial
 from http.cookiejar import Cookie
 from typing import Any
 
-from internet_search.config.headers import Headers, HeadersByOrigin, origin_of
-from internet_search.core.urls import host_of, with_credentials_of
+from internet_search.config.headers import Headers, HeadersByOrigin
+from internet_search.core.urls import host_of, origin_of, with_credentials_of
 from internet_search.core.wire import HTML_TYPES, Reply, Request
 from internet_search.errors import HTTPError, InternetSearchError
 from internet_search.net.origin_headers import with_origin_headers
