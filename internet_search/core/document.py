@@ -1,6 +1,7 @@
 """What goes into a reader and what comes out."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -20,6 +21,17 @@ class Heading(NamedTuple):
     level: int
     title: str
     start: int
+
+
+def section_ends(headings: Sequence[Heading], length: int) -> list[int]:
+    """Where each section ends, its subsections included."""
+    ends = [length] * len(headings)
+    unclosed: list[int] = []
+    for index, heading in enumerate(headings):
+        while unclosed and headings[unclosed[-1]].level >= heading.level:
+            ends[unclosed.pop()] = heading.start
+        unclosed.append(index)
+    return ends
 
 
 class Anchor(NamedTuple):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from internet_search.core.text import encodable
+
 _MAX_TOKENS = 512
 # Only a model that was trained on many languages has a vocabulary this large.
 _MULTILINGUAL_VOCABULARY = 100_000
@@ -56,7 +58,7 @@ class Embedder:
 
     def embed(self, text: str) -> Embedding:
         """Texts go in one at a time, because a quantized model's result would depend on the others in a batch."""
-        ids = np.array([self._tokenizer.encode(_encodable(text)).ids], dtype=np.int64)
+        ids = np.array([self._tokenizer.encode(encodable(text)).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         [tokens] = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
         if tokens.ndim != 2:
@@ -64,7 +66,7 @@ class Embedder:
         return Embedding(unit_length(tokens), ids[0])
 
     def count_tokens(self, text: str) -> int:
-        return len(self._tokenizer.encode(_encodable(text), add_special_tokens=False))
+        return len(self._tokenizer.encode(encodable(text), add_special_tokens=False))
 
     def knows_language_of(self, texts: Sequence[str]) -> bool:
         """A model knows a language if its vocabulary has most of the words whole, and not just fragments of them."""
@@ -74,10 +76,6 @@ class Embedder:
         words = [word for text in sample for word in _WORD.findall(text[:_SAMPLED_CHARS].lower())]
         words = [word for word in words if len(word) >= _MIN_ASCII_LETTERS or not word.isascii()]
         return sum(len(word) for word in words if word in self._words) > _MIN_KNOWN_SHARE * sum(map(len, words))
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def unit_length(vectors: Vectors) -> Vectors:

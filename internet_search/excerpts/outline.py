@@ -1,9 +1,8 @@
 """A document's headings, each with its position and the size of its section."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from internet_search.core.document import Document, Excerpt, Heading
+from internet_search.core.document import Document, Excerpt, Heading, section_ends
 from internet_search.core.text import one_line
 from internet_search.excerpts.window import past_the_end, window
 
@@ -28,17 +27,6 @@ def outline(document: Document, *, start_index: int, max_chars: int) -> Excerpt:
         lines.append(line)
     unfinished = document.resume_at is not None
     return Excerpt("\n".join(lines), truncated=unfinished, next_start_index=len(document.text) if unfinished else None)
-
-
-def section_ends(headings: Sequence[Heading], length: int) -> list[int]:
-    """Where each section ends, its subsections included."""
-    ends = [length] * len(headings)
-    unclosed: list[int] = []
-    for index, heading in enumerate(headings):
-        while unclosed and headings[unclosed[-1]].level >= heading.level:
-            ends[unclosed.pop()] = heading.start
-        unclosed.append(index)
-    return ends
 
 
 def _line(heading: Heading, end: int, max_chars: int) -> str:

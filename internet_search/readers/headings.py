@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from internet_search.core.document import Anchor, Heading
+from internet_search.core.document import Anchor, Heading, section_ends
 from internet_search.core.markdown import LIST_MARKER, Span, fenced_blocks, plain, with_line_feeds
 from internet_search.core.text import one_line
 
@@ -44,15 +44,6 @@ def heading_anchors(text: str, headings: Sequence[Heading]) -> tuple[Anchor, ...
         anchors += [Anchor(name, heading.start, end) for name in dict.fromkeys(names) if name]
         uses[slug] += 1
     return tuple(anchors)
-
-
-def section_ends(headings: Sequence[Heading], length: int) -> list[int]:
-    ends: list[int] = []
-    next_start: dict[int, int] = {}
-    for heading in reversed(headings):
-        ends.append(min((start for level, start in next_start.items() if level <= heading.level), default=length))
-        next_start[heading.level] = heading.start
-    return ends[::-1]
 
 
 def _slug(title: str) -> str:

@@ -6,8 +6,7 @@ from itertools import islice
 
 from turbohtml import Element
 
-from internet_search.core.document import Anchor, Heading
-from internet_search.readers.headings import section_ends
+from internet_search.core.document import Anchor, Heading, section_ends
 from internet_search.readers.html.markup.siblings import element_after, element_before
 from internet_search.readers.html.markup.tags import BLOCK_TAGS, HEADING_TAGS
 
