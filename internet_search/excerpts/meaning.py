@@ -79,7 +79,7 @@ class MeaningScorer:
             return Similarities([], (str(error),))
         except Exception as error:  # noqa: BLE001 - onnxruntime's errors have no common base class.
             problem = type(error).__name__
-            logger.warning("passage model failed", extra={"problem": problem})
+            logger.warning("passage_model_failed", extra={"problem": problem})
             return Similarities(
                 [], (f"The ranking is by spelling alone, because the passage model failed ({problem}).",)
             )

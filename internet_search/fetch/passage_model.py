@@ -172,7 +172,7 @@ class PassageModel:
         threading.Thread(target=self._download_quietly, name=_THREAD_NAME, daemon=True).start()
 
     def _download_quietly(self) -> None:
-        logger.info("passage model download started", extra={"model": self.name})
+        logger.info("passage_model_download_started", extra={"model": self.name})
         try:
             self.download()
         except (ModelError, ImportError) as error:
@@ -183,7 +183,7 @@ class PassageModel:
     def _record_failure(self, error: Exception) -> None:
         self._problem = str(error) if isinstance(error, ModelError) else f"cannot be loaded: {_reason(error)}"
         self._next_try_at = time.monotonic() + _RETRY_SECONDS
-        logger.warning("passage model unavailable", extra={"problem": self._problem})
+        logger.warning("passage_model_unavailable", extra={"problem": self._problem})
 
 
 def missing_packages() -> list[str]:
