@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from internet_search import ValidationError
 from internet_search.config.engine_registry import DEFAULT_ORDERS, ENGINES
 from internet_search.config.search_arguments import ENGINE_NAMES
 from internet_search.core.agents import BROWSER_AGENT
@@ -192,9 +193,15 @@ def test_wikipedia_is_searched_in_the_language_of_the_region_or_the_script(query
 def test_filters_are_translated_for_the_apis(engine, search_type, key, expected, engines, make_client, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: 1_772_615_700.0)
     web = make_client(**{f"{engine}_api_key": key} if key else {})
-    filters = {"region": "br-pt", "time_filter": "w", "safesearch": "strict", "include_domains": "a.org"}
+    domain = "doi.org" if engine == "openalex" else "a.org"
+    filters = {"region": "br-pt", "time_filter": "w", "safesearch": "strict", "include_domains": domain}
     web.search("café", engines=engine, search_type=search_type, **filters).raise_for_error()
     assert engines.seen[0].params.items() >= expected.items()
+
+
+def test_openalex_is_not_asked_for_a_domain_that_it_never_links_to(web):
+    with pytest.raises(ValidationError, match=r"links to doi\.org"):
+        web.search("café", engines="openalex", search_type="papers", include_domains="a.org")
 
 
 @pytest.mark.parametrize(
