@@ -16,13 +16,11 @@ from internet_search.core.urls import identity, without_credentials
 from internet_search.errors import DeadlineError, InternetSearchError, UnsupportedContentError
 from internet_search.fetch.fetcher import Fetcher, Pending, page_of
 from internet_search.fetch.page import FetchedPage
-from internet_search.net.retry import RetryPolicy
+from internet_search.net.retry import NO_RETRIES
 from internet_search.telemetry.faults import as_our_error
 
 Progress = Callable[[int, int], None]
 
-# Another page is cheaper than waiting out a back-off.
-_NO_RETRIES = RetryPolicy(max_retries=0, backoff_base=0)
 # A call holds all its pages in memory.
 _MAX_CHARS = 30_000_000
 
@@ -80,7 +78,8 @@ class Downloads:
         # A site that answers every URL with its application's shell has no sitemap that a browser would show.
         request = request if view == "main" else replace(request, render="never")
         deadline = self._deadline.child(self._seconds_each)
-        pending = self._fetcher.start(request, deadline, _NO_RETRIES)
+        # Another page is cheaper than waiting out a back-off.
+        pending = self._fetcher.start(request, deadline, NO_RETRIES)
         self._under_way[next(self._numbers)] = _Download(url, pending, deadline)
 
     def wait(self, seconds: float = float("inf")) -> list[tuple[str, FetchedPage]]:

@@ -1,7 +1,7 @@
 """Quotes a stretch of a page: its words without link targets, and a link to its place."""
 
 import re
-from functools import cache, cached_property
+from functools import cached_property
 from urllib.parse import quote
 
 from internet_search.core.markdown import LINK_TARGET, Span, fenced_blocks
@@ -22,7 +22,13 @@ class QuotedPage:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.text = page.document.text
-        self.passage = cache(self._passage)
+        # `functools.cache` on a method would make a cycle, and keep the page in memory until a collection.
+        self._passages: dict[Span, Passage] = {}
+
+    def passage(self, span: Span) -> Passage:
+        if span not in self._passages:
+            self._passages[span] = self._passage(span)
+        return self._passages[span]
 
     def _passage(self, span: Span) -> Passage:
         return Passage(

@@ -1,12 +1,13 @@
 """Runs a call's searches together, and fuses their results."""
 
-import contextvars
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from internet_search.concurrency.deadline import Deadline
+from internet_search.concurrency.threads import start_daemon
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.search_arguments import search_request
 from internet_search.engines.hits import Hit
@@ -48,9 +49,9 @@ class Searches:
         self._deadline = deadline
         self._max_results = min(wanted, _MAX_RESULTS)
         self._may_ask = may_ask
-        threads = ThreadPoolExecutor(len(queries), thread_name_prefix="internet-search-research")
-        self._answers = {query: threads.submit(contextvars.copy_context().run, self._ask, query) for query in queries}
-        threads.shutdown(wait=False)
+        self._answers = {query: Future[Answer]() for query in queries}
+        for query in self._answers:
+            start_daemon(partial(self._run, query), "internet-search-research")
 
     @property
     def have_ended(self) -> bool:
@@ -68,6 +69,12 @@ class Searches:
         return Results(
             hits, [*(f'The search for "{query}" failed. {error}' for query, error in errors.items()), *warnings]
         )
+
+    def _run(self, query: str) -> None:
+        try:
+            self._answers[query].set_result(self._ask(query))
+        except Exception as error:  # noqa: BLE001
+            self._answers[query].set_exception(error)
 
     def _ask(self, query: str) -> Answer:
         if not self._may_ask():

@@ -1,7 +1,12 @@
+import weakref
+
 import pytest
 
 from internet_search.config.research_arguments import research_request
-from internet_search.research.quoting import without_links
+from internet_search.core.document import Document
+from internet_search.core.markdown import Span
+from internet_search.research.pages import Page
+from internet_search.research.quoting import QuotedPage, without_links
 from tests.research.sites import ANSWER, QUESTION, filler, texts
 from tests.standins.web import Answer
 
@@ -81,3 +86,11 @@ def test_a_heading_alone_is_no_passage(web, site):
     found = texts(research(web, site, text, "text/markdown"))
     assert ANSWER in found[-1]
     assert "# Refunds of parcels" not in found
+
+
+def test_a_quoted_page_is_freed_without_a_collection():
+    quoted = QuotedPage(Page("https://quay.example/", Document("High tide is at noon.")))
+    assert quoted.passage(Span(0, 9)).text == "High tide"
+    page = weakref.ref(quoted.page)
+    del quoted
+    assert page() is None
