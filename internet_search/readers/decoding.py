@@ -1,7 +1,4 @@
-"""Decodes bytes as a browser does: by the byte-order mark, else the header's charset, else a guess from the bytes.
-
-Unlike a browser, it corrects the labels that servers give by default, UTF-8 and Latin-1, if the bytes disprove them.
-"""
+"""Decodes bytes as a browser does: by the byte-order mark, else the header's charset, else a guess from the bytes."""
 
 import re
 
@@ -11,22 +8,12 @@ from turbohtml.detect import detect
 from internet_search.core.document import Source
 
 _UNFINISHED_UTF8 = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
-# A few stray bytes are too little to guess an encoding from, and a replacement character at least shows the damage.
-_MAX_STRAY_BYTES = 3
 
 
 def parse_html(source: Source) -> turbohtml.Document:
-    body = _whole_characters(source)
-    page = _parse(body, _corrected(_declared_encoding(source), body))
-    # The page's own <meta> may say Latin-1 as wrongly as a header.
-    is_misread = page.encoding == "windows-1252" and _corrected(page.encoding, body) == "UTF-8"
-    return _parse(body, "UTF-8") if is_misread else page
-
-
-def _parse(body: bytes, encoding: str | None) -> turbohtml.Document:
     return turbohtml.parse(
-        body,
-        encoding=encoding,
+        _whole_characters(source),
+        encoding=_declared_encoding(source),
         detect_encoding=True,
         positions=False,
         # As in a browser, <noscript> holds raw text, so that a stray tag in it cannot swallow the page.
@@ -40,7 +27,7 @@ def decode_text(source: Source) -> str:
     """Decodes a body that is not HTML."""
     body = _whole_characters(source)
     detected = detect(body)
-    declared = None if detected.bom else _corrected(_declared_encoding(source), body)
+    declared = None if detected.bom else _declared_encoding(source)
     codec = f"whatwg-{declared}" if declared else detected.codec
     return body.decode(codec or "utf-8", "replace").removeprefix("\ufeff")
 
@@ -53,20 +40,6 @@ def _declared_encoding(source: Source) -> str | None:
         return turbohtml.parse(b"", encoding=source.charset).encoding
     except (LookupError, UnicodeError):
         return None
-
-
-def _corrected(encoding: str | None, body: bytes) -> str | None:
-    """Latin-1 text is almost never valid UTF-8 by chance. `None` leaves the encoding to be detected."""
-    if encoding not in ("UTF-8", "windows-1252") or body.isascii():
-        return encoding
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        valid = body.decode(errors="ignore")
-        stray_bytes = len(body) - len(valid.encode())
-        wide_characters = len(valid) - len(valid.encode("ascii", "ignore"))
-        return None if encoding == "UTF-8" and stray_bytes > max(_MAX_STRAY_BYTES, wide_characters) else encoding
-    return "UTF-8"
 
 
 def _whole_characters(source: Source) -> bytes:

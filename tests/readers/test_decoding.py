@@ -44,32 +44,3 @@ def test_text(text, codec, header):
 def test_utf8_cut_in_mid_character_is_still_utf8():
     source = Source(URL, CHINESE.encode()[:-1], cut=True)
     assert decode_text(source) == parse_html(source).text == CHINESE[:-1]
-
-
-FRENCH = "Café déjà vu, s’il vous plaît — à bientôt."
-
-
-@pytest.mark.parametrize(
-    ("text", "codec", "header"),
-    [
-        (FRENCH, "utf-8", "ISO-8859-1"),
-        (CHINESE, "utf-8", "us-ascii"),
-        (FRENCH, "cp1252", "utf-8"),
-        (FRENCH, "cp1252", "latin1"),
-        (RUSSIAN, "cp1251", "UTF8"),
-    ],
-)
-def test_a_servers_default_charset_gives_way_to_bytes_that_disprove_it(text, codec, header):
-    source = Source(URL, text.encode(codec), charset=header)
-    assert (parse_html(source).text, decode_text(source)) == (text, text)
-
-
-@pytest.mark.parametrize(("codec", "meta", "header"), [("gbk", "gbk", "utf-8"), ("utf-8", "iso-8859-1", None)])
-def test_a_wrong_default_is_corrected_in_a_page_with_a_meta_charset(codec, meta, header):
-    body = f'<meta charset="{meta}"><p>{CHINESE}'.encode(codec)
-    assert parse_html(Source(URL, body, charset=header)).text == CHINESE
-
-
-@pytest.mark.parametrize(("text", "strays"), [("Price: 5", 1), (CHINESE, 5)])
-def test_stray_bytes_do_not_disprove_utf8(text, strays):
-    assert decode_text(Source(URL, text.encode() + b"\xa3" * strays, charset="utf-8")) == text + "\ufffd" * strays
