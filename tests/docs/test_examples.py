@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from tests.docs.manual import PAGES, examples, shows
-from tests.readers.pdfs import make_pdf
+from tests.readers.pdfs import assemble, draw
 from tests.standins.llms import FINAL_ANSWER, Llms
 from tests.standins.processes import COMMAND, environment, http_server
 from tests.standins.web import Answer, WebServer, article
@@ -25,6 +25,13 @@ _OUR_COMMAND = re.compile(r"^(?:\w+=\S+ )*internet-search (?:research|search|fet
 _SETTINGS = dict.fromkeys(["search_timeout", "fetch_timeout", "research_timeout"], 200)
 
 
+def page_of_fees():
+    rows = [("Port", "Depth", "Fee"), ("Ayr", "", "12"), ("Oban", "9", "")]
+    cells = (draw(cell, 72 + 100 * x, 700 - 14 * y) for y, row in enumerate(rows) for x, cell in enumerate(row))
+    sentence = "BT /F1 11 Tf 72 750 Td (The basin holds 10) Tj /F1 7 Tf 4 Ts (6) Tj /F1 11 Tf 0 Ts ( litres.) Tj ET\n"
+    return sentence + "".join(cells)
+
+
 class AnySite(WebServer):
     """`/HOST/PATH` stands for `https://HOST/PATH`. With `manual`, Python's manual is served from that folder."""
 
@@ -36,7 +43,7 @@ class AnySite(WebServer):
             file = file / "index.html" if file.is_dir() else file
             return Answer(file.read_bytes(), content_type=None) if file.is_file() else Answer(status=404)
         if "pdf" in seen.path:
-            return Answer(make_pdf(["One page.", "Another page.", "A third page."]))
+            return Answer(assemble([page_of_fees(), draw("Another page."), draw("A third page.")]))
         if seen.path.endswith((".png", ".jpg")):
             Image.new("RGB", (30, 20)).save(picture := io.BytesIO(), "PNG")
             return Answer(picture.getvalue())
