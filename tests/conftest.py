@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 import socket
@@ -47,6 +48,15 @@ def _isolated(request, monkeypatch):
     trespasses.clear()
     yield
     assert not trespasses
+
+
+@pytest.fixture
+def restored_logging(monkeypatch):
+    """For a test that runs a command in this process, since commands configure logging."""
+    monkeypatch.setattr(logging.root, "handlers", [])
+    yield
+    logging.captureWarnings(False)
+    logging.getLogger("internet_search").setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -10,13 +10,11 @@ from tests.standins.web import eventually
 
 
 @pytest.fixture
-def log_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(logging.root, "handlers", [])
+def log_file(tmp_path, restored_logging):
     path = tmp_path / "logs" / "log"
     start_logging(CommandSettings(log_file=str(path)), "warning")
     yield path
     logging.root.handlers[0].close()
-    logging.captureWarnings(False)
 
 
 def log(event, **fields):

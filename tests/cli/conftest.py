@@ -1,5 +1,3 @@
-import logging
-
 import pytest
 from click.testing import CliRunner
 
@@ -8,9 +6,7 @@ from tests.standins.processes import environment
 
 
 @pytest.fixture
-def run(settings, monkeypatch):
-    monkeypatch.setattr(logging.root, "handlers", [])
-    yield lambda *arguments, stdin=None, **changes: CliRunner().invoke(
+def run(settings, restored_logging):
+    return lambda *arguments, stdin=None, **changes: CliRunner().invoke(
         main, arguments, input=stdin, env=environment(settings | changes), catch_exceptions=False
     )
-    logging.captureWarnings(False)

@@ -185,6 +185,7 @@ def test_a_batch_takes_headers_for_one_origin_only(web, site, other):
     assert not other.seen
 
 
+@pytest.mark.usefixtures("restored_logging")
 def test_the_async_client_and_the_command_send_headers(settings, site):
     url = site.serve("/a", behind_token())
 

@@ -1,5 +1,4 @@
 import hashlib
-import logging
 import subprocess
 import sys
 import threading
@@ -53,10 +52,8 @@ def ask(site):
 
 
 @pytest.fixture
-def download_model(monkeypatch):
-    monkeypatch.setattr(logging.root, "handlers", [])
-    yield lambda name: CliRunner().invoke(main, ["download-model"], env={"INTERNET_SEARCH_PASSAGE_MODEL": name})
-    logging.captureWarnings(False)
+def download_model(restored_logging):
+    return lambda name: CliRunner().invoke(main, ["download-model"], env={"INTERNET_SEARCH_PASSAGE_MODEL": name})
 
 
 def assert_answered_by_spelling(page, reason):
