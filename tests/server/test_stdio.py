@@ -3,6 +3,7 @@
 import asyncio
 import json
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -64,6 +65,15 @@ def test_a_line_of_broken_json_gets_one_parse_error_and_a_blank_line_none(line, 
         server.send("ping", {}, id=1)
         error, pong = (json.loads(server.stdout.readline()) for _ in range(2))
     assert (error["id"], error["error"]["code"], pong["id"]) == (None, -32700, 1)
+
+
+def test_what_a_library_writes_to_stdout_goes_to_stderr():
+    script = (
+        "import asyncio, os; from internet_search.server.stdio import _Stdout; "
+        "stdout = _Stdout(); os.write(1, b'stray'); asyncio.run(stdout.write('é' * 500_000))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert (done.stdout.decode(), done.stderr) == ("é" * 500_000, b"stray")
 
 
 def test_calls_go_on_while_nobody_reads_the_log(settings, site):
