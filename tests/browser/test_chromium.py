@@ -72,7 +72,7 @@ def test_real_applications_are_read(web, site, name):
     assert web.fetch_page(url, render="never").error_type == "unsupported_content"
     page = web.fetch_page(url)
     assert PHRASES[name] in page.text
-    assert not page.warnings
+    assert page.warnings == []
 
 
 def test_routes_in_the_fragment_are_different_pages(web, site):
@@ -121,7 +121,7 @@ def test_the_final_text_is_read(web, site, script):
     site.serve("/old", redirect(site.serve("/new/", shell('show(location.pathname == "/new/" && "the end")'))))
     page = web.fetch_page(site.serve("/", shell(script, **{"Set-Cookie": "id=7; HttpOnly"})), view="full")
     assert "the end" in page.text
-    assert not page.warnings
+    assert page.warnings == []
 
 
 def test_pages_share_no_cookies_or_storage(web, site):

@@ -13,6 +13,7 @@ _LONG_TABLE_ROWS, _TABLE_SHARE = 8, 0.25
 _LINK_SHARE = 0.3
 _DUPLICATE_LETTERS = 80
 _NEARBY_BLOCKS = 12
+_SECTIONS, _BRIEF_LETTERS = 3, 200
 
 
 def repair(layout: Layout, features: Features, probabilities: Array, chosen: Array) -> Array:
@@ -35,6 +36,7 @@ def repair(layout: Layout, features: Features, probabilities: Array, chosen: Arr
     kept |= (levels > 0) & after & (probabilities > _PLAUSIBLE)
     is_wanted = is_code | is_table | (is_like_the_bulk & ~is_linked) | (is_usual & before & after)
     kept |= is_wanted & (probabilities > _POSSIBLE)
+    kept |= _missed_sections(layout, features, kept)
     kept[_titles_in_buttons(layout, kept)] = True
     # Headings after the last text, such as that of comments which were left out, have nothing under them.
     text = (kept & ((levels <= 1) | is_linked | is_usual)).nonzero()[0]
@@ -43,6 +45,22 @@ def repair(layout: Layout, features: Features, probabilities: Array, chosen: Arr
     kept[_headline(layout, features, kept)] = True
     # A headline or a button may hold several blocks, such as a method and a path, and is read as one.
     return np.asarray(kept | layout.blocks_in(layout.has_tag("h1", "button") & (layout.totals(kept) > 0)))
+
+
+def _missed_sections(layout: Layout, features: Features, kept: Array) -> Array:
+    """In a series of sections that are marked up alike, every heading, and the few words under one that has no others.
+
+    The model doubts what a reference repeats in each section, such as the statuses that an operation returns. Headings
+    that lead to a link are left alone, since they are the titles of cards and teasers.
+    """
+    count = len(kept)
+    patterns, is_heading = layout.patterns[:count], (features.levels > 1) & between(kept)
+    # For each block, the last heading or kept block up to it.
+    opener = np.maximum.accumulate(np.where(kept | is_heading, np.arange(count), 0))
+    letters, links = (np.bincount(opener, each, count) for each in (features.lengths, layout.link_counts))
+    in_all, of_them_kept, with_links = (np.bincount(patterns, is_heading * each) for each in (1, kept, links))
+    headings = is_heading & ((in_all >= _SECTIONS) & (of_them_kept > 0) & (with_links == 0))[patterns]
+    return np.asarray(headings | (between(kept) & (headings & (letters <= _BRIEF_LETTERS))[opener]))
 
 
 def _headline(layout: Layout, features: Features, kept: Array) -> list[int]:
