@@ -319,3 +319,15 @@ def test_a_long_table_has_no_gaps():
     page = amid_the_story(f"<table><tr><td colspan=2><h2>Members</h2>{rows}</table>")
     text = read_believing(page, *STORY, *PORTS[:7]).text
     assert missing([f"depth_at_{port}" for port in PORTS], text) == []
+
+
+def test_a_series_of_like_sections_keeps_every_heading_and_the_few_words_under_it():
+    operation = (
+        '<div class="operation"><h2>List the berths of {0}</h2><h3>Responses</h3>'
+        '<div class="status"><button>Found at {0}</button></div><div class="path">GET /berths/{0}</div></div>'
+    )
+    page = in_site("<h1>Harbour API</h1>" + "".join(map(operation.format, PORTS[:4])))
+    text = read_believing(page, "Harbour API", "berths of Ayr", "GET /berths").text
+    assert missing([f"List the berths of {port}" for port in PORTS[:4]], text) == []
+    text = read_believing(page, "Harbour API", "List the berths", "Responses", "GET /berths").text
+    assert missing([f"Found at {port}" for port in PORTS[:4]], text) == []
