@@ -5,8 +5,9 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Awaitable, Callable
-from contextlib import redirect_stdout
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, redirect_stdout
 from typing import Any, Self
 
 import mcp_types
@@ -16,17 +17,20 @@ from pydantic import ValidationError
 
 from internet_search.server.service import Service
 
+_CHUNK_BYTES = 65_536
+
 
 def serve_stdio(service: Service) -> None:
     # The thread that reads stdin cannot be interrupted, so Python's own handler would leave the process running.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    asyncio.run(_serve(service))
+    with closing(_Stdout()) as stdout:
+        asyncio.run(_serve(service, stdout))
 
 
-async def _serve(service: Service) -> None:
+async def _serve(service: Service, stdout: Any) -> None:
     server = service.server("stdio")
-    stdout: Any = _Stdout()
-    async with stdio_server(stdout=stdout) as (incoming, outgoing):
+    stdin: Any = _stdin_lines()
+    async with stdio_server(stdin, stdout) as (incoming, outgoing):
         # A stray print that stayed in the buffer would reach the client at exit.
         with redirect_stdout(sys.stderr):
             await server.run(
@@ -34,19 +38,38 @@ async def _serve(service: Service) -> None:
             )
 
 
+async def _stdin_lines() -> AsyncIterator[str]:
+    """Takes all waiting lines in one trip to a thread.
+
+    The SDK makes a trip for each line. Under load, calls then wait in the pipe, where they cannot be refused.
+    """
+    unfinished = bytearray()
+    while chunk := await asyncio.to_thread(os.read, 0, _CHUNK_BYTES):
+        *lines, rest = chunk.split(b"\n")
+        for line in lines:
+            yield (unfinished + line).decode(errors="replace")
+            unfinished.clear()
+        unfinished += rest
+    yield unfinished.decode(errors="replace")
+
+
 class _Stdout:
-    """Writes a message in one trip to a thread. The SDK makes two, which is a seventh of what a cache hit costs."""
+    """Hands each message to a thread that writes it. The SDK waits for each write, so under load answers queue up."""
 
     def __init__(self) -> None:
         # Messages get a descriptor of their own, so that a library that prints cannot corrupt them.
         self._descriptor = os.dup(1)
         os.dup2(2, 1)
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="internet-search-stdout")
 
     async def write(self, message: str) -> None:
-        await asyncio.to_thread(self._write_all, memoryview(message.encode()))
+        self._writer.submit(self._write_all, memoryview(message.encode()))
 
     async def flush(self) -> None:
-        """Nothing is buffered."""
+        """The thread writes each message as soon as it can."""
+
+    def close(self) -> None:
+        self._writer.shutdown()
 
     def _write_all(self, data: memoryview) -> None:
         while data:

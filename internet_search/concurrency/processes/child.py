@@ -18,6 +18,7 @@ GREETING = f"internet-search worker {__version__}\n".encode()
 
 _PARENT_CHECK_SECONDS = 0.25
 _GRACE_SECONDS = 2
+_NICENESS = 5
 
 
 def serve(answer: Callable[[Message], Message]) -> None:
@@ -27,6 +28,9 @@ def serve(answer: Callable[[Message], Message]) -> None:
     # Ctrl-C reaches the whole process group, and the parent may still want this job's result.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit_memory()
+    # When every core is busy, the parent must still get its turn to answer pings and to refuse calls.
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     threading.Thread(target=_exit_with_parent, args=[os.getppid()], daemon=True).start()
     replies.write(GREETING)
     replies.flush()
