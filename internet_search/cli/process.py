@@ -27,8 +27,6 @@ def running_service(settings: Settings, command_settings: CommandSettings) -> It
 
     gc.freeze()
     gc.enable()
-    # Each message needs the GIL many times, and under load it would wait 5 ms for it each time.
-    sys.setswitchinterval(0.001)
     _return_freed_memory()
     warnings.filterwarnings("default", category=DeprecationWarning, module="internet_search")
     service = Service(settings, command_settings)
