@@ -8,8 +8,6 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from tools.reading.manuals import unpacked
-
 from internet_search.config.settings import Settings
 from internet_search.core.document import Source
 from internet_search.core.markdown import visible
@@ -17,6 +15,7 @@ from internet_search.fetch.passage_model import PassageModel
 from internet_search.readers.reader import read
 from tools.passages.questions import manual_sets
 from tools.passages.serving import client, fetch, serving
+from tools.reading.manuals import unpacked
 
 _PAGE_CHARS = 100_000
 # Together the pages overfill the cache of vectors, so the peak in memory is that of a long-running client.

@@ -8,11 +8,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.reading.manuals import unpacked
-
 from internet_search.core.document import Source
 from internet_search.readers.reader import read
 from tools.corpus import CORPUS_DIR
+from tools.reading.manuals import unpacked
 
 _OWN_QUESTIONS = Path(__file__).with_name("questions.jsonl")
 _CONTEXT_CHARS = 10
