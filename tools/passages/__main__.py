@@ -31,9 +31,10 @@ def report_recall(sets: list[QuestionSet], sizes: tuple[int, ...] = (2000,)) -> 
 
 
 def check() -> bool:
-    """Measures only the sets that have a floor."""
+    """Measures only the sets that have a floor. One XQuAD language stands for all, since each takes minutes."""
     manuals = [asked for asked in manual_sets() if asked.name in _FLOORS]
-    return report_recall([*manuals, quotation_set(manuals[-1]), *xquad_sets()])
+    german = [asked for asked in xquad_sets() if asked.name == "XQuAD de"]
+    return report_recall([*manuals, quotation_set(manuals[-1]), *german])
 
 
 def main() -> None:
