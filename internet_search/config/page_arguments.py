@@ -32,7 +32,11 @@ _READING_ARGUMENTS = (
 PAGE_TOOL_ARGUMENTS = (URL, *_READING_ARGUMENTS, Argument("refresh", Flag(), False), _RENDER)
 PAGES_TOOL_ARGUMENTS = (
     # A comma may be part of a URL, so it divides only before white space or the next URL.
-    Argument("urls", ListOf(_URL, longest=MAX_URLS, least=1, separator=r"(?i),?\s+|,(?=https?://|$)"), required=True),
+    Argument(
+        "urls",
+        ListOf(_URL, longest=MAX_URLS, least=1, separator=r"(?i),?\s+|,(?=https?://|$)", keeps_blanks=True),
+        required=True,
+    ),
     _PAGE_QUERY,
     Argument("max_chars", Integer(100, 50_000), 4000),
     _FORMAT,

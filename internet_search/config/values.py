@@ -198,6 +198,8 @@ class ListOf:
     longest: int
     least: int = 0
     separator: str = r"[,\s]+"
+    # For a list whose answers come back by position.
+    keeps_blanks: bool = False
 
     @property
     def accepted(self) -> str:
@@ -209,7 +211,7 @@ class ListOf:
             value = self._split(value.strip())
         if not isinstance(value, Collection) or isinstance(value, Mapping | bytes):
             raise ValueError
-        items = [item for item in value if not isinstance(item, str) or item.strip()]
+        items = [item for item in value if self.keeps_blanks or not isinstance(item, str) or item.strip()]
         if not self.least <= len(items) <= self.longest:
             raise BadValueError(f"{len(items)} items")
         return tuple(self._parse_item(item) for item in items)
@@ -219,7 +221,7 @@ class ListOf:
             return json.loads(text)
         if _PYTHON_LIST.fullmatch(text):
             return [match[1] or match[2] or "" for match in re.finditer(_QUOTED, text)]
-        return re.split(self.separator, text)
+        return [part for part in re.split(self.separator, text) if part]
 
     def _parse_item(self, item: object) -> Any:
         try:
