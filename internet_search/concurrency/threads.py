@@ -14,7 +14,11 @@ def start_in_pool(pool: Executor, task: Callable[[], object]) -> None:
     try:
         pool.submit(copy_context().run, task)
     except RuntimeError:
-        start_daemon(task, "internet-search-task")
+        try:
+            start_daemon(task, "internet-search-task")
+        except RuntimeError:
+            # Python 3.12.0 to 3.12.2 start no thread of any kind once the main thread has ended.
+            task()
 
 
 def start_daemon(task: Callable[[], object], name: str) -> None:

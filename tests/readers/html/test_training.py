@@ -3,8 +3,6 @@ import gzip
 import numpy as np
 import pytest
 
-pytest.importorskip("scipy", reason="training needs the `train` extra")
-
 from internet_search.readers.html.content.model import load_model
 from internet_search.readers.html.content.network import logits
 from tests.readers.html.pages import ARTICLE, STORY, URL, in_site
