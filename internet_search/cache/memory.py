@@ -10,6 +10,11 @@ from internet_search.cache.store import Blob, EntryKind, Limits, Usage
 
 
 class MemoryStore:
+    """Every cache call asks this store first, so a key that it does not hold is answered without the lock.
+
+    A thread that is handed a lock must then wait for the GIL. On a busy server the queue for it would never clear.
+    """
+
     def __init__(self, limits: Limits) -> None:
         self._lock = threading.RLock()
         self._entries: TLRUCache[tuple[EntryKind, str], Blob] = TLRUCache(
@@ -20,8 +25,10 @@ class MemoryStore:
         self._state: dict[str, Blob] = {}
 
     def read(self, kind: EntryKind, key: str) -> bytes | None:
-        with self._lock:
-            blob = self._state.get(key) if kind is EntryKind.STATE else self._entries.get((kind, key))
+        blob = self._state.get(key) if kind is EntryKind.STATE else None
+        if key in self._keys[kind]:
+            with self._lock:
+                blob = self._entries.get((kind, key))
         return None if blob is None else bytes(blob)
 
     def write(self, kind: EntryKind, key: str, blob: Blob) -> None:
@@ -34,9 +41,10 @@ class MemoryStore:
                 keys[key], self._entries[kind, key] = None, blob
 
     def delete(self, kind: EntryKind, key: str) -> None:
-        with self._lock:
-            self._keys[kind].pop(key, None)
-            self._entries.pop((kind, key), None)
+        if key in self._keys[kind]:
+            with self._lock:
+                self._keys[kind].pop(key, None)
+                self._entries.pop((kind, key), None)
 
     def update(self, key: str, change: Callable[[bytes | None], Blob]) -> None:
         with self._lock:
