@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from internet_search.concurrency.calls import current_call
 from internet_search.concurrency.deadline import Deadline
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.errors import RateLimitedError
@@ -24,7 +25,7 @@ class CallLimiter:
         self._admitted: Counter[str | None] = Counter()
 
     @contextmanager
-    def admit(self, host: str | None = None) -> Iterator[None]:
+    def admit(self, deadline: Deadline, host: str | None = None) -> Iterator[None]:
         with self._lock:
             if self._admitted.total() >= self._max_calls or (host and self._admitted[host] >= self._max_calls_per_host):
                 log_event("refused", level=logging.INFO, reason="queue full")
@@ -34,6 +35,8 @@ class CallLimiter:
                 )
             self._admitted[host] += 1
         try:
+            if call := current_call.get():
+                call.wait_for_turn(deadline)
             yield
         finally:
             with self._lock:
@@ -44,7 +47,7 @@ def refuse_if_too_late(expected_wait: float, deadline: Deadline) -> None:
     if expected_wait > _WAITING_SHARE * deadline.remaining > 0:
         log_event("refused", level=logging.INFO, reason="backlog", expected_wait_s=round(expected_wait, 2))
         raise RateLimitedError(
-            f"The pages already waiting here will take about {expected_wait:.1f} s, which leaves too little time for "
+            f"The calls already waiting here will take about {expected_wait:.1f} s, which leaves too little time for "
             "this one. Try again after retry_after seconds, or allow more time.",
             retry_after=expected_wait / 2,
         )

@@ -94,7 +94,7 @@ class Fetcher:
     def admit(self, host: str | None, deadline: Deadline) -> AbstractContextManager[None]:
         """Holds a call's place while it downloads. Raises `RateLimitedError` if the server is overloaded."""
         refuse_if_too_late(self._expected_wait(host), deadline)
-        return self._limiter.admit(host)
+        return self._limiter.admit(deadline, host)
 
     def start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Pending:
         """Begins to get a page's whole text, without waiting. `next_ready` and `page_of` take the result."""

@@ -40,7 +40,7 @@ class Searcher:
         plan = plan_for(request, wanted.query, self.services.engines, self._search_engines)
         key = _cache_key(request, wanted, plan)
         if not (answer := self._cached(key, request)):
-            with self._limiter.admit():
+            with self._limiter.admit(deadline):
                 shared = self._single_flight.join(
                     (key, request.max_results, plan.last_resort),
                     deadline,

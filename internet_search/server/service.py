@@ -14,6 +14,7 @@ from mcp.server import Server, ServerRequestContext
 
 from internet_search.concurrency.bridge import Bridge
 from internet_search.concurrency.calls import Call
+from internet_search.concurrency.pacer import Pacer
 from internet_search.config.settings import CommandSettings, Settings
 from internet_search.core.compact_json import compact_json
 from internet_search.core.version import __version__
@@ -40,6 +41,7 @@ class Service:
         self._listed_names = tuple(dict.fromkeys(command_settings.mcp_tools))
         self._listed = [mcp_types.Tool.model_validate(for_mcp(TOOLS[name])) for name in self._listed_names]
         self._bridge = Bridge(settings)
+        self._pacer = Pacer()
         self._client: InternetSearch | None = None
         self._client_lock = threading.Lock()
 
@@ -76,7 +78,7 @@ class Service:
         started, status = time.perf_counter(), "cancelled"
         response: Json = {}
         reports = _ProgressReports(context, report_a_lone_page=bool(given.get("fetch_content")))
-        call = Call(progress=reports.send)
+        call = Call(progress=reports.send, wait_for_turn=self._pacer.wait_for_turn)
         self.calls_in_flight += 1
         try:
             response = await self._respond(tool, given, call)

@@ -22,6 +22,7 @@ from typing import NamedTuple
 import psutil
 
 from internet_search.config.search_arguments import ENGINE_NAMES
+from tests.standins import markup
 from tests.standins.engines import Engines
 from tests.standins.processes import COMMAND, http_server
 from tests.standins.web import HANG, RESET, Answer, Seen, WebServer, article, endless
@@ -157,6 +158,8 @@ def main(calls: int, clients: int, release: bool) -> int:
         engines.result_url = lambda engine, number: f"{mischief.chance.choice(sites)}?n={number}"
         for name in ENGINE_NAMES:
             engines.script(name, mischief.around(engines.normal))
+        # Wikipedia's results have addresses that no stand-in can serve.
+        engines.script("wikipedia", markup.wikipedia([]))
         settings = engines.settings() | SETTINGS | LIMITS | {"cache_location": folder / "cache"}
         server = stack.enter_context(http_server(settings, folder / "log", program=program))
         process = psutil.Process(server.pid)
