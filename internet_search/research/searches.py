@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from internet_search.errors import DeadlineError, InternetSearchError, Validatio
 from internet_search.search.answer import Answer
 from internet_search.search.fusion import fuse
 from internet_search.search.searcher import Searcher
+from internet_search.search.sites import with_site_operators_of
 from internet_search.telemetry.faults import as_our_error
 
 _MAX_RESULTS = 50
@@ -89,6 +91,8 @@ class Searches:
             include_domains=request.include_domains,
             exclude_domains=request.exclude_domains,
         )
+        # The operators are added after the check of the query's length, since the caller did not write them there.
+        search = replace(search, query=with_site_operators_of(request.question, search.query))
         with self._deadline.child(_SHARE_OF_THE_TIME * self._deadline.seconds) as deadline:
             return self._searcher.search(search, deadline)
 

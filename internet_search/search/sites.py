@@ -52,6 +52,13 @@ def without_site_operators(query: str) -> str:
     return " ".join(re.sub(r"\(\s+\)", " ", _OPERATOR.sub(" ", query)).split())
 
 
+def with_site_operators_of(question: str, query: str) -> str:
+    """A query that names sites of its own is left as it is."""
+    if _OPERATOR.search(query):
+        return query
+    return " ".join([query, *(operator[0] for operator in _OPERATOR.finditer(question))])
+
+
 def query_for(request: SearchRequest, sites: SiteFilter) -> EngineQuery:
     included = " OR ".join(f"site:{host}" for host in request.include_domains)
     operators = [f"({included})" if len(request.include_domains) > 1 else included]

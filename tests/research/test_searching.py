@@ -50,6 +50,27 @@ def test_words_of_the_queries_count_in_the_ranking(web, site):
     assert has_the_answer(web.research("Wann kommt mein Geld zurück?", queries="refunds of parcels"))
 
 
+@pytest.mark.parametrize(
+    ("operators", "query", "paths"),
+    [
+        ("site:shop.test/help", "refunds", ["/help/1"]),
+        ("site:shop.test/help OR site:shop.test/blog", "refunds", ["/blog/1", "/help/1"]),
+        ("-site:shop.test/help", "refunds", ["/blog/1", "/news/1"]),
+        ("site:shop.test/help", "refunds site:shop.test/news", ["/news/1"]),
+        ("site:shop.test/help", "refunds " * 62, ["/help/1"]),
+    ],
+)
+def test_site_operators_in_the_question_hold_for_queries_without_any(web, engines, site, dns, operators, query, paths):
+    dns["shop.test"] = ["127.0.0.1"]
+    results = []
+    for path in ("/help/1", "/blog/1", "/news/1"):
+        site.serve(path, page(path))
+        results.append(("Refunds", f"http://shop.test:{site.port}{path}", "About refunds."))
+    engines.script("searxng", markup.searxng(results), markup.searxng([]))
+    web.research(f"{QUESTION} {operators}", queries=[query])
+    assert sorted(seen.path for seen in site.seen) == paths
+
+
 def test_a_failed_page_is_replaced_by_the_next_result(make_client, site):
     site.serve("/1", Answer(status=500))
     site.serve("/2", redirect("/3"))
