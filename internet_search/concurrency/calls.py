@@ -17,7 +17,7 @@ class Call:
     # Is told the size of each piece that is downloaded, from the threads that download.
     received: Callable[[int], None] = lambda size: None
     # Runs before any work that needs the network. A server makes the call wait there while its process is busy.
-    wait_for_turn: Callable[[Deadline], None] = lambda deadline: None
+    wait_for_turn: Callable[[Deadline, float], None] = lambda deadline, later_wait: None
     cancellation: Deadline = field(default_factory=lambda: Deadline(math.inf))
     id: str = field(default_factory=lambda: f"{random.getrandbits(64):016x}")
     # A tool call's limit on the JSON of its result, or 0.

@@ -25,7 +25,9 @@ class CallLimiter:
         self._admitted: Counter[str | None] = Counter()
 
     @contextmanager
-    def admit(self, deadline: Deadline, host: str | None = None) -> Iterator[None]:
+    def admit(self, deadline: Deadline, host: str | None = None, *, later_wait: float = 0.0) -> Iterator[None]:
+        """`later_wait` is how long the call is expected to wait in other queues, once it has been admitted."""
+        refuse_if_too_late(later_wait, deadline)
         with self._lock:
             if self._admitted.total() >= self._max_calls or (host and self._admitted[host] >= self._max_calls_per_host):
                 log_event("refused", level=logging.INFO, reason="queue full")
@@ -36,7 +38,7 @@ class CallLimiter:
             self._admitted[host] += 1
         try:
             if call := current_call.get():
-                call.wait_for_turn(deadline)
+                call.wait_for_turn(deadline, later_wait)
             yield
         finally:
             with self._lock:
@@ -44,10 +46,18 @@ class CallLimiter:
 
 
 def refuse_if_too_late(expected_wait: float, deadline: Deadline) -> None:
-    if expected_wait > _WAITING_SHARE * deadline.remaining > 0:
-        log_event("refused", level=logging.INFO, reason="backlog", expected_wait_s=round(expected_wait, 2))
-        raise RateLimitedError(
-            f"The calls already waiting here will take about {expected_wait:.1f} s, which leaves too little time for "
-            "this one. Try again after retry_after seconds, or allow more time.",
-            retry_after=expected_wait / 2,
-        )
+    if expected_wait > longest_wait(deadline) > 0:
+        raise backlog_error(expected_wait)
+
+
+def longest_wait(deadline: Deadline) -> float:
+    return _WAITING_SHARE * deadline.remaining
+
+
+def backlog_error(expected_wait: float) -> RateLimitedError:
+    log_event("refused", level=logging.INFO, reason="backlog", expected_wait_s=round(expected_wait, 2))
+    return RateLimitedError(
+        f"The calls already waiting here will take about {expected_wait:.1f} s, which leaves too little time for "
+        "this one. Try again after retry_after seconds, or allow more time.",
+        retry_after=expected_wait / 2,
+    )

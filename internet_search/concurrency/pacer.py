@@ -6,10 +6,9 @@ instead, where the wait can be measured, and a call that would wait too long is 
 """
 
 import time
-from contextlib import suppress
 
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.limiter import refuse_if_too_late
+from internet_search.concurrency.limiter import backlog_error, longest_wait, refuse_if_too_late
 from internet_search.concurrency.slots import Slots
 from internet_search.errors import DeadlineError
 
@@ -24,11 +23,17 @@ class Pacer:
     def __init__(self) -> None:
         self._line = Slots(1)
 
-    def wait_for_turn(self, deadline: Deadline) -> None:
-        """Raises `RateLimitedError` if the line is too long. A call whose time runs out goes on, and fails as usual."""
-        refuse_if_too_late(self._line.expected_wait(), deadline)
-        with suppress(DeadlineError), self._line.hold(deadline):
-            _let_other_threads_run(deadline)
+    def wait_for_turn(self, deadline: Deadline, later_wait: float) -> None:
+        """Raises `RateLimitedError` if the line is too long, or proves to be. A cancelled call goes on, and ends."""
+        refuse_if_too_late(self._line.expected_wait() + later_wait, deadline)
+        # The estimate falls short while the load is rising.
+        with deadline.child(longest_wait(deadline)) as patience:
+            try:
+                with self._line.hold(patience):
+                    _let_other_threads_run(patience)
+            except DeadlineError:
+                if deadline.remaining:
+                    raise backlog_error(patience.seconds) from None
 
 
 def _let_other_threads_run(deadline: Deadline) -> None:

@@ -14,7 +14,7 @@ from functools import cache, partial
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.limiter import CallLimiter, refuse_if_too_late
+from internet_search.concurrency.limiter import CallLimiter
 from internet_search.concurrency.single_flight import SharedResult, SingleFlight
 from internet_search.concurrency.threads import start_in_pool
 from internet_search.config.page_arguments import MAX_URLS, PageRequest
@@ -93,8 +93,7 @@ class Fetcher:
 
     def admit(self, host: str | None, deadline: Deadline) -> AbstractContextManager[None]:
         """Holds a call's place while it downloads. Raises `RateLimitedError` if the server is overloaded."""
-        refuse_if_too_late(self._expected_wait(host), deadline)
-        return self._limiter.admit(deadline, host)
+        return self._limiter.admit(deadline, host, later_wait=self._expected_wait(host))
 
     def start(self, request: PageRequest, deadline: Deadline, retries: RetryPolicy) -> Pending:
         """Begins to get a page's whole text, without waiting. `next_ready` and `page_of` take the result."""
