@@ -1,5 +1,6 @@
 """Runs a sentence embedding model, in ONNX format, to get a vector for each token of a text."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -38,6 +39,8 @@ class Embedder:
     """A loaded model, given its two files. Thread-safe."""
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
+        # Otherwise importing onnxruntime stores a device id and reports to Microsoft, before its API can forbid that.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime  # type: ignore[import-untyped]
         from tokenizers import Tokenizer, Truncation
 

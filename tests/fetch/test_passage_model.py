@@ -13,6 +13,7 @@ from internet_search.fetch.passage_model import DEFAULT_MODEL, PassageModel
 from tests.excerpts.documents import FILLER
 from tests.standins.model import model_files, serve_model, write_model
 from tests.standins.processes import environment
+from tests.standins.proxies import Proxy
 from tests.standins.web import Answer, WebServer, eventually, plain
 
 ANSWER = "The refund takes ten days."
@@ -186,6 +187,23 @@ def test_nothing_of_the_model_is_imported_before_a_query(site, tmp_path):
     command = [sys.executable, "-c", program, site.serve("/", plain(ANSWER))]
     env = environment(settings | {"fetch_timeout": 60})
     assert subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_onnxruntime_keeps_no_device_id_and_sends_no_telemetry(site, tmp_path):
+    program = (
+        "import sys, internet_search\n"
+        "page = internet_search.InternetSearch().fetch_page(sys.argv[1], query='refund', max_chars=200)\n"
+        "print('onnxruntime' in sys.modules, page.error)"
+    )
+    settings = {"passage_model": write_model(tmp_path), "fetch_allow_private": "127.0.0.1", "cache_location": "memory"}
+    command = [sys.executable, "-c", program, site.serve("/", plain(f"{FILLER}{ANSWER}\n\n{FILLER}"))]
+    (home := tmp_path / "home").mkdir()
+    # Native code connects without Python's sockets, so only a proxy can stop it.
+    with Proxy() as proxy:
+        own = {"HOME": str(home), "HTTPS_PROXY": f"http://{proxy.address}"}
+        env = environment(settings | {"fetch_timeout": 60}) | own
+        assert subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout == "True None\n"
+    assert (list(home.iterdir()), proxy.targets) == ([], [])
 
 
 def test_the_command_downloads_once(download_model, hub):
