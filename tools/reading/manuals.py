@@ -19,7 +19,12 @@ def unpacked(package: str) -> Path:
         with tempfile.TemporaryDirectory(dir=MANUALS_DIR) as folder:
             subprocess.run(["apt-get", "download", "-qq", package], cwd=folder, check=True)
             subprocess.run(["dpkg-deb", "-x", *Path(folder).glob("*.deb"), "files"], cwd=folder, check=True)
-            Path(folder, "files").replace(target)
+            try:
+                Path(folder, "files").replace(target)
+            except OSError:
+                # Another process may have unpacked the same package in the meantime.
+                if not target.is_dir():
+                    raise
     return target
 
 
