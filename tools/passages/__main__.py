@@ -37,22 +37,27 @@ def check() -> bool:
     return report_recall([*manuals, quotation_set(manuals[-1]), *german])
 
 
+def report_manuals() -> bool:
+    manuals = manual_sets()
+    return report_recall([*manuals, quotation_set(manuals[-1])], (2000, 8000))
+
+
 def main() -> None:
+    # The cost comes first, because the processes that measure memory inherit this one's peak.
+    parts = {
+        "cost": report_cost,
+        "manuals": report_manuals,
+        "xquad": lambda: report_recall(xquad_sets()),
+        "cloze": lambda: report_recall(cloze_sets()),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    choice = parser.add_mutually_exclusive_group(required=True)
-    choice.add_argument("part", nargs="?", choices=["manuals", "xquad", "cloze", "cost"])
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("part", nargs="?", choices=parts, help="all by default")
     choice.add_argument("--check", action="store_true", help="only check the floors on recall")
-    part = parser.parse_args().part
-    if part == "manuals":
-        manuals = manual_sets()
-        passed = report_recall([*manuals, quotation_set(manuals[-1])], (2000, 8000))
-    elif part == "xquad":
-        passed = report_recall(xquad_sets())
-    elif part == "cloze":
-        passed = report_recall(cloze_sets())
-    else:
-        passed = report_cost() if part == "cost" else check()
-    if not passed:
+    arguments = parser.parse_args()
+    chosen = [arguments.part] if arguments.part else parts
+    passed = [check()] if arguments.check else [parts[name]() for name in chosen]
+    if not all(passed):
         raise SystemExit("A result is worse than its limit.")
 
 
