@@ -1,6 +1,6 @@
 """The address guard. Addresses are judged without a socket, or come from a stubbed resolver and are never dialled."""
 
-import sys
+import socket
 
 import pytest
 
@@ -77,9 +77,20 @@ def test_the_cache_is_no_way_round_the_guard(site, engines, make_client):
 
 
 def test_the_tests_own_fence_stops_a_lookup():
+    # The flag keeps the name from any resolver, should the check fail.
     with pytest.raises(RuntimeError, match="tried to reach"):
-        sys.audit("socket.getaddrinfo", "beyond.test", 80)
+        socket.getaddrinfo("beyond.test", 80, flags=socket.AI_NUMERICHOST)
     assert trespasses.pop() == "beyond.test"
+
+
+@pytest.mark.parametrize("method", ["connect", "connect_ex"])
+def test_the_tests_own_fence_stops_a_connection(method):
+    # A closed socket sends nothing, should the check fail.
+    closed = socket.socket()
+    closed.close()
+    with pytest.raises(RuntimeError, match="tried to reach"):
+        getattr(closed, method)(("192.0.2.1", 80))
+    assert trespasses.pop() == "192.0.2.1"
 
 
 def test_the_guard_and_the_request_encode_a_host_alike(make_client, site, dns):
