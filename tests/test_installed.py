@@ -103,7 +103,9 @@ async def test_each_install_line_of_the_readme(line, tmp_path, monkeypatch, sett
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     path = os.pathsep.join(map(str, [tmp_path / "venv" / "bin", Path(sys.executable).parent, os.environ["PATH"]]))
     homes = {name: str(tmp_path / "pipx") for name in ("PIPX_HOME", "PIPX_BIN_DIR", "PIPX_MAN_DIR")}
-    env = os.environ | homes | {"REPO": ROOT.as_uri(), "PATH": path, "UV_PYTHON": sys.executable}
+    # The pip that comes with Python 3.11.7 refuses a git URL that has no host.
+    repository = ROOT.as_uri().replace("file://", "file://localhost", 1)
+    env = os.environ | homes | {"REPO": repository, "PATH": path, "UV_PYTHON": sys.executable}
     run("bash", "-c", line, env=env)
     program = {
         "pip": tmp_path / "venv" / "bin" / "internet-search",
