@@ -56,6 +56,10 @@ class HTTPError(InternetSearchError):
     error_type = "http_error"
 
 
+class WallError(HTTPError):
+    """A bot wall answered in the page's place, with whatever status."""
+
+
 class AuthError(InternetSearchError):
     error_type = "auth_error"
 
