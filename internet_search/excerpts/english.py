@@ -1,14 +1,7 @@
-"""What ranking knows of English: which words say nothing of a topic, and which endings leave a word the same."""
+"""What ranking knows of English: which endings leave a word the same."""
 
 import re
 from collections.abc import Iterable
-
-_WORDS = """
-a about am an and any are as at be been but by can could did do does for from had has have how i if in into is it its
-may me might must my of on or our s shall should so t than that the their them then there these they this those to was
-we were what when where which who whom whose why will with would you your
-"""
-FUNCTION_WORDS = frozenset(_WORDS.split())
 
 _ENDINGS = "(?:e|y|s|es|ed|ies|ied|ly|al|able|(?:ing|er|or|ion|ation|ment)s?)"
 _MIN_ROOT_LETTERS = 3

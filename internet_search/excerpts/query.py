@@ -9,7 +9,8 @@ from string import punctuation
 import numpy as np
 
 from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
-from internet_search.excerpts.english import FUNCTION_WORDS, forms_of
+from internet_search.core.stop_words import FUNCTION_WORDS
+from internet_search.excerpts.english import forms_of
 from internet_search.excerpts.terms import weighted_terms, words_of
 
 _MAX_IDENTIFIERS = 8

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS
-from internet_search.excerpts.english import FUNCTION_WORDS
+from internet_search.core.stop_words import FUNCTION_WORDS
 
 HASH_BITS = 40
 

@@ -3,7 +3,7 @@
 import re
 
 from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
-from internet_search.excerpts.english import FUNCTION_WORDS
+from internet_search.core.stop_words import COMMON_WORDS
 
 _WORD = re.compile(rf"[^\W_{IDEOGRAPHS}{UNSPACED_LETTERS}]{{2,}}")
 _UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}}))")
@@ -11,19 +11,13 @@ _ENGLISH_ENDING = re.compile(r"(?<=\w{3})(?:ing|ies|e[ds]|[esy])$")
 _STEM_CHARS = 6
 _SHORT_STEM_CHARS = 3
 _MAX_STEMS = 40
-# Questions are full of these and links are not, so they would seem telling and lead every crawl to the site's FAQ.
-_EMPTY_WORDS = FUNCTION_WORDS | set(
-    """
-    after all also before don get just make many much need no not one out own some up use want way while without
-    """.split()  # noqa: SIM905
-)
 
 
 class Keywords:
     def __init__(self, question: str) -> None:
         folded = fold(question)
         words = _WORD.findall(folded)
-        words = [word for word in words if word not in _EMPTY_WORDS] or words
+        words = [word for word in words if word not in COMMON_WORDS] or words
         stems = list(dict.fromkeys(_ENGLISH_ENDING.sub("", word)[:_STEM_CHARS] for word in words))[:_MAX_STEMS]
         patterns = [_at_a_words_start(stem) for stem in sorted(stems, key=len, reverse=True)]
         patterns += list(dict.fromkeys(_UNSPACED_WORD.findall(folded)))[:_MAX_STEMS]
