@@ -103,7 +103,7 @@ class Cache:
             "location": self.location,
             "entries": sum(each.entries for kind, each in usage.items() if kind is not EntryKind.STATE),
             "bytes": sum(each.bytes for each in usage.values()),
-            "shelves": {kind.value: each._asdict() for kind, each in usage.items()},
+            "kinds": {kind.value: each._asdict() for kind, each in usage.items()},
         }
 
     def clear(self) -> None:

@@ -18,8 +18,8 @@ def show_cache(settings: Settings, *, as_json: bool) -> None:
         show_json(usage)
         return
     click.echo(f"{usage['location']}: {usage['entries']} entries, {usage['bytes']:,} bytes")
-    for name, shelf in usage["shelves"].items():
-        click.echo(f"  {name:<10} {shelf['entries']:>6} entries {shelf['bytes']:>14,} bytes")
+    for name, kind in usage["kinds"].items():
+        click.echo(f"  {name:<10} {kind['entries']:>6} entries {kind['bytes']:>14,} bytes")
     click.echo(f"Limits: {settings.cache_max_size} entries of each kind, {settings.cache_max_bytes:,} bytes in all.")
 
 

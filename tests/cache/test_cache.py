@@ -101,7 +101,7 @@ def test_the_limits_hold_after_another_client_has_cleared_the_file(echo, make_cl
     make_client()._parts.cache.clear()
     for number in range(5):
         web.fetch_page(echo(number))
-    assert [each["entries"] for each in web._parts.cache.usage()["shelves"].values()] == [3, 0, 3, 3, 0]
+    assert [each["entries"] for each in web._parts.cache.usage()["kinds"].values()] == [3, 0, 3, 3, 0]
 
 
 @given(

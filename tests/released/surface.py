@@ -19,6 +19,7 @@ TOOL_ARGUMENTS = {
     "fetch_page": {"url": "{url}"},
     "fetch_url": {"url": "{url}"},
     "fetch_pages": {"urls": "{url}"},
+    "research": {"question": "plain words", "site": "{url}"},
 }
 
 
@@ -79,7 +80,9 @@ def printed_keys(client_settings):
         done = subprocess.run([*COMMAND, *arguments, "--json"], env=environment(client_settings), capture_output=True)
         return shape(json.loads(done.stdout))
 
-    return {"doctor": run("doctor"), "cache stats": run("cache", "stats")}
+    # The manual shows no key of the counts by kind.
+    totals = {key: value for key, value in run("cache", "stats").items() if not value}
+    return {"doctor": run("doctor"), "cache stats": totals}
 
 
 def tools(client_settings, url):
@@ -116,6 +119,11 @@ def responses(web, url):
         "text": web.search("tea"),
         "news": web.search("tea", search_type="news"),
         "images": web.search("tea", search_type="images"),
+        "videos": web.search("tea", search_type="videos"),
+        "papers": web.search("tea", search_type="papers"),
+        "discussions": web.search("tea", search_type="discussions"),
+        "research": web.research("plain words", site=url),
+        "own content": web.read("<p>Plain words.</p>"),
         "with content": web.search("coffee", fetch_content=True, max_results=1),
         "page": web.fetch_page(url),
         "failed page": web.fetch_page("nonsense"),

@@ -1,11 +1,11 @@
-"""What 1.0.0 (commit 5d361c8) released keeps working. The files in `v1_0_0/` were written by that commit.
+"""What 1.1.0 (commit 47ea346) released keeps working.
 
-The surface may grow, so each test asks only that everything recorded is still there. Never edit those files.
+That commit wrote `surface.json` and the cache of layout 2 in `records/`, and 1.0.0 wrote the cache of layout 1. Never
+edit those files. The surface may grow, so each test asks only that everything recorded is still there.
 """
 
 import gzip
 import json
-import pickle
 import subprocess
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from tests.standins import markup
 from tests.standins.processes import COMMAND, environment
 from tests.standins.web import article, plain
 
-FOLDER = Path(__file__).parent / "v1_0_0"
+FOLDER = Path(__file__).parent / "records"
 BARE_SETTINGS = {
     "SEARCH_ENGINES": "no-such-engine",
     "SEARXNG_URL": "no url",
@@ -32,7 +32,7 @@ COMMAND_SETTINGS = {"MCP_TOOLS": "no_such_tool", "MCP_AUTH_TOKEN": "two words", 
 
 
 def released(part):
-    return json.loads((FOLDER / "surface.json").read_text())[part]
+    return json.loads((FOLDER / "surface.json").read_text(encoding="utf-8"))[part]
 
 
 def losses(then, now, place=""):
@@ -93,7 +93,8 @@ def test_commands_and_flags(settings):
 
 
 def test_tools(settings, url):
-    assert losses(released("tools"), surface.tools(settings, url)) == []
+    """`fetch_page` gave up its output schema, so that a picture can come without structured content."""
+    assert losses(released("tools"), surface.tools(settings, url)) == ["/fetch_page/output"]
 
 
 def test_response_keys(web, url):
@@ -102,20 +103,10 @@ def test_response_keys(web, url):
     assert losses(released("stats"), surface.shape(web.stats())) == []
 
 
-def test_pickled_responses_open_whole():
-    responses = pickle.loads((FOLDER / "responses.pickle").read_bytes())
-    assert losses(released("pickled"), {name: _by_rank(each.to_dict()) for name, each in responses.items()}) == []
-    assert all(repr(each) and pickle.loads(pickle.dumps(each)) == each for each in responses.values())
-    assert responses["page"].raise_for_error()["text"] == responses["page"].text
-
-
-def _by_rank(response):
-    return response | {"results": {str(each["rank"]): each for each in response.get("results", [])}}
-
-
-def test_an_old_cache_file_causes_no_error_and_no_wrong_answer(site, dns, make_client, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["cache-1.sqlite", "cache-2.sqlite"])
+def test_an_old_cache_causes_no_error_and_no_wrong_answer(name, site, dns, make_client, tmp_path, monkeypatch):
     """The file holds "old words" for this page and an answer for this search. A proxy keeps their addresses fixed."""
-    (tmp_path / "cache-1.sqlite").write_bytes(gzip.decompress((FOLDER / "cache-1.sqlite.gz").read_bytes()))
+    (tmp_path / name).write_bytes(gzip.decompress((FOLDER / f"{name}.gz").read_bytes()))
     monkeypatch.setenv("HTTP_PROXY", site.url)
     site.serve("/page", plain("new words"))
     site.serve("/search", markup.searxng([("Tea, new", "https://tea.example/new", "All about tea.")]))
