@@ -259,7 +259,7 @@ class InternetSearch:
         `arguments` is a dict or a JSON string. A model's mistake raises nothing, and comes back under `error`.
         """
         self._refuse_if_closed()
-        return run_named_tool(name, arguments, self, self._settings.mcp_max_result_bytes)
+        return run_named_tool(name, arguments, self, self._settings)
 
     def stats(self) -> dict[str, Any]:
         """Counts of this client's calls, and each engine's requests, errors and latency."""

@@ -140,7 +140,7 @@ class Settings(_Loadable):
     max_workers: int = _setting(Integer(1, 1024), 32)
     max_queue: int = _setting(Integer(0, 10_000), 256)
     max_per_host: int = _setting(Integer(1, 1024), 6)
-    mcp_max_result_bytes: int = _setting(IntegerOrOff(5000), 0)
+    mcp_max_result_bytes: int | None = _setting(IntegerOrOff(5000))
     user_agent: str | None = _setting(_HEADER)
     contact: str | None = _setting(_matching(r"[ -'*-~]+", "an address or a URL in ASCII, without parentheses"))
 

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import mcp_types
@@ -21,13 +22,15 @@ from internet_search.core.version import __version__
 from internet_search.server.call_log import logged_input, logged_output
 from internet_search.tools.definitions import TOOLS, Json, Tool
 from internet_search.tools.running import failure, run_tool, unknown_tool_message
-from internet_search.tools.schemas import for_mcp
+from internet_search.tools.schemas import for_mcp, instructions
 
 if TYPE_CHECKING:
     from internet_search.client import InternetSearch
 
 logger = logging.getLogger(__name__)
 
+# Gemini CLI cuts a result at 40,000 characters, Codex at about 10,000 tokens, and Claude Code at 50,000 characters.
+_MAX_RESULT_BYTES = 38_000
 # The PNG signature, in base64. The image view gives JPEG otherwise.
 _PNG_OPENING = "iVBORw0K"
 
@@ -37,7 +40,8 @@ class Service:
         self.calls_in_flight = 0
         # Each is given the fields of a finished call's log line.
         self.observers: list[Callable[[Json], None]] = [lambda line: logger.info("tool_call", extra=line)]
-        self._settings = settings
+        has_limit = settings.mcp_max_result_bytes is not None
+        self._settings = settings if has_limit else replace(settings, mcp_max_result_bytes=_MAX_RESULT_BYTES)
         self._listed_names = tuple(dict.fromkeys(command_settings.mcp_tools))
         self._listed = [mcp_types.Tool.model_validate(for_mcp(TOOLS[name])) for name in self._listed_names]
         self._bridge = Bridge(settings)
@@ -56,7 +60,13 @@ class Service:
                 raise MCPError(mcp_types.INVALID_PARAMS, unknown_tool_message(params.name, self._listed_names))
             return await self._call(TOOLS[params.name], params.arguments or {}, context, transport)
 
-        return Server("internet-search", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
+        return Server(
+            "internet-search",
+            version=__version__,
+            instructions=instructions(self._listed_names),
+            on_list_tools=list_tools,
+            on_call_tool=call_tool,
+        )
 
     def client(self) -> "InternetSearch":
         """Made on first use: its imports would slow start-up and swell a server that is never called."""
@@ -103,9 +113,8 @@ class Service:
     async def _respond(self, tool: Tool, given: Mapping[str, object], call: Call) -> Json:
         # Starting a thread holds up the loop, so the calls that came with this one start their clocks first.
         await asyncio.sleep(0)
-        max_bytes = self._settings.mcp_max_result_bytes
         try:
-            return await self._bridge.run(lambda: run_tool(tool, given, self.client(), max_bytes), call)
+            return await self._bridge.run(lambda: run_tool(tool, given, self.client(), self._settings), call)
         except Exception as error:  # noqa: BLE001
             return failure(tool, given, error)
 
@@ -134,4 +143,5 @@ def _as_mcp_result(result: Json, *, is_error: bool) -> mcp_types.CallToolResult:
     if image:
         mime_type = "image/png" if image.startswith(_PNG_OPENING) else "image/jpeg"
         content.append(mcp_types.ImageContent(type="image", data=image, mime_type=mime_type))
-    return mcp_types.CallToolResult(content=content, structured_content=result, is_error=is_error)
+    # Codex passes on nothing but the structured content if there is any, so the model would not see the picture.
+    return mcp_types.CallToolResult(content=content, structured_content=None if image else result, is_error=is_error)

@@ -2,11 +2,11 @@
 
 import contextvars
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from internet_search.concurrency.calls import Call, current_call
-from internet_search.config.settings import LISTED_TOOLS
+from internet_search.config.settings import LISTED_TOOLS, Settings
 from internet_search.config.validation import read_arguments
 from internet_search.core.text import one_line
 from internet_search.errors import ValidationError
@@ -16,7 +16,7 @@ from internet_search.tools.definitions import TOOLS, Client, Json, Tool
 from internet_search.tools.result_size import within_limit
 
 
-def run_named_tool(name: object, arguments: object, client: Client, max_bytes: int) -> Json:
+def run_named_tool(name: object, arguments: object, client: Client, settings: Settings) -> Json:
     """The tool's result, from a name and arguments as an LLM SDK gives them."""
     if not isinstance(name, str) or name not in TOOLS:
         return error_fields(ValidationError(unknown_tool_message(str(name), LISTED_TOOLS)))
@@ -25,15 +25,17 @@ def run_named_tool(name: object, arguments: object, client: Client, max_bytes: i
         given = _as_mapping(arguments)
     except ValidationError as error:
         return tool.shape(failure(tool, {}, error))
-    return tool.shape(run_tool(tool, given, client, max_bytes))
+    return tool.shape(run_tool(tool, given, client, settings))
 
 
-def run_tool(tool: Tool, given: Mapping[str, object], client: Client, max_bytes: int) -> Json:
+def run_tool(tool: Tool, given: Mapping[str, object], client: Client, settings: Settings) -> Json:
     """The response, before `tool.shape` makes the tool's result of it."""
-    context = contextvars.copy_context()
+    context, max_bytes = contextvars.copy_context(), settings.mcp_max_result_bytes or 0
     context.run(current_call.set, replace(current_call.get() or Call(), max_result_bytes=max_bytes))
     try:
-        response = context.run(tool.run, client, read_arguments(tool.arguments, given))
+        values = read_arguments(tool.arguments, given)
+        _check_engines(values.get("engines", ()), settings.search_engines)
+        response = context.run(tool.run, client, values)
         return within_limit(response, tool, max_bytes) if max_bytes else response
     except Exception as error:  # noqa: BLE001
         return failure(tool, given, error)
@@ -45,6 +47,14 @@ def failure(tool: Tool, given: Mapping[str, object], error: Exception) -> Json:
 
 def unknown_tool_message(name: str, known: tuple[str, ...]) -> str:
     return f"Unknown tool {one_line(name[:1000], 80)}. Use: {', '.join(known)}."
+
+
+def _check_engines(named: Sequence[str], allowed: Sequence[str]) -> None:
+    """The operator's list decides who may receive a query, so a model can only choose from it."""
+    if allowed and (refused := [name for name in named if name not in allowed]):
+        raise ValidationError(
+            f"engines may name only {', '.join(allowed)}, which SEARCH_ENGINES allows; got {', '.join(refused)}."
+        )
 
 
 def _as_mapping(arguments: object) -> Mapping[str, object]:

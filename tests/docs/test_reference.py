@@ -20,7 +20,7 @@ TOOLS = "docs/tools.md"
 
 
 @pytest.mark.parametrize("tool", tool_definitions("mcp"), ids=lambda tool: tool["name"])
-def test_a_tools_arguments_defaults_and_keys(tool):
+def test_a_tools_arguments_defaults_and_keys(tool, web):
     text, schema = section(TOOLS, tool["name"]), tool["inputSchema"]
     assert first_column(text, "Argument") == set(schema["properties"])
     for cell, default, meaning in table(text, "Argument"):
@@ -31,7 +31,7 @@ def test_a_tools_arguments_defaults_and_keys(tool):
             assert default.strip("`") == str(rules["default"]).lower()
         if stated := re.match(r"(\d+) to (\d+)", meaning):
             assert int(stated[2]) == (rules.get("maximum") or rules.get("maxLength") or rules["maxItems"])
-    assert set(tool["outputSchema"]["required"]) - first_column(text, "Key") <= {"retry_after"}
+    assert set(web.call_tool(tool["name"])) - first_column(text, "Key") <= {"error", "error_type", "retry_after"}
 
 
 def test_the_keys_of_each_type_of_result(web):

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 
 import pytest
 from PIL import Image
@@ -36,7 +37,8 @@ async def test_a_picture_or_a_scanned_page_arrives_as_an_image_block(make, fragm
         as_text = await client.call_tool("fetch_page", {"url": url})
         result = await client.call_tool("fetch_page", {"url": url, "view": "image"})
     assert 'view="image"' in as_text.structured_content["error"]
-    _, block = result.content
+    details, block = result.content
     with Image.open(io.BytesIO(base64.b64decode(block.data, validate=True))) as image:
         assert (block.type, block.mime_type, image.size) == ("image", Image.MIME[image.format], size)
-    assert "image" not in result.structured_content
+    assert result.structured_content is None
+    assert json.loads(details.text).keys() == as_text.structured_content.keys()

@@ -80,3 +80,23 @@ def test_research_drops_its_last_passages(make_client, engines, site):
     assert all(source["passages"] for source in result["sources"])
     assert 2000 < json_bytes(result) <= 5000
     assert "left out" in result["warnings"][-1]
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("setting", "is_limited"), [({}, True), ({"mcp_max_result_bytes": "0"}, False)])
+async def test_by_default_the_server_keeps_to_what_clients_pass_on_whole(setting, is_limited, connect, settings, site):
+    words = "".join(f"Tide table {number}. " for number in range(900)).strip()
+    urls = [site.serve(f"/{number}", plain(words)) for number in range(10)]
+    settings |= setting
+    async with connect() as client:
+        result = await client.call_tool("fetch_pages", {"urls": urls})
+        page = result.structured_content["pages"][-1]
+        arguments = {"url": urls[-1], "start_index": page["next_start_index"], "max_chars": 20_000}
+        rest = (await client.call_tool("fetch_page", arguments)).structured_content
+    assert (len(result.content[0].text.encode()) <= 38_000) == is_limited
+    assert page["text"] + rest["text"] == words
+
+
+def test_by_default_call_tool_has_no_limit(web, site):
+    result = web.call_tool("fetch_page", {"url": site.serve("/", plain(chinese(1))), "max_chars": 50_000})
+    assert not result["truncated"]

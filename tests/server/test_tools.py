@@ -114,3 +114,10 @@ async def test_the_three_older_names(call, site, engines):
         ("rate_limited", -32000),
         ("http_error", -32000),
     ]
+
+
+async def test_the_instructions_say_to_start_with_research_and_name_only_listed_tools(connect):
+    async with connect() as client:
+        assert "Use research first" in client.instructions
+    async with connect(mcp_tools="fetch_page") as client:
+        assert ("fetch_page" in client.instructions, "research" in client.instructions) == (True, False)

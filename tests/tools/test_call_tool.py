@@ -90,3 +90,13 @@ tool_definitions("mcp")
 print(InternetSearch().call_tool("search_internet", {"query": "tea"})["count"], {"mcp", "mcp_types"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], env=environment(settings), text=True) == "5 set()\n"
+
+
+@pytest.mark.parametrize("tool", ["search_internet", "web_search"])
+def test_a_model_chooses_only_among_the_operators_engines(tool, make_client, engines):
+    web = make_client(search_engines="searxng,bing")
+    refused = web.call_tool(tool, {"query": "tea", "engines": ["bing", "Tavily"]})
+    assert (refused["error_type"], list(engines.seen)) == ("validation_error", [])
+    assert "only searxng, bing" in refused["error"]
+    assert web.call_tool(tool, {"query": "tea", "engines": "bing"})["provider"] == "bing"
+    assert web.search("tea", engines="tavily").provider == "tavily"
