@@ -26,7 +26,7 @@ def check_status(chain: Sequence[Reply]) -> None:
         return
     source = Source(reply.url, reply.body, reply.media_type, reply.charset, reply.cut)
     if reply.media_type == "text/html" and status != 404:
-        from internet_search.readers.html.obstacles import refuse_bot_wall
+        from internet_search.readers.html.walls import refuse_bot_wall
 
         refuse_bot_wall(source)
     phrase = next((known.phrase for known in HTTPStatus if known == status), "")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from internet_search.readers.html.obstacles import SIGN_IN_WARNING
+from internet_search.readers.html.access import SIGN_IN_WARNING
 from tests.readers.html.pages import in_site
 from tests.standins.web import Answer, article, redirect
 

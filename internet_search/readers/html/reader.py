@@ -4,20 +4,15 @@ from dataclasses import replace
 
 from internet_search.core.document import Document, Source
 from internet_search.core.text import one_line
+from internet_search.readers.html.access import PAYWALL_WARNING, SIGN_IN_WARNING, is_paywalled, is_sign_in_page
 from internet_search.readers.html.content.choice import Choice, choose
 from internet_search.readers.html.content.model import Model, shipped_model
 from internet_search.readers.html.limits import CUT_WARNING, within_limits
 from internet_search.readers.html.links import read_links
-from internet_search.readers.html.obstacles import (
-    PAYWALL_WARNING,
-    SIGN_IN_WARNING,
-    is_paywalled,
-    is_sign_in_page,
-    refuse_empty_shell,
-    refuse_walled_page,
-)
 from internet_search.readers.html.page import HtmlPage, open_page
+from internet_search.readers.html.shells import refuse_empty_shell
 from internet_search.readers.html.structured import page_from_description, page_from_json_ld
+from internet_search.readers.html.walls import refuse_walled_page
 from internet_search.readers.html.writing.output import write
 
 WIDENED_WARNING = "No clear main content was found, so more of the page is given."

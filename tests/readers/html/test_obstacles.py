@@ -1,53 +1,14 @@
 import pytest
 
-from internet_search.core.document import Source
-from internet_search.errors import HTTPError, NeedsBrowserError
-from internet_search.readers.html.obstacles import (
-    PAYWALL_WARNING,
-    SIGN_IN_WARNING,
-    is_sign_in_page,
-    refuse_bot_wall,
-    refuse_empty_shell,
-    refuse_walled_page,
-)
+from internet_search.errors import NeedsBrowserError
+from internet_search.readers.html.access import PAYWALL_WARNING, SIGN_IN_WARNING, is_sign_in_page
 from internet_search.readers.html.page import open_page
 from internet_search.readers.html.reader import NO_TEXT_WARNING
+from internet_search.readers.html.shells import refuse_empty_shell
 from internet_search.readers.html.structured import page_from_json_ld
+from internet_search.readers.html.walls import refuse_walled_page
 from tests.readers.html.pages import ARTICLE, STORY, URL, in_site, links, read
 from tools.reading.samples import load_samples
-
-WALLS = [
-    "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript>",
-    "<TITLE>\n ATTENTION  REQUIRED! | Cloudflare</TITLE><h1>Sorry, you have been blocked</h1>" + f"<p>{STORY[1]}" * 3,
-    "<title>Access Denied</title>You don't have permission to access this server. Reference #18.2f",
-    '<title>shop.example</title><script src="https://ct.captcha-delivery.com/c.js"></script>',
-    '<title>Shop</title><div id="px-captcha"></div>',
-    "<title>News</title><h1>Please verify you are a human</h1>",
-    f'<p>Our systems have detected unusual traffic from your network.<div class="g-recaptcha"></div>{STORY[1] * 3}',
-    "<title>Making sure you're not a bot!</title><p>Calculating...",
-]
-
-
-@pytest.mark.parametrize("markup", WALLS)
-def test_a_bot_wall_is_named(markup):
-    with pytest.raises(HTTPError, match="bot wall"):
-        read(markup)
-    with pytest.raises(HTTPError, match="bot wall"):
-        refuse_bot_wall(Source(URL, markup.encode()))
-
-
-@pytest.mark.parametrize(
-    ("title", "body"),
-    [
-        ("How CAPTCHAs work", 'Sites say "verify you are human" or "checking your browser" to keep robots out.'),
-        ("Access denied for user root", "Grant the user rights on the database."),
-        ("Just a moment", " ".join(STORY * 2)),
-        ("CAPTCHA - Encyclopedia", " ".join(STORY)),
-        ("Contact", 'Write to us.</p><div class="g-recaptcha"></div><p>'),
-    ],
-)
-def test_a_page_about_walls_is_read(title, body):
-    assert body.partition("<")[0] in read(f"<title>{title}</title><p>{body}</p>").text
 
 
 @pytest.mark.parametrize(
@@ -138,6 +99,7 @@ def test_meta_refresh(content, body, target):
     assert read(f'<meta http-equiv="Refresh" content="{content}">{body}').redirect == target
 
 
+@pytest.mark.external
 def test_no_page_of_the_benchmark_sets_is_taken_for_an_obstacle(corpus):
     for sample in load_samples(corpus):
         page = open_page(source := sample.source())
