@@ -1,12 +1,16 @@
 """Decodes bytes as a browser does: by the byte-order mark, else the header's charset, else a guess from the bytes."""
 
+import codecs
 import re
 
 import turbohtml
-from turbohtml.detect import detect
+import turbohtml.detect  # Registers the "whatwg-" codecs.
 
 from internet_search.core.document import Source
 
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SURE = 0.5
+_GUESSED = "This file names no encoding. It was read as {}, a guess, so signs and accented letters may be wrong."
 _UNFINISHED_UTF8 = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
 
 
@@ -25,11 +29,23 @@ def parse_html(source: Source) -> turbohtml.Document:
 
 def decode_text(source: Source) -> str:
     """Decodes a body that is not HTML."""
+    return decode_with_warnings(source)[0]
+
+
+def decode_with_warnings(source: Source) -> tuple[str, tuple[str, ...]]:
     body = _whole_characters(source)
-    detected = detect(body)
-    declared = None if detected.bom else _declared_encoding(source)
-    codec = f"whatwg-{declared}" if declared else detected.codec
-    return body.decode(codec or "utf-8", "replace").removeprefix("\ufeff")
+    if not body.startswith(_BYTE_ORDER_MARKS) and (declared := _declared_encoding(source)):
+        return body.decode(f"whatwg-{declared}", "replace"), ()
+
+    import chardet
+
+    # UTF-7 and HZ are written in ASCII, so a file that only quotes them would be changed.
+    found = chardet.detect(
+        body, max_bytes=len(body) + 1, prefer_superset=True, compat_names=False, exclude_encodings=("utf-7", "hz")
+    )
+    text = body.decode(found["encoding"] or "utf-8", "replace")
+    is_doubtful = found["confidence"] < _SURE and not text.isascii()
+    return text, (_GUESSED.format(found["encoding"] or "utf-8"),) if is_doubtful else ()
 
 
 def _declared_encoding(source: Source) -> str | None:

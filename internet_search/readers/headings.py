@@ -20,7 +20,17 @@ _HEADING = re.compile(
     r"|^(?:\A|(?<=\n\n)|(?<=\n\r\n))(?P<underlined>(?![-*+] )[^\s>|<][^\n]*+)\n(?P<rule>={2,}+|-{2,}+)[ \t\r]*$",
     re.MULTILINE,
 )
-_FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.{0,5000}?\n---\r?\n", re.DOTALL)
+# YAML between lines of hyphens, or TOML between lines of plus signs.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\r?\n(?:(?:#[^\n]*|\r?)\n){0,20}[\w-]+ *[:=].{0,5000}?\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z)",
+    re.DOTALL,
+)
+# The value may be quoted, and may go on in indented lines.
+_TITLE_FIELD = re.compile(
+    r"""^title *[:=]\s*?(?:"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>(?:[^']|'')*)'"""
+    r"""|(?![ \t"'])(?:[>|][+-]?)?(?P<bare>.*(?:\n[ \t].*)*))""",
+    re.MULTILINE | re.IGNORECASE,
+)
 _CLOSING_MARKS = re.compile(r"(?:^|\s)(?:#+|\{#[\w-]+\})$")
 _ANCHOR_TAG = re.compile(r"<a\s[^<>]*>|</a>")
 _EXPLICIT_ID = re.compile(r"""(?:\{#|<a\s+(?:id|name)=["'])([\w.:-]+)""")
@@ -31,6 +41,14 @@ def markdown_headings(text: str) -> tuple[Heading, ...]:
     text = with_line_feeds(text)
     headings = (_heading(match) for span in _outside_code(text) for match in _HEADING.finditer(text, *span))
     return tuple(heading for heading in islice(headings, MAX_HEADINGS) if heading.title)
+
+
+def front_matter_title(text: str) -> str:
+    front_matter = _FRONT_MATTER.match(text)
+    if not (field := front_matter and _TITLE_FIELD.search(front_matter[0])):
+        return ""
+    quoted = re.sub(r'\\(["\\])', r"\1", field["double"] or "") or (field["single"] or "").replace("''", "'")
+    return one_line(quoted or (field["bare"] or "").partition(" #")[0], MAX_TITLE_CHARS)
 
 
 def heading_anchors(text: str, headings: Sequence[Heading]) -> tuple[Anchor, ...]:

@@ -43,12 +43,14 @@ _DOCUMENT_TYPE = re.compile(r"officedocument|opendocument|epub|msword|ms-(?:word
 _WITHOUT_TEXT = (
     (re.compile(rb"PK\x03\x04"), "a zip archive"),
     (re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"), "a compressed archive"),
-    (re.compile(rb"ID3[\x02-\x04]|OggS\0|fLaC[\0\x80]|\x1aE\xdf\xa3|\0...ftyp", re.S), "audio or video"),
+    (
+        re.compile(rb"ID3[\x02-\x04]|RIFF....(?:WAVE|AVI )|OggS\0|fLaC[\0\x80]|\x1aE\xdf\xa3|\0...ftyp", re.S),
+        "audio or video",
+    ),
 )
-_BINARY_TYPE = re.compile(
-    # TypeScript source shares its extension, and so its usual label, with MPEG transport streams.
-    r"(?!image/svg|video/mp2t)(?:image|audio|video|font)/|application/(?:x-)?(?:g?zip|tar|7z|rar|wasm)\b"
-)
+# Audio and video are known by their bytes alone, because text gets their labels too: TypeScript shares ".ts" and
+# ".mts" with MPEG streams, and a playlist is a list of addresses.
+_BINARY_TYPE = re.compile(r"(?!image/svg)(?:image|font)/|application/(?:x-)?(?:g?zip|tar|7z|rar|wasm)\b")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Bell, backspace and escape are left out: logs and ISO-2022 text have them.
@@ -142,7 +144,7 @@ def _opening(head: bytes) -> str:
 
 
 def _is_unmarked_utf16(head: bytes) -> bool:
-    """Every other byte of Latin text in UTF-16 is zero. Such a body is readable if its header names the charset."""
+    """Every other byte of Latin text in UTF-16 is zero."""
     fewer, more = sorted((head[::2].count(0), head[1::2].count(0)))
     return fewer == 0 and more > len(head) / 4
 

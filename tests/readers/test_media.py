@@ -16,9 +16,10 @@ from internet_search.readers.media import HEAD_BYTES, Kind, kind_of
         ("", gzip.compress(b"text"), "a compressed archive"),
         ("", b"\0\0\0\x20ftypisom", "audio or video"),
         ("font/woff2", b"", "font/woff2"),
+        ("video/mp2t", b"G\x40\x00\x10\x00\x00\xb0\x0d\x00\x01", "video/mp2t"),
         ("text/plain", random.Random(1).randbytes(HEAD_BYTES), "binary data"),
     ],
-    ids=["zip", "gzip", "mp4", "font", "noise"],
+    ids=["zip", "gzip", "mp4", "font", "stream", "noise"],
 )
 def test_a_binary_is_refused_briefly_by_its_first_bytes(media_type, head, named):
     with pytest.raises(UnsupportedContentError, match=named) as refusal:
@@ -40,6 +41,8 @@ def test_a_binary_is_refused_briefly_by_its_first_bytes(media_type, head, named)
         ("text/html", b'{"a": "<b>x</b>"}', Kind.TEXT),
         ("image/svg+xml", b"<svg/>", Kind.TEXT),
         ("video/mp2t", b"export const a = 1;", Kind.TEXT),
+        ("video/vnd.dlna.mpeg-tts", b"let a: number;", Kind.TEXT),
+        ("audio/x-mpegurl", b"#EXTM3U\nsong.mp3", Kind.TEXT),
         ("text/xml", b"<?xml-stylesheet href='a'?><rss>", Kind.FEED),
         ("image/jpeg", b"%PDF-1.7", Kind.PDF),
         ("text/html", b"\x89PNG\r\n\x1a\n", Kind.PICTURE),
@@ -58,6 +61,6 @@ def test_reading_a_web_page_imports_no_library_for_other_formats():
     script = (
         "import sys; from internet_search.core.document import Source; from internet_search.readers.reader import read;"
         "read(Source('https://quay.example/', b'<p>Tides</p>'), view='main', format='markdown');"
-        "print(sorted({'anydoc', 'PIL', 'pypdfium2', 'xlrd'} & set(sys.modules)))"
+        "print(sorted({'anydoc', 'chardet', 'olefile', 'PIL', 'pypdfium2', 'xlrd'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

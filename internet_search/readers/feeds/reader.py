@@ -1,11 +1,9 @@
 """Writes a feed as a list of entries, or as a list of its links."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
-from email.utils import parsedate_to_datetime
 
+from internet_search.core.dates import iso_as_written
 from internet_search.core.document import Document, Source
 from internet_search.core.text import one_line, printable
 from internet_search.readers.builder import DocumentBuilder
@@ -35,7 +33,7 @@ def read_feed(source: Source, *, view: str, format: str) -> Document:
     return replace(
         document,
         title=one_line(_plain(feed.title), MAX_TITLE_CHARS),
-        published=_iso_date(feed.date) or None,
+        published=iso_as_written(feed.date),
         language=one_line(feed.language, 35) or None,
         warnings=document.warnings + warnings,
     )
@@ -62,7 +60,8 @@ def _entry_list(feed: Feed, view: str, format: str) -> Document:
 def _byline(entry: Entry, builder: DocumentBuilder) -> str:
     addresses = dict.fromkeys(web_address(url, entry.base_url) for url in (entry.link, *entry.enclosures))
     author = builder.escaped(one_line(entry.author, MAX_TITLE_CHARS))
-    return " | ".join(filter(None, (_iso_date(entry.date), author, *addresses)))
+    date = iso_as_written(entry.date) or one_line(entry.date, 40)
+    return " | ".join(filter(None, (date, author, *addresses)))
 
 
 def _add_whole_text(entry: Entry, builder: DocumentBuilder) -> None:
@@ -93,13 +92,3 @@ def _written(field: Field, entry: Entry, format: str) -> str:
 def _plain(field: Field) -> str:
     has_markup = field.is_html and ("<" in field.text or "&" in field.text)
     return one_line(read_embedded_html(field.text, "", "text").text if has_markup else field.text)
-
-
-def _iso_date(stamp: str) -> str:
-    """Converts an RSS or Atom date to ISO 8601. A date in any other form is returned as it is."""
-    written = one_line(stamp, 40)
-    for parse in (datetime.fromisoformat, parsedate_to_datetime):
-        with suppress(ValueError, OverflowError):
-            moment = parse(written)
-            return moment.date().isoformat() if ":" not in written else moment.isoformat(timespec="seconds")
-    return written
