@@ -6,7 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 THIS_CHECKOUT = str(ROOT)
-RELEASE_1_0 = f"git+{ROOT.as_uri()}@5d361c8"
+# Release 1.1.0.
+RELEASE = f"git+{ROOT.as_uri()}@47ea346"
 
 
 def install(name: str, requirement: str) -> Path:
@@ -19,5 +20,5 @@ def install(name: str, requirement: str) -> Path:
 
 
 def our_command(*, release: bool) -> list[str]:
-    programs = install("release-1.0", RELEASE_1_0) if release else install("internet-search", THIS_CHECKOUT)
+    programs = install("release", RELEASE) if release else install("internet-search", THIS_CHECKOUT)
     return [str(programs / "internet-search")]

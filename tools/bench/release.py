@@ -1,4 +1,4 @@
-"""The CPU that start-up, a lone page and a cache hit cost, against release 1.0. The two servers take turns."""
+"""The CPU that start-up, a lone page and a cache hit cost, against the release. The two servers take turns."""
 
 import os
 import tempfile
@@ -54,7 +54,7 @@ def main() -> None:
             "A cache hit, search": milliseconds_a_call(servers, "search_internet", [{"query": "tea"}] * HITS),
         }
     rows = [(name, f"{now:.1f} ms", f"{then:.1f} ms", f"{now / then:.2f}") for name, (now, then) in costs.items()]
-    print_table(("CPU of the server and its workers", "Now", "Release 1.0", "Ratio"), *rows)
+    print_table(("CPU of the server and its workers", "Now", "Release", "Ratio"), *rows)
 
 
 if __name__ == "__main__":

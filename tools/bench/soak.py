@@ -196,5 +196,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("calls", type=int, nargs="?", default=20_000)
     parser.add_argument("clients", type=int, nargs="?", default=64)
-    parser.add_argument("--release", action="store_true", help="put release 1.0 under the same load")
+    parser.add_argument("--release", action="store_true", help="put the release under the same load")
     sys.exit(main(**vars(parser.parse_args())))
