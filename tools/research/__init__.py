@@ -1,1 +1,1 @@
-"""Measures how often `research` answers questions on Debian's manuals."""
+"""Measures how often `research` answers questions on manuals."""

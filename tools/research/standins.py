@@ -11,8 +11,6 @@ from urllib.parse import unquote
 
 from tests.standins import markup
 from tests.standins.web import Answer, Seen, WebServer
-from tools.reading.manuals import unpacked
-from tools.research.questions import FRONT_PAGES
 
 _NOT_TEXT = re.compile(r"<(script|style)\b.*?</\1>|<[^>]*>", re.DOTALL)
 _TITLE = re.compile(r"<title>(.*?)</title>", re.DOTALL)
@@ -22,15 +20,13 @@ _RESULTS_PER_PAGE = 15
 class ManualSite(WebServer):
     """Serves the folder of a manual's front page as a site's root."""
 
-    def __init__(self, package: str) -> None:
+    def __init__(self, front_page: Path) -> None:
         super().__init__()
-        self._unpacked = unpacked(package)
-        front_page = self._unpacked / FRONT_PAGES[package]
         self.root = front_page.parent
         self.front_url = f"{self.url}/{front_page.name}"
 
-    def url_of(self, page: str | Path) -> str:
-        return f"{self.url}/{(self._unpacked / page).relative_to(self.root).as_posix()}"
+    def url_of(self, page: Path) -> str:
+        return f"{self.url}/{page.relative_to(self.root).as_posix()}"
 
     def answer(self, seen: Seen) -> Answer:
         path = self.root / unquote(seen.path).lstrip("/")
