@@ -8,16 +8,17 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from mcp import Client, StdioServerParameters
+import psutil
 
 from tests.standins.web import eventually
 
 COMMAND = [sys.executable, "-m", "internet_search"]
 _OFFLINE = str(Path(__file__).parent / "offline")
+_INHERITED = ("COVERAGE", "HOME", "PATH", "SYSTEMROOT", "USERPROFILE", "TEMP")
 
 
 def environment(settings):
-    inherited = {name: value for name, value in os.environ.items() if name.startswith(("COVERAGE", "HOME", "PATH"))}
+    inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
     return (
         inherited
         | {"PYTHONPATH": _OFFLINE, "INTERNET_SEARCH_PASSAGE_MODEL": "off", "INTERNET_SEARCH_BROWSER": "off"}
@@ -26,7 +27,16 @@ def environment(settings):
 
 
 def stdio_client(env, command=(*COMMAND, "serve")):
+    from mcp import Client, StdioServerParameters
+
     return Client(StdioServerParameters(command=str(command[0]), args=list(command[1:]), env=env))
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def free_port():

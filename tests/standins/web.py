@@ -1,9 +1,10 @@
 """A web server on loopback that can misbehave in the ways real ones do."""
 
 import json
-import select
+import selectors
 import socket
 import struct
+import sys
 import threading
 import time
 from collections import deque
@@ -46,7 +47,8 @@ class Answer:
 
 
 HANG = Answer(delay=120)
-RESET = Answer(raw=lambda peer: peer.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)))
+_NO_LINGERING = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+RESET = Answer(raw=lambda peer: peer.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGERING))
 
 
 def redirect(location, status=302, **headers):
@@ -94,9 +96,9 @@ class _Handler(BaseHTTPRequestHandler):
     do_POST = do_HEAD = do_GET  # noqa: N815
 
     def _client_leaves_within(self, seconds):
-        poll = select.poll()
-        poll.register(self.connection, select.POLLIN)
-        return poll.poll(seconds * 1000)
+        with selectors.DefaultSelector() as selector:
+            selector.register(self.connection, selectors.EVENT_READ)
+            return selector.select(seconds)
 
     def _send(self, answer):
         if answer.raw:
@@ -119,6 +121,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 class WebServer(ThreadingHTTPServer):
     request_queue_size = 512
+    _is_closing = False
 
     def __init__(self, tls=None, remembered=None, host="127.0.0.1"):
         super().__init__((host, 0), _Handler, bind_and_activate=False)
@@ -130,7 +133,14 @@ class WebServer(ThreadingHTTPServer):
         self.url = f"http{'s' if tls else ''}://{host}:{self.port}"
         self.seen = deque(maxlen=remembered)
         self.routes = {}
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        self._accepting = threading.Thread(target=self._accept_until_closed, daemon=True)
+        self._accepting.start()
+
+    def _accept_until_closed(self):
+        """`serve_forever` would poll, which costs every test the time of its last wait."""
+        while not self._is_closing:
+            with suppress(OSError):
+                self.process_request(*self.get_request())
 
     def serve(self, path, *answers):
         """Give the answers in turn, and the last one from then on. An answer may be a function of the request."""
@@ -149,6 +159,12 @@ class WebServer(ThreadingHTTPServer):
 
     def handle_error(self, request, client_address):
         """Clients here hang up and refuse certificates on purpose."""
+
+    def shutdown(self):
+        self._is_closing = True
+        with suppress(OSError), socket.socket() as waker:
+            waker.connect(self.socket.getsockname())
+        self._accepting.join()
 
     def __exit__(self, *_):
         self.shutdown()
