@@ -43,7 +43,8 @@ class SocketWatch:
     def watch(self, watched: socket.socket) -> None:
         self.release()
         with self._lock:
-            self._duplicate = socket.socket(fileno=socket.dup(watched.fileno()))
+            # Windows cannot tell the family of a socket that is not yet connected, and shutting down needs none.
+            self._duplicate = socket.socket(socket.AF_INET, socket.SOCK_STREAM, 0, socket.dup(watched.fileno()))
         self.deadline.on_stop(self._interrupt)
         self.deadline.check()
 

@@ -49,14 +49,15 @@ def serve_http(
 def _listen(host: str, port: int, *, may_be_public: bool) -> socket.socket:
     try:
         answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, _, protocol, _, address = min(answers, key=lambda answer: answer[0] != socket.AF_INET)
+        family, *_, address = min(answers, key=lambda answer: answer[0] != socket.AF_INET)
         if not (may_be_public or ipaddress.ip_address(address[0]).is_loopback):
             raise ValidationError(
                 f"Anyone who can reach {host} could use this server. Set {PREFIX}MCP_AUTH_TOKEN, "
                 "or pass --allow-unauthenticated if that is meant."
             )
         # asyncio turns Nagle's delay off only on sockets that name their protocol.
-        return socket.socket(family, proto=protocol, fileno=socket.create_server(address, family=family).detach())
+        listener = socket.create_server(address, family=family)
+        return socket.socket(family, proto=socket.IPPROTO_TCP, fileno=listener.detach())
     except (OSError, UnicodeError) as error:
         raise ValidationError(f"Cannot listen on --host {host} --port {port}: {error}.") from None
 

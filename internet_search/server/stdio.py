@@ -5,9 +5,10 @@ import json
 import os
 import signal
 import sys
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, redirect_stdout
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, redirect_stdout, suppress
 from typing import Any, Self
 
 import mcp_types
@@ -18,6 +19,7 @@ from pydantic import ValidationError
 from internet_search.server.service import Service
 
 _CHUNK_BYTES = 65_536
+_MAX_UNWRITTEN_MESSAGES = 256
 
 
 def serve_stdio(service: Service) -> None:
@@ -29,7 +31,7 @@ def serve_stdio(service: Service) -> None:
 
 async def _serve(service: Service, stdout: Any) -> None:
     server = service.server("stdio")
-    stdin: Any = _stdin_lines()
+    stdin: Any = _lines(_take_stdin(), stdout.wait_for_room)
     async with stdio_server(stdin, stdout) as (incoming, outgoing):
         # A stray print that stayed in the buffer would reach the client at exit.
         with redirect_stdout(sys.stderr):
@@ -38,18 +40,27 @@ async def _serve(service: Service, stdout: Any) -> None:
             )
 
 
-async def _stdin_lines() -> AsyncIterator[str]:
+def _take_stdin() -> int:
+    """Moves it to another descriptor. On Windows, loading NumPy would wait for as long as a thread reads number 0."""
+    descriptor = os.dup(0)
+    with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), 0)
+    return descriptor
+
+
+async def _lines(descriptor: int, wait_for_room: Callable[[], Awaitable[None]]) -> AsyncIterator[str]:
     """Takes all waiting lines in one trip to a thread.
 
     The SDK makes a trip for each line. Under load, calls then wait in the pipe, where they cannot be refused.
     """
     unfinished = bytearray()
-    while chunk := await asyncio.to_thread(os.read, 0, _CHUNK_BYTES):
+    while chunk := await asyncio.to_thread(os.read, descriptor, _CHUNK_BYTES):
         *lines, rest = chunk.split(b"\n")
         for line in lines:
             yield (unfinished + line).decode(errors="replace")
             unfinished.clear()
         unfinished += rest
+        await wait_for_room()
     yield unfinished.decode(errors="replace")
 
 
@@ -61,9 +72,16 @@ class _Stdout:
         self._descriptor = os.dup(1)
         os.dup2(2, 1)
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="internet-search-stdout")
+        self._writes: deque[Future[None]] = deque()
 
     async def write(self, message: str) -> None:
-        self._writer.submit(self._write_all, memoryview(message.encode()))
+        self._writes.append(self._writer.submit(self._write_all, memoryview(message.encode())))
+
+    async def wait_for_room(self) -> None:
+        """A client that has stopped reading must stop calling too, or its answers would fill the memory."""
+        while len(self._writes) > _MAX_UNWRITTEN_MESSAGES:
+            if not (oldest := self._writes.popleft()).done():
+                await asyncio.wrap_future(oldest)
 
     async def flush(self) -> None:
         """The thread writes each message as soon as it can."""
@@ -72,8 +90,9 @@ class _Stdout:
         self._writer.shutdown()
 
     def _write_all(self, data: memoryview) -> None:
-        while data:
-            data = data[os.write(self._descriptor, data) :]
+        with suppress(OSError):
+            while data:
+                data = data[os.write(self._descriptor, data) :]
 
 
 class _AnswersBrokenJson:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from tests.standins import markup
 from tests.standins.engines import BRAVE_KEY
 from tests.standins.processes import COMMAND, environment, log_lines, stdio_client
-from tests.standins.web import HANG, Answer, eventually, plain, redirect
+from tests.standins.web import HANG, Answer, article, eventually, plain, redirect
 
 
 class Server(subprocess.Popen):
@@ -85,6 +86,34 @@ def test_calls_go_on_while_nobody_reads_the_log(settings, site):
         assert (texts, server.wait(30)) == ({"words"}, 0)
 
 
+def test_the_server_stops_reading_while_the_client_does_and_loses_no_answer(settings):
+    # The padding makes few calls fill a pipe, in both directions.
+    ids, sent = [f"{number:01000}" for number in range(1500)], []
+
+    def call():
+        for each in ids:
+            server.send("ping", {}, id=each)
+            sent.append(each)
+
+    with Server(environment(settings)) as server:
+        server.stdout.readline()
+        calling = threading.Thread(target=call)
+        calling.start()
+        sent_before = -1
+        while len(sent) > sent_before:
+            sent_before = len(sent)
+            calling.join(1)
+        answered = [json.loads(server.stdout.readline())["id"] for _ in ids]
+        calling.join()
+    assert sent_before < 1000
+    assert sorted(answered) == ids
+
+
+def test_the_first_html_page_needs_no_second_message(settings, site):
+    with Server(environment(settings | {"fetch_timeout": 60})) as server:
+        assert "Plain words" in server.call("fetch_page", url=site.serve("/", article()))["text"]
+
+
 def test_the_steps_of_a_call_are_logged_under_its_request_id(settings, site, tmp_path):
     url = site.serve("/", redirect(site.serve("/busy", Answer(status=503), plain("words"))))
     with Server(environment(settings | {"log_level": "debug", "log_file": tmp_path / "log"})) as server:
@@ -147,4 +176,4 @@ async def test_progress_is_reported_and_no_secret_is_logged(settings, engines, s
         "search_internet",
     ]
     assert "DeprecationWarning" in lines[2]["event"]
-    assert not [secret for secret in ("hunter2", BRAVE_KEY) if secret in log_file.read_text()]
+    assert not [secret for secret in ("hunter2", BRAVE_KEY) if secret in log_file.read_text(encoding="utf-8")]
