@@ -1,6 +1,7 @@
 """Workers start on demand, are killed when they must be, and never outlive their parent."""
 
 import logging
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,7 @@ from internet_search.concurrency.processes.messages import Message
 from internet_search.concurrency.processes.pool import ProcessPool
 from internet_search.errors import DeadlineError, UnsupportedContentError
 from tests.standins import hostile
-from tests.standins.processes import environment
+from tests.standins.processes import environment, has_ended
 from tests.standins.web import eventually
 
 PATIENCE = 120
@@ -31,16 +32,9 @@ def run(pool, deadline=None, host="a.test", **fields):
     return pool.run(Message(fields, [b"\n\0data"]), deadline or Deadline(PATIENCE), host)
 
 
-def has_ended(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 def pid_in(path):
     assert eventually(path.exists, PATIENCE)
-    return int(path.read_text())
+    return int(path.read_text(encoding="ascii"))
 
 
 def test_a_worker_is_reused_and_gets_no_secrets(pool, monkeypatch):
@@ -49,7 +43,7 @@ def test_a_worker_is_reused_and_gets_no_secrets(pool, monkeypatch):
     assert (first.parts, first.fields["pid"]) == ([b"\n\0data"], second.fields["pid"])
     assert "BRAVE_API_KEY" not in first.fields["variables"]
     pool.close()
-    assert has_ended(first.fields["pid"])
+    assert eventually(lambda: has_ended(first.fields["pid"]), 10)
 
 
 def test_a_crash_fails_one_job_and_is_logged(pool, caplog):
@@ -66,7 +60,22 @@ def test_a_worker_is_killed_at_the_deadline_or_when_its_call_is_cancelled(pool, 
         call = threads.submit(run, pool, deadline, hang=str(tmp_path / "pid"))
         pid = pid_in(tmp_path / "pid")
     assert "cancelled" in str(call.exception())
-    assert has_ended(pid)
+    assert eventually(lambda: has_ended(pid), 10)
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "killed"])
+def test_a_program_that_a_worker_started_ends_with_it(ending, pool, tmp_path):
+    worker = psutil.Process(run(pool).fields["pid"])
+    with ThreadPoolExecutor() as threads, Deadline(PATIENCE) as deadline:
+        threads.submit(run, pool, deadline, start_a_program=True, hang=str(tmp_path / "pid"))
+        program = pid_in(tmp_path / "pid")
+        deadline.stop() if ending == "cancelled" else worker.kill()
+        assert eventually(lambda: has_ended(program), 30)
+
+
+def test_a_worker_that_has_grown_is_replaced(pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "_MAX_IDLE_BYTES", 12_000_000)
+    assert run(pool).fields["pid"] != run(pool).fields["pid"]
 
 
 def test_the_largest_worker_is_killed_when_all_together_pass_the_budget(pool, tmp_path, monkeypatch):
@@ -75,7 +84,7 @@ def test_the_largest_worker_is_killed_when_all_together_pass_the_budget(pool, tm
         large = threads.submit(run, pool, deadline, hold_bytes=180_000_000, hang=str(tmp_path / "large"))
         pid_in(tmp_path / "large")
         threads.submit(run, pool, deadline, "b.test", hold_bytes=60_000_000, hang=str(tmp_path / "small"))
-        assert "more memory than is allowed" in str(large.exception())
+        assert "more memory than is allowed" in str(large.exception(30))
         assert not has_ended(pid_in(tmp_path / "small"))
 
 
@@ -92,19 +101,22 @@ def test_a_short_job_goes_only_to_a_worker_that_is_ready(pool):
     assert eventually(lambda: pool.run_if_idle(job, Deadline(PATIENCE)), PATIENCE)
 
 
-def test_a_busy_worker_does_not_outlive_a_killed_parent(tmp_path):
+@pytest.mark.parametrize("start_a_program", [False, True])
+def test_a_busy_worker_does_not_outlive_a_killed_parent(start_a_program, tmp_path):
+    job = {"hang": str(tmp_path / "pid"), "start_a_program": start_a_program}
     script = f"""
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.processes.messages import Message
 from internet_search.concurrency.processes.pool import ProcessPool
-ProcessPool("tests.concurrency.jobs").run(Message({{"hang": "{tmp_path / "pid"}"}}), Deadline(600), "a.test")
+ProcessPool("tests.concurrency.jobs").run(Message({job}), Deadline(600), "a.test")
 """
     with subprocess.Popen([sys.executable, "-c", script]) as parent:
         pid = pid_in(tmp_path / "pid")
         parent.kill()
-    assert eventually(lambda: has_ended(pid), PATIENCE)
+    assert eventually(lambda: has_ended(pid), 30)
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
 def test_a_script_needs_no_main_guard_and_goes_on_after_a_fork(settings, site, tmp_path):
     url = site.serve("/", hostile.pdf_of_lines(1))
     (tmp_path / "script.py").write_text(f"""
@@ -127,10 +139,8 @@ read("again")
     assert printed.splitlines() == [f"{who} High tide. 5" for who in ("parent", "child", "again")]
 
 
-@pytest.mark.parametrize(("name", "value"), [("frozen", True), ("executable", "/no/such/python"), ("path", [])])
-def test_without_a_python_to_start_pages_are_read_in_the_thread_and_that_is_logged_once(
-    name, value, monkeypatch, caplog
-):
+@pytest.mark.parametrize(("name", "value"), [("frozen", True), ("executable", "/opt/editor"), ("orig_argv", [])])
+def test_a_frozen_or_embedded_program_reads_in_the_thread_and_that_is_logged_once(name, value, monkeypatch, caplog):
     with (
         closing(ProcessPool("no_such_module")) as pool,
         caplog.at_level(logging.WARNING),
@@ -144,3 +154,43 @@ def test_without_a_python_to_start_pages_are_read_in_the_thread_and_that_is_logg
 def test_a_frozen_program_reads_a_pdf(web, site, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     assert web.fetch_page(site.serve("/", hostile.pdf_of_lines(1))).text.endswith("High tide.")
+
+
+@pytest.fixture
+def read_pdf(make_client, site):
+    web, url = make_client(fetch_timeout=PATIENCE), site.serve("/", hostile.pdf_of_lines(1))
+    return lambda: web.fetch_page(url)
+
+
+@pytest.mark.parametrize(
+    ("start_up", "words"),
+    [
+        ("import os; os._exit(1)", "did not start"),
+        ("import os; os.kill(os.getpid(), 9)", "did not start"),
+        ("import internet_search.core.version as on_disk; on_disk.__version__ = '99.0'", "99.0 was installed"),
+    ],
+    ids=["fails", "is killed", "was upgraded"],
+)
+def test_a_worker_that_cannot_be_used_fails_one_call_and_says_why(start_up, words, read_pdf, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(start_up, encoding="utf-8")
+    with monkeypatch.context() as patch:
+        patch.syspath_prepend(tmp_path)
+        pages = [read_pdf(), read_pdf()]
+    assert [(page.text, words in page.error, "restart" in page.error.lower()) for page in pages] == [
+        ("", True, True)
+    ] * 2
+    assert read_pdf().text.endswith("High tide.")
+
+
+def test_no_document_is_read_in_the_server_when_its_python_has_been_removed(read_pdf, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/no/such/python")
+    assert "did not start" in read_pdf().error
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows removes no working folder")
+def test_a_document_is_read_after_the_working_folder_was_removed(web, tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    monkeypatch.setattr(sys, "path", ["", *sys.path])
+    (tmp_path / "gone").rmdir()
+    assert web.read(rb"{\rtf1\ansi High tide.\par}", timeout=PATIENCE).text == "High tide."

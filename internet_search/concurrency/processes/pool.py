@@ -24,7 +24,10 @@ _MAX_IDLE_BYTES = 120_000_000
 
 
 class ProcessPool:
-    """Each `run` method returns `None` if no worker took the job, and the caller then does it in its own thread."""
+    """Each `run` method returns `None` if no worker took the job, and the caller then does it in its own thread.
+
+    `run` does so only in a frozen or embedded program. Elsewhere a worker that does not start fails its one job.
+    """
 
     def __init__(self, module: str) -> None:
         self._module = module
@@ -88,9 +91,9 @@ class ProcessPool:
             return None
 
     def _exchange(self, worker: Worker, job: Message, deadline: Deadline) -> Message:
-        self._begin(worker, deadline)
         answered = False
         try:
+            self._begin(worker, deadline)
             reply = worker.exchange(job, deadline)
             answered = True
             return reply
@@ -109,8 +112,8 @@ class ProcessPool:
                 self._changed.notify()
             self._busy[worker] = deadline
             if not self._is_watching:
-                self._is_watching = True
                 threading.Thread(target=self._watch, name="internet-search-worker-watch", daemon=True).start()
+                self._is_watching = True
 
     def _end(self, worker: Worker, *, is_reusable: bool) -> None:
         with self._changed:
