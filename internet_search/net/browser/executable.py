@@ -1,10 +1,9 @@
 """Finds the browser to run, and says what to do when there is none."""
 
-import os
-import shutil
 from importlib.util import find_spec
 
 from internet_search.config.settings import PREFIX
+from internet_search.core.programs import find_program, named_program
 from internet_search.core.text import one_line
 from internet_search.errors import UnsupportedContentError
 
@@ -20,6 +19,9 @@ _USUAL_PLACES = (
     r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
     r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
+    # Some MCP clients pass on neither of the variables for programs.
+    r"%SystemDrive%\Program Files\Google\Chrome\Application\chrome.exe",
+    r"%SystemDrive%\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
 
 
@@ -37,8 +39,7 @@ def find_executable(setting: str | None) -> str | None:
         raise NoBrowserError(f"The browser is switched off by {PREFIX}BROWSER.")
     if not find_spec("playwright"):
         raise NoBrowserError("To read such pages, run pip install playwright, and install Chrome, Edge or Chromium.")
-    places = [os.path.expanduser(setting)] if setting else map(os.path.expandvars, _USUAL_PLACES)  # noqa: PTH111
-    path = next(filter(None, map(shutil.which, places)), None)
+    path = named_program(setting) if setting else find_program(*_USUAL_PLACES)
     if setting and not path:
         raise BrokenBrowserError(f"{PREFIX}BROWSER names {one_line(setting, 200)}, which is not a program.")
     return path
