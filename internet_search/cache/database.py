@@ -17,9 +17,19 @@ from internet_search.cache.store import StoreError
 _BUSY_SECONDS = 0.25
 _LOCK_SECONDS = 1.0
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_UNREMOVABLE = "its file is damaged and cannot be removed; stop any other program that has it open"
 
 
 class Table(SQLiteDict):
+    def __init__(self, path: Path, setup: str) -> None:
+        try:
+            super().__init__(path, "entries", serializer=None, wal=True, fast_save=True, timeout=_BUSY_SECONDS)
+            with self.connection() as connection:
+                connection.executescript(f"PRAGMA cache_size = -256; PRAGMA temp_store = MEMORY; {setup}")
+        except (sqlite3.Error, UnicodeDecodeError):
+            self.close()  # type: ignore[no-untyped-call]
+            raise
+
     @contextmanager
     def _acquire_sqlite_lock(self) -> Iterator[None]:
         """Replaces the library's method, which waits for its lock for ever and hides a failed write."""
@@ -45,11 +55,7 @@ class _Connection:
                 wait=wait_random(0.01, 0.05),
                 reraise=True,
             )
-            options = {"serializer": None, "wal": True, "fast_save": True, "timeout": _BUSY_SECONDS}
-            table = opening(Table, self._path, "entries", **options)
-            with table.connection() as connection:
-                connection.executescript(f"PRAGMA cache_size = -256; PRAGMA temp_store = MEMORY; {self._setup}")
-            self._table = table
+            self._table = opening(Table, self._path, self._setup)
         return self._table
 
     def close(self) -> None:
@@ -70,6 +76,7 @@ class Database:
         self._writer = _Connection(path, writer_setup)
         self._reopening = threading.Lock()
         self._opened_inode: int | None = None
+        self._is_damaged = False
         if hasattr(os, "register_at_fork"):
             _close_before_forks(weakref.ref(self))
 
@@ -87,12 +94,12 @@ class Database:
 
     @contextmanager
     def _using(self, connection: _Connection) -> Iterator[Table]:
-        with _translated():
+        with _translated(), self._removing_if_damaged():
             if not self._is_current():
                 with _held(self._reopening):
                     if not self._is_current():
                         self._reopen()
-            with _held(connection.lock), self._removing_if_damaged():
+            with _held(connection.lock), self._noting_damage():
                 yield connection.table()
 
     def _is_current(self) -> bool:
@@ -102,36 +109,57 @@ class Database:
         return False
 
     def _reopen(self) -> None:
+        with self._all_closed():
+            if Path(f"{self._path}-shm").exists() and not self._path.exists():
+                with suppress(OSError):
+                    self._remove("-wal", "-shm")
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, 0o600))
+            self._opened_inode, self._is_damaged = self._path.stat().st_ino, False
+            # The first connection makes the table, so that the others do not compete to.
+            with self._noting_damage():
+                self._readers[0].table()
+
+    @contextmanager
+    def _all_closed(self) -> Iterator[None]:
         connections = (*self._readers, self._writer)
         with ExitStack() as locks:
             for connection in connections:
                 locks.enter_context(_held(connection.lock))
             for connection in connections:
                 connection.close()
-            if Path(f"{self._path}-shm").exists() and not self._path.exists():
-                self._remove("-wal", "-shm")
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with suppress(FileExistsError):
-                os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, 0o600))
-            self._opened_inode = self._path.stat().st_ino
-            # The first connection makes the table, so that the others do not compete to.
-            with self._removing_if_damaged():
-                self._readers[0].table()
+            yield
 
     @contextmanager
-    def _removing_if_damaged(self) -> Iterator[None]:
+    def _noting_damage(self) -> Iterator[None]:
+        """Runs under a connection's lock, so that the note is about the file that is open now."""
         try:
             yield
         except (sqlite3.Error, UnicodeDecodeError) as error:
             # SQLite quotes a damaged schema in its message, which Python then fails to decode.
-            if (_code(error) in _DAMAGE or isinstance(error, UnicodeDecodeError)) and self._is_current():
-                self._remove("-wal", "-shm", "")
+            self._is_damaged |= _code(error) in _DAMAGE or isinstance(error, UnicodeDecodeError)
+            raise
+
+    @contextmanager
+    def _removing_if_damaged(self) -> Iterator[None]:
+        """Windows removes no file that is open, so the last process to meet the damage is the one that succeeds."""
+        try:
+            yield
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            with _held(self._reopening):
+                if self._is_damaged and self._is_current():
+                    with self._all_closed():
+                        self._opened_inode = None
+                        try:
+                            self._remove("-wal", "-shm", "")
+                        except PermissionError:
+                            raise StoreError(_UNREMOVABLE) from error
             raise
 
     def _remove(self, *suffixes: str) -> None:
         for suffix in suffixes:
-            with suppress(OSError):
-                Path(f"{self._path}{suffix}").unlink()
+            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
 
 
 def _close_before_forks(reference: "weakref.ref[Database]") -> None:

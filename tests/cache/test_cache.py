@@ -8,7 +8,7 @@ import sys
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
 from itertools import product
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 from internet_search.cache.memory import MemoryStore
 from internet_search.cache.sqlite import FILE_NAME, SQLiteStore
-from internet_search.cache.store import Blob, EntryKind, Limits
+from internet_search.cache.store import Blob, EntryKind, Limits, StoreError
 from tests.standins import markup
 from tests.standins.engines import BRAVE_KEY
 from tests.standins.processes import environment
@@ -51,7 +51,8 @@ def test_answers_and_pages_survive_a_restart_in_a_private_file(engines, echo, si
     second = make_client().search("  tea "), make_client().fetch_page(echo(1) + "#part")
     assert [each.cached for each in (*first, *second)] == [False, False, True, True]
     assert (second[0].results, len(engines.seen), len(site.seen)) == (first[0].results, 1, 1)
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / FILE_NAME)] == [0o700, 0o600]
+    if sys.platform != "win32":
+        assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / FILE_NAME)] == [0o700, 0o600]
 
 
 def test_more_results_or_the_next_ones_reuse_the_engines_reply(engines, web):
@@ -189,6 +190,16 @@ def test_a_ruined_file_is_replaced(echo, make_client, folder):
     assert make_client().fetch_page(echo(1)).cached
 
 
+def test_a_ruined_file_that_another_program_holds_is_replaced_or_that_is_said(folder):
+    folder.mkdir()
+    (folder / FILE_NAME).write_bytes(b"not a database" * 999)
+    refusal = pytest.raises(StoreError, match="has it open") if sys.platform == "win32" else nullcontext()
+    with closing(SQLiteStore(folder, Limits(9, 10**6))) as store:
+        with (folder / FILE_NAME).open("rb"), refusal:
+            store.clear()
+        store.clear()
+
+
 def test_a_locked_file_still_gives_hits_and_memory_takes_the_writes(echo, web, make_client, folder):
     web.fetch_page(echo(1))
     with closing(sqlite3.connect(folder / FILE_NAME)) as other:
@@ -256,7 +267,7 @@ import itertools, os, sys
 from internet_search import InternetSearch
 web = InternetSearch()
 for number in itertools.takewhile(lambda _: not os.path.exists(sys.argv[2]), itertools.count()):
-    word = f"{os.getpid() if number % 2 else 0}x{number}"
+    word = f"{sys.argv[3] if number % 2 else 0}x{number}"
     assert web.fetch_page(f"{sys.argv[1]}?n={word}&times=20000").raise_for_error().text.startswith(word * 9)
     assert web.search(word, engines="brave").raise_for_error().results[0].title.startswith(word)
 """
@@ -264,12 +275,13 @@ for number in itertools.takewhile(lambda _: not os.path.exists(sys.argv[2]), ite
 
 def test_four_processes_outlive_a_kill_and_a_corrupted_file(site, echo, settings, folder, tmp_path):
     command = [sys.executable, "-c", WORKER, f"{site.url}/echo", tmp_path / "stop"]
-    workers = [subprocess.Popen(command, env=environment(settings | {"brave_rate": 5000})) for _ in range(4)]
+    env = environment(settings | {"brave_rate": 5000})
+    workers = [subprocess.Popen([*command, name], env=env) for name in "1234"]
 
     def wait_for_work(processes):
         site.seen.clear()
-        pids = [f"={process.pid}x" for process in processes]
-        assert eventually(lambda: all(sum(pid in seen.target for seen in list(site.seen)) > 9 for pid in pids), 60)
+        names = [f"={process.args[-1]}x" for process in processes]
+        assert eventually(lambda: all(sum(name in seen.target for seen in list(site.seen)) > 9 for name in names), 60)
 
     try:
         wait_for_work(workers)
@@ -282,7 +294,7 @@ def test_four_processes_outlive_a_kill_and_a_corrupted_file(site, echo, settings
         wait_for_work(workers[1:])
     finally:
         (tmp_path / "stop").touch()
-    assert [worker.wait(30) for worker in workers] == [-9, 0, 0, 0]
+    assert [worker.wait(30) for worker in workers][1:] == [0, 0, 0]
 
 
 def test_replicas_share_answers_and_health_and_outlive_a_restart_of_redis(redis, engines, echo, make_client, caplog):
