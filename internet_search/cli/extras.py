@@ -1,13 +1,11 @@
 """Finds out, for the doctor, which of the package's extras are installed and working. Nothing is downloaded."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NamedTuple
 
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.fetch.passage_model import INSTALL_ADVICE, ModelError, PassageModel, missing_packages
 from internet_search.net.browser.browser import check_browser
-from internet_search.net.impersonate import impersonated_browser
 
 
 class ExtraState(NamedTuple):
@@ -21,7 +19,6 @@ def check_extras(settings: Settings) -> list[ExtraState]:
     return [
         ExtraState("semantic", *_semantic(settings)),
         ExtraState("browser", *_browser(settings)),
-        ExtraState("impersonate", *_impersonate()),
         ExtraState("redis", *_redis()),
     ]
 
@@ -46,14 +43,6 @@ def _browser(settings: Settings) -> tuple[str, str]:
     state, detail = check_browser(settings)
     absent = "off" if settings.browser == "off" else "missing"
     return {"working": "ok", "absent": absent, "broken": "broken"}[state], detail
-
-
-def _impersonate() -> tuple[str, str]:
-    if browser := impersonated_browser():
-        return "ok", f"Scraped engines see the TLS handshake of {browser}."
-    if find_spec("curl_cffi"):
-        return "broken", "curl_cffi cannot be loaded. Run: pip install --force-reinstall curl_cffi"
-    return "missing", "Scraped engines see Python's TLS handshake. For a browser's: pip install curl_cffi"
 
 
 def _redis() -> tuple[str, str]:

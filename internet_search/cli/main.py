@@ -10,10 +10,12 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from internet_search.cli.clients import CLIENTS, configuration
+from internet_search.cli.clients import CLIENTS, configuration, write_new_file
 from internet_search.cli.options import (
     BadUsage,
     CommandWithWords,
+    Group,
+    UserPath,
     flag_for,
     given,
     json_option,
@@ -62,7 +64,7 @@ def _client(activity: str) -> Iterator["InternetSearch"]:
         yield web
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(__version__, prog_name="internet-search")
 def main() -> None:
     """Search the web and read pages as Markdown, with no API key.
@@ -146,7 +148,7 @@ def fetch(urls: tuple[str, ...], output: IO[bytes] | None, as_json: bool, **argu
 
 
 @main.command(cls=CommandWithWords)
-@click.argument("file", type=click.Path(allow_dash=True))
+@click.argument("file", type=UserPath(allow_dash=True))
 @options_for(READ_ARGUMENTS)
 @output_option
 @json_option
@@ -241,22 +243,26 @@ def serve(transport: str, host: str, port: int, allow_unauthenticated: bool) -> 
 
 @main.command(epilog=f"Clients: {', '.join(CLIENTS)}")
 @click.argument("client", nargs=-1, required=True)
-def config(client: tuple[str, ...]) -> None:
+@click.option("--output", "-o", type=UserPath(path_type=Path), metavar="FILE", help="Write it to this new file.")
+def config(client: tuple[str, ...], output: Path | None) -> None:
     """Print the configuration that adds this installation to an MCP client.
 
-    Example: internet-search config claude-code > .mcp.json
+    Example: internet-search config claude-code --output .mcp.json
     """
     with _running():
         block, place = configuration(" ".join(client))
-    click.echo(f"Add this to {place}:", err=True)
-    click.echo(block)
+        if output:
+            write_new_file(output, block)
+    click.echo(f"Wrote {output}. The client reads {place}." if output else f"Add this to {place}:", err=True)
+    if not output:
+        click.echo(block)
 
 
 @main.command()
 @click.option("--query", default="rust programming", show_default=True, help="What to search for.")
 @click.option(
     "--save-replies",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=UserPath(file_okay=False, path_type=Path),
     metavar="FOLDER",
     help="Save the replies that could not be understood, for a report.",
 )

@@ -1,5 +1,7 @@
 """Makes a command's options from the definitions of the library's arguments."""
 
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise, takewhile
 from typing import Any
@@ -33,11 +35,29 @@ _HELP = {
     "timeout": "Seconds for the whole call.",
 }
 
+
+class _InHome(click.ParamType):
+    """Windows' shells leave `~` to the program. A name such as Word's `~$report.docx` stays as it is."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(value, str) and re.match(r"~($|[/\\])", value):
+            value = os.path.expanduser(value)  # noqa: PTH111
+        return super().convert(value, param, ctx)
+
+
+class UserPath(_InHome, click.Path):
+    pass
+
+
+class UserFile(_InHome, click.File):
+    pass
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 output_option = click.option(
     "--output",
     "-o",
-    type=click.File("wb", lazy=True),
+    type=UserFile("wb", lazy=True),
     metavar="FILE",
     help="Write the text, or the picture of --view image, to this file.",
 )
@@ -47,7 +67,17 @@ class BadUsage(click.ClickException):
     exit_code = 2
 
 
-class CommandWithWords(click.Command):
+class Command(click.Command):
+    def main(self, *args: Any, **options: Any) -> Any:
+        """On Windows, Click would turn `*.csv` and `%APPDATA%` in a query into private names, even within quotes."""
+        return super().main(*args, windows_expand_args=False, **options)
+
+
+class Group(Command, click.Group):
+    command_class = Command
+
+
+class CommandWithWords(Command):
     """A command whose positional arguments are free text."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -125,15 +125,53 @@ def test_config_gives_a_block_with_an_absolute_command(client, run):
     server = block[keys.get(client, "mcpServers")]["internet-search"]
     program, *arguments = server["command"] if client == "opencode" else [server["command"], *server["args"]]
     assert (Path(program).is_absolute(), Path(program).exists(), arguments[-1]) == (True, True, "serve")
-    limit = server.get("env", {}).get("INTERNET_SEARCH_MCP_MAX_RESULT_BYTES")
-    assert limit == ("70000" if client == "claude-code" else None)
+    assert not server.get("env")
+
+
+@pytest.mark.parametrize(("client", "parse"), [("cursor", json.loads), ("codex", tomllib.loads)])
+def test_config_prints_only_ascii_whatever_the_path(client, parse, run, tmp_path, monkeypatch):
+    python = str(tmp_path / "José 李𠮷" / "python")
+    monkeypatch.setattr("sysconfig.get_path", lambda name: str(tmp_path))
+    monkeypatch.setattr("sys.executable", python)
+    printed = run("config", client).stdout
+    (servers,) = parse(printed).values()
+    assert (printed.isascii(), servers["internet-search"]["command"]) == (True, python)
+
+
+def test_config_writes_a_new_file_and_replaces_none(run, tmp_path):
+    path = tmp_path / ".vscode" / "mcp.json"
+    written, refused = run("config", "vscode", "--output", str(path)), run("config", "zed", "--output", str(path))
+    assert (written.exit_code, written.stdout, refused.exit_code, "add the block" in refused.stderr) == (0, "", 2, True)
+    assert path.read_text(encoding="utf-8") == run("config", "vscode").stdout
+
+
+def test_config_names_the_file_of_windsurf_under_both_its_names(run):
+    place = run("config", "windsurf").stderr.replace("\\", "/")
+    assert ("windsurf/mcp_config.json" in place, "devin/mcp_config.json" in place) == (True, True)
+
+
+def test_a_query_reaches_the_engine_as_it_was_typed(settings, engines, tmp_path):
+    (tmp_path / "salaries.csv").touch()
+    words = ["*.csv", "%PRIVATE%", "$PRIVATE", "~"]
+    env = environment(settings) | {"PRIVATE": "secret"}
+    subprocess.run([*COMMAND, "search", *words, "--engines", "brave"], env=env, cwd=tmp_path, capture_output=True)
+    assert engines.seen[0].params["q"] == " ".join(words)
+
+
+def test_a_files_name_may_begin_with_the_home_folder(run, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~root").write_text("words", encoding="utf-8")
+    run("read", "~root", "--output", "~/copy")
+    assert run("read", "~/copy").stdout == "words\n"
 
 
 @pytest.mark.parametrize("name", ["", "research", "search", "fetch", "read", "serve", "config"])
 def test_the_examples_in_the_help_are_valid_commands(name, run):
     examples = re.findall(r"internet-search ([a-z].*)", run(*name.split(), "--help").stdout)
     assert examples
-    for command, *arguments in (shlex.split(example.partition(" > ")[0]) for example in examples):
+    for command, *arguments in map(shlex.split, examples):
         main.commands[command].make_context(command, arguments)
 
 

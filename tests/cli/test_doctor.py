@@ -5,7 +5,6 @@ import threading
 import pytest
 
 from internet_search.config.engine_registry import DEFAULT_ORDERS
-from internet_search.net.impersonate import impersonated_browser
 from tests.standins import markup, vendors
 from tests.standins.web import HANG, Answer
 
@@ -95,30 +94,26 @@ def extras(run):
         report = json.loads(run("doctor", "--json", search_engines="wikipedia", **changes).stdout)
         return {row["extra"]: f"{row['outcome']}: {row['detail']}" for row in report["extras"]}
 
-    impersonated_browser.cache_clear()
-    yield check
-    impersonated_browser.cache_clear()
+    return check
 
 
 def test_extras_that_work_or_are_switched_off(extras):
     outcomes = {name: state.partition(":")[0] for name, state in extras(passage_model="off", browser="off").items()}
-    assert outcomes == {"semantic": "off", "browser": "off", "impersonate": "ok", "redis": "ok"}
+    assert outcomes == {"semantic": "off", "browser": "off", "redis": "ok"}
 
 
 def test_a_missing_extra_comes_with_the_packages_to_install(extras, monkeypatch):
-    for module in ("onnxruntime", "curl_cffi", "curl_cffi.requests.impersonate", "redis"):
+    for module in ("onnxruntime", "redis"):
         monkeypatch.setitem(sys.modules, module, None)
     states = extras(passage_model="owner/model")
-    for name, package in {"semantic": "onnxruntime", "impersonate": "curl_cffi", "redis": "redis"}.items():
+    for name, package in {"semantic": "onnxruntime", "redis": "redis"}.items():
         assert (states[name].partition(":")[0], package in states[name].partition("pip install")[2]) == (
             "missing",
             True,
         )
 
 
-def test_an_extra_that_is_installed_but_does_not_work(extras, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "curl_cffi.requests.impersonate", None)
+def test_an_extra_that_is_installed_but_does_not_work(extras, tmp_path):
     states = extras(passage_model=tmp_path)
     assert states["semantic"].startswith("broken: The passage model was not found")
-    assert states["impersonate"].startswith("broken")
     assert "download-model" in extras(passage_model="owner/model")["semantic"]

@@ -1,7 +1,6 @@
 """What the command shows on a terminal."""
 
 import os
-import pty
 import re
 import subprocess
 from contextlib import suppress
@@ -16,8 +15,11 @@ from tests.standins.web import Answer, plain
 
 @pytest.fixture
 def on_a_terminal(settings):
+    if not hasattr(os, "openpty"):
+        pytest.skip("Windows has no pseudo-terminals")
+
     def run(*arguments):
-        terminal, device = pty.openpty()
+        terminal, device = os.openpty()
         env = environment(settings | {"fetch_timeout": 120}) | {"TERM": "xterm", "COLUMNS": "60"}
         with subprocess.Popen([*COMMAND, *arguments], env=env, stdout=device, stderr=device):
             os.close(device)
