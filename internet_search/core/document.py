@@ -42,6 +42,14 @@ class Anchor(NamedTuple):
     end: int
 
 
+class Link(NamedTuple):
+    """`context` is the words around the link, which often say more about its target than `text` does."""
+
+    text: str
+    url: str
+    context: str = ""
+
+
 @dataclass(frozen=True)
 class Document:
     """The whole text of a page in one view and format. Its fields are plain values, for the cache and for pipes."""
@@ -53,10 +61,12 @@ class Document:
     language: str | None = None
     headings: tuple[Heading, ...] = ()
     anchors: tuple[Anchor, ...] = ()
+    # Every link of the page, its menus' too. None unless they were asked for.
+    links: tuple[Link, ...] | None = None
     warnings: tuple[str, ...] = ()
     # Whether the full view has text that this one lacks.
     omits_text: bool = False
-    # Where a page that is only a meta refresh leads.
+    # Where a page that is only a redirect leads.
     redirect: str | None = None
     # For a PDF that has not been read to its end, the index of the first unread page.
     resume_at: int | None = None
@@ -72,6 +82,7 @@ class Document:
         fields["text"] = str(memoryview(data)[end + 1 :], "utf-8")
         fields["headings"] = tuple(map(Heading._make, fields["headings"]))
         fields["anchors"] = tuple(map(Anchor._make, fields["anchors"]))
+        fields["links"] = None if fields["links"] is None else tuple(map(Link._make, fields["links"]))
         fields["warnings"] = tuple(fields["warnings"])
         return cls(**fields)
 

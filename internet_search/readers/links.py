@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from html import unescape
-from typing import NamedTuple
 from urllib.parse import quote, urljoin
 
-from internet_search.core.document import Document
+from internet_search.core.document import Document, Link
 from internet_search.core.markdown import Span, fenced_blocks, plain, with_line_feeds
 from internet_search.core.text import one_line
 from internet_search.core.urls import MAX_URL_CHARS
@@ -34,19 +33,22 @@ _ROUTE = re.compile(r"#!?/\w")
 _CLOSING_PUNCTUATION = ".,;:!?'*"
 
 
-class Link(NamedTuple):
-    text: str
-    url: str
-
-
 def link_list(links: Iterable[Link], base_url: str, *, title: str = "") -> Document:
     """A link that appears twice keeps its first text. One without text is named by its address."""
-    texts: dict[str, str] = {}
-    for link in links:
-        if (url := web_address(link.url, base_url)) and not texts.get(url):
-            texts[url] = one_line(link.text, MAX_TITLE_CHARS)
+    found, texts = resolved(links, base_url), dict[str, str]()
+    for link in found:
+        texts[link.url] = texts.get(link.url) or link.text
     lines = [f"- [{_escaped(text or url)}]({url})" for url, text in texts.items()]
-    return Document("\n".join(lines), title=title, warnings=() if lines else (NO_LINKS_WARNING,))
+    return Document("\n".join(lines), title=title, links=found, warnings=() if lines else (NO_LINKS_WARNING,))
+
+
+def resolved(links: Iterable[Link], base_url: str) -> tuple[Link, ...]:
+    """The distinct links that lead to another web page, with absolute URLs."""
+    return tuple(
+        link._replace(text=one_line(link.text, MAX_TITLE_CHARS), url=url)
+        for link in dict.fromkeys(links)
+        if (url := web_address(link.url, base_url))
+    )
 
 
 def web_address(written: str, base_url: str) -> str:

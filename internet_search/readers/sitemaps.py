@@ -1,9 +1,9 @@
 """Reads XML sitemaps and sitemap indexes."""
 
-from internet_search.core.document import Document, Source
+from internet_search.core.document import Document, Link, Source
 from internet_search.core.text import one_line
 from internet_search.readers.builder import DocumentBuilder
-from internet_search.readers.links import Link, link_list, web_address
+from internet_search.readers.links import link_list, web_address
 from internet_search.readers.loose_xml import XmlElement, parse_xml
 from internet_search.readers.plaintext import text_of
 

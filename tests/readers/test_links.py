@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from internet_search.core.document import Source
-from internet_search.readers.links import Link, link_list
+from internet_search.core.document import Document, Link, Source
+from internet_search.readers.links import link_list
 from internet_search.readers.reader import read
 
 
@@ -53,3 +53,20 @@ def test_a_file_without_links_says_so():
 def test_a_link_is_always_one_line_that_can_be_parsed_back(text, path):
     line = link_list([Link(text, f"https://a.example/{path}")], "").text
     assert re.fullmatch(r"- \[(?:\\.|[^\[\]\\\n])+\]\(https://a\.example/[^\s()]*\)", line)
+
+
+def test_links_are_data_with_the_words_around_them():
+    html = """<nav><p>Go to <a href="/">Home</a> or anywhere else</p></nav>
+        <p>The <a href="/fees">fees</a> rose, and the <a href="/old">fees</a> of old are gone.</p>
+        <ul><li>Moorings<ul><li><a href="/north">North</a></li></ul></li></ul>
+        <dl><dt><a href="/tide">tide</a></dt><dd>Prints the high water.</dd></dl>
+        <table><tr><td><a href="/dredge">dredge</a></td><td>Deepens the channel</td></tr></table>"""
+    document = read(Source("https://quay.example/a", html.encode()), view="links", format="markdown")
+    assert [(link.text, link.context) for link in Document.from_bytes(document.to_bytes()).links] == [
+        ("Home", ""),
+        ("fees", "The fees rose, and the fees of old are gone."),
+        ("fees", "The fees rose, and the fees of old are gone."),
+        ("North", "Moorings North"),
+        ("tide", "tide Prints the high water."),
+        ("dredge", "dredge Deepens the channel"),
+    ]

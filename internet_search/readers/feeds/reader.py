@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from internet_search.core.dates import iso_as_written
-from internet_search.core.document import Document, Source
+from internet_search.core.document import Document, Link, Source
 from internet_search.core.text import one_line, printable
 from internet_search.readers.builder import DocumentBuilder
 from internet_search.readers.embedded_html import read_embedded_html
@@ -12,7 +12,7 @@ from internet_search.readers.feeds.json_feed import parse_json_feed
 from internet_search.readers.feeds.model import Entry, Feed, Field
 from internet_search.readers.feeds.xml_feed import parse_xml_feed
 from internet_search.readers.headings import MAX_TITLE_CHARS
-from internet_search.readers.links import Link, link_list, links_in_markdown, web_address
+from internet_search.readers.links import link_list, links_in_markdown, web_address
 from internet_search.readers.plaintext import read_text, read_text_links, text_of
 
 MAX_ENTRIES = 10_000

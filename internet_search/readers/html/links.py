@@ -1,8 +1,10 @@
-"""The links view of an HTML page: every link that a visitor could follow, those in its menus included."""
+"""Every link of an HTML page that a visitor could follow, those in its menus included, with the words around it."""
+
+from collections.abc import Iterator
 
 from turbohtml import Element, Text
 
-from internet_search.core.document import Document, Source
+from internet_search.core.document import Document, Link, Source
 from internet_search.readers.decoding import parse_html
 from internet_search.readers.html.markup.classes import ClassIndex
 from internet_search.readers.html.markup.tags import BLOCK_TAGS
@@ -10,14 +12,27 @@ from internet_search.readers.html.page import HtmlPage
 from internet_search.readers.html.visibility.deferred import place_deferred_content
 from internet_search.readers.html.visibility.frames import FRAME_TAGS, frame_address, may_hold_content
 from internet_search.readers.html.visibility.hidden import closed_elements
-from internet_search.readers.links import Link, is_route, link_list
+from internet_search.readers.links import is_route, link_list, resolved
 
 # A menu is often folded away until it is pointed at. A hidden link anywhere else is a trap for robots.
 _MENU = "nav, header, [role=navigation], [role=menu], [role=tree], ul:is([class*=menu i], [class*=nav i])"
 _BREAKS = BLOCK_TAGS | {"br"}
+# A table's row is one line.
+_LINES = BLOCK_TAGS - {"td", "th"}
+_CONTEXT_CHARS = 120
+# A line with no more letters than this besides a link is a term or an entry, and its neighbours describe it.
+_BARE_LINE_CHARS = 8
 
 
 def read_links(source: Source, page: HtmlPage) -> Document:
+    return link_list(_links(source, page), page.base_url, title=page.metadata.title)
+
+
+def links_of(source: Source, page: HtmlPage) -> tuple[Link, ...]:
+    return resolved(_links(source, page), page.base_url)
+
+
+def _links(source: Source, page: HtmlPage) -> Iterator[Link]:
     """Parses `source` anew, because `page` has lost its folded menus and the links in its code."""
     tree = parse_html(source)
     root = tree.select_one("body, frameset") or Element("body")
@@ -28,8 +43,48 @@ def read_links(source: Source, page: HtmlPage) -> Document:
             if link.attr("href") not in shown and not link.closest(_MENU):
                 link.attrs.pop("href", None)
     root.remove("script, style")
-    links = map(_link, root.iter_elements(("a", "area", "frame", *FRAME_TAGS)))
-    return link_list((link for link in links if not _is_within(page, link)), page.base_url, title=page.metadata.title)
+    in_menus, lines = set(root.select(f":is({_MENU}) a")), _Lines()
+    for element in root.iter_elements(("a", "area", "frame", *FRAME_TAGS)):
+        link = _link(element)
+        if link.url and not _is_within(page, link):
+            yield link if element in in_menus else link._replace(context=lines.around(element, link.text))
+
+
+class _Lines:
+    """The words of each block, less those of the blocks within it. Links must be asked about in the page's order."""
+
+    def __init__(self) -> None:
+        self._words: dict[Element, str] = {}
+        self._passed: dict[Element, int] = {}
+
+    def around(self, link: Element, text: str) -> str:
+        block = next((each for each in link.ancestors if isinstance(each, Element) and each.tag in _LINES), link)
+        line, label = self._line(block), " ".join(text.split())
+        if len(line) - len(label) <= _BARE_LINE_CHARS:
+            above, below = self._entry_above(block), self._description_below(block)
+            return f"{above} {label} {below}".strip() if above or below else ""
+        passed = self._passed.get(block, 0)
+        start = max(line.find(label, passed, passed + 100 * _CONTEXT_CHARS), passed)
+        end = self._passed[block] = start + len(label)
+        return line[max(0, start - _CONTEXT_CHARS) : end + _CONTEXT_CHARS]
+
+    def _line(self, block: Element) -> str:
+        if block not in self._words:
+            parts = (" " if isinstance(node, Element) and node.tag in _LINES else node.text for node in block)
+            self._words[block] = " ".join((" " * (block.tag == "tr")).join(parts).split())
+        return self._words[block]
+
+    def _entry_above(self, block: Element) -> str:
+        item = block.closest("li")
+        outer = item.parent.closest("li") if item and isinstance(item.parent, Element) else None
+        first = next(outer.iter_elements("p"), outer) if outer else None
+        return (self._line(outer) or self._line(first))[:_CONTEXT_CHARS] if outer and first else ""
+
+    def _description_below(self, block: Element) -> str:
+        following = next((each for each in block.next_siblings if isinstance(each, Element)), None)
+        if following is None or following.tag == "li" or any(following.iter_elements("a")):
+            return ""
+        return " ".join(following.text[: 4 * _CONTEXT_CHARS].split())[: 2 * _CONTEXT_CHARS]
 
 
 def _link(element: Element) -> Link:
