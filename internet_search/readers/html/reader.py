@@ -8,9 +8,10 @@ from internet_search.readers.html.access import PAYWALL_WARNING, SIGN_IN_WARNING
 from internet_search.readers.html.content.choice import Choice, choose
 from internet_search.readers.html.content.model import Model, shipped_model
 from internet_search.readers.html.limits import CUT_WARNING, within_limits
-from internet_search.readers.html.links import read_links
+from internet_search.readers.html.links import links_of, read_links
 from internet_search.readers.html.page import HtmlPage, open_page
-from internet_search.readers.html.shells import refuse_empty_shell
+from internet_search.readers.html.redirects import redirect_of
+from internet_search.readers.html.shells import gap_warnings, refuse_empty_shell
 from internet_search.readers.html.structured import page_from_description, page_from_json_ld
 from internet_search.readers.html.walls import refuse_walled_page
 from internet_search.readers.html.writing.output import write
@@ -21,27 +22,29 @@ JSON_LD_WARNING = "The page shows little text without JavaScript, so this comes 
 DESCRIPTION_WARNING = "The page shows almost no text, so this is the description that it gives of itself."
 NO_TEXT_WARNING = "The page has no text."
 
-# A body with less text than this may be a stand-in for what its JSON-LD holds, or for the page that it refreshes to.
+# A body with less text than this may be a stand-in for what its JSON-LD holds.
 _THIN_CHARS = 600
-_PROMPT_REFRESH_SECONDS = 1
 _QUOTED_CHARS = 60
 
 
-def read_html(source: Source, *, view: str, format: str, model: Model | None = None) -> Document:
+def read_html(
+    source: Source, *, view: str, format: str, with_links: bool = False, model: Model | None = None
+) -> Document:
     """Reads the "main" content, the "full" page or its "links". Cross-validation passes a `model` of its own."""
     bounded = within_limits(source)
     page = open_page(bounded)
     refuse_walled_page(page, bounded)
-    redirect = _redirect(page)
+    redirect = redirect_of(page, bounded)
     document = shown = read_links(bounded, page) if view == "links" else _content(page, view, format, model)
     if view == "links":
         if not redirect:
-            refuse_empty_shell(page)
+            refuse_empty_shell(page, bounded)
     elif len(document.text) < _THIN_CHARS and (structured := _from_json_ld(page, format, document)):
         document = structured
     elif not redirect:
-        refuse_empty_shell(page)
+        refuse_empty_shell(page, bounded)
         document = _or_description(page, format, document)
+        document = replace(document, warnings=document.warnings + gap_warnings(page, bounded, document.text))
     warnings = {
         NO_TEXT_WARNING: not document.text and not redirect and view != "links",
         SIGN_IN_WARNING: is_sign_in_page(page),
@@ -58,6 +61,7 @@ def read_html(source: Source, *, view: str, format: str, model: Model | None = N
         warnings=(*document.warnings, *filter(warnings.get, warnings)),
         omits_text=shown.omits_text,
         redirect=redirect,
+        links=links_of(bounded, page) if with_links and view != "links" else document.links,
     )
 
 
@@ -95,14 +99,3 @@ def _or_description(page: HtmlPage, format: str, shown: Document) -> Document:
         return shown
     text = write(page_from_description(page), format).text
     return Document("\n\n".join(filter(None, (text, shown.text))), warnings=(DESCRIPTION_WARNING,))
-
-
-def _redirect(page: HtmlPage) -> str | None:
-    """A slow refresh on a page with content is a session's time-out or a reload, and is not followed."""
-    if page.refresh is None:
-        return None
-    delay, target = page.refresh
-    if target.partition("#")[0] in ("", page.url.partition("#")[0]):
-        # An empty page that reloads itself at once has set a cookie, and wants it back.
-        return page.url if delay <= _PROMPT_REFRESH_SECONDS and not page.text.strip() else None
-    return target if delay <= _PROMPT_REFRESH_SECONDS or len(" ".join(page.text.split())) < _THIN_CHARS else None

@@ -1,52 +1,170 @@
-"""Pages that their scripts have yet to fill."""
+"""Pages that their scripts have yet to fill, wholly or in part. Their structure gives them away, in any language."""
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import islice
 
+from turbohtml import Element
+
+from internet_search.core.document import Source
 from internet_search.errors import NeedsBrowserError
+from internet_search.readers.html.markup.siblings import element_before
+from internet_search.readers.html.markup.tags import HEADING_TAGS
 from internet_search.readers.html.page import HtmlPage
 from internet_search.readers.html.visibility.frames import FRAME_TAGS
 
+UNFILLED_WARNING = 'Part of this page is filled in by its scripts, and is missing here. Use render="always" to get it.'
+STILL_LOADING_WARNING = "Part of this page was still loading in the browser, and is missing."
+
 _SHELL_CHARS = 1800
-_SHELL_LETTERS = 40
-# Beside the empty root of a known framework, a title and a line of introduction are still no content.
-_INTRODUCTION_LETTERS = 120
+# The most letters in a placeholder, in a title with a line of introduction, and in a notice that has no button.
+_PLACEHOLDER_LETTERS, _INTRODUCTION_LETTERS, _NOTICE_LETTERS = 40, 120, 400
+# In a longer text, a gap counts only where the text runs into it. The others are advertisements and widgets.
+_THIN_CHARS = 1000
+_GAPS_IN_THIN_TEXT = "div, section, main, article, p, span, ul, ol, tbody"
+_GAPS_IN_TEXT = ":is(h1, h2, h3, h4) + :is(div, section, p, ul, ol), p + :is(div, section, ul, ol), thead + tbody"
+_MAX_GAPS = 200
+
 _APP_ROOTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #q-app, #swagger-ui, #redoc, #redoc-container, "
     "app-root, redoc, rapi-doc, elements-api, [data-reactroot], [data-app], [ng-app], [ng-view], [ui-view]"
 )
 _CONTAINERS = "main, [role=main], #main, #content, [id$=root i], [id$=app i]"
+_BUSY = "[aria-busy=true], [class*=spinner i], [class*=skeleton i], [class*=loading i], [class*=loader i]"
 _SITE_FRAME = (
     "header, nav, aside, footer, dialog, [role=banner], [role=navigation], [role=contentinfo], [role=dialog], "
     "#header, #footer, .footer, .navbar, [id*=cookie i], [class*=cookie i]"
 )
+_CONTENT = "h1, main p, article, pre, table"
+_BUTTON = "button, [role=button], [onclick], a[href='#'], a[href^=javascript], a:not([href])"
+
+_LOADING = (
+    r"^\W*(?:loading|please wait|lädt|wird geladen|chargement|cargando|carregando|caricamento|загрузка|加载中|正在加载"
+    r"|読み込み中)(?:\W*|\b.{0,30}(?:\.\.|…))$"
+)
+_LOADING_LINE = re.compile(_LOADING, re.IGNORECASE)
 _PLACEHOLDER = re.compile(
-    r"^\W*(?:loading|please wait|lädt|wird geladen|chargement|cargando|carregando|загрузка|加载中|読み込み中)\b.{0,30}$"
-    r"|^(?=.*(?:javascript|\bjs\b)).*(?:enable|disabled|requires? java|is required|turn on|aktivier|activ[ea]|启用).*$"
-    r"|\{\{[^{}]{1,80}\}\}",
+    _LOADING
+    + r"|^(?=.*(?:javascript|\bjs\b))"
+    + r".*(?:enable|disabled|requires? java|is required|turn on|aktivier|activ[ea]|启用).*$"
+    + r"|\{\{[^{}]{1,80}\}\}",
     re.IGNORECASE | re.MULTILINE,
 )
+# One pattern for each way to find an element by its id, since a search is quick only if it begins with plain letters.
+_LOOKUPS = [
+    re.compile(call + rb"""([\w-]{1,60})["'`]\)(\s*\.(?:inner|textC|append|insertAdj|replaceCh|html\(|load\())?""")
+    for call in (rb"""getElementById\(["'`]""", rb'\("#', rb"\('#")
+]
 
 
-def refuse_empty_shell(page: HtmlPage) -> None:
-    if not page.has_scripts or not is_short(page, _SHELL_CHARS):
-        return
-    if any(page.body.iter_elements(FRAME_TAGS)) and not _has_unfilled(page, _APP_ROOTS):
-        return
-    frame = {line for part in page.body.select(_SITE_FRAME) for line in part.stripped_strings}
-    own = "\n".join(" ".join(line.split()) for line in page.body.stripped_strings if line not in frame)
-    letters = _letters(own)
-    if (
-        not page.text.strip()
-        or (letters < _INTRODUCTION_LETTERS and _has_unfilled(page, _APP_ROOTS))
-        or (letters < _SHELL_LETTERS and (_PLACEHOLDER.search(own) or _has_unfilled(page, _CONTAINERS)))
-    ):
+def refuse_empty_shell(page: HtmlPage, source: Source) -> None:
+    if page.has_scripts and is_short(page, _SHELL_CHARS) and _is_shell(page, source):
         raise NeedsBrowserError(
             "The page is an empty shell that needs JavaScript to show its content. Try another source."
         )
 
 
-def _has_unfilled(page: HtmlPage, selector: str) -> bool:
-    return any(not _letters("\n".join(element.stripped_strings)) for element in page.body.select(selector))
+def _is_shell(page: HtmlPage, source: Source) -> bool:
+    body = page.body
+    roots = body.select(_APP_ROOTS)
+    if any(body.iter_elements(FRAME_TAGS)) and all(map(_letters_in, roots)):
+        return False
+    if not page.text.strip():
+        return True
+    frame = {line for part in body.select(_SITE_FRAME) for line in part.stripped_strings}
+    own = "\n".join(" ".join(line.split()) for line in body.stripped_strings if line not in frame)
+    letters, containers = _letters(own), [*roots, *body.select(_CONTAINERS)[:_MAX_GAPS]]
+    # Once its scripts have run, a few words may be all that a page has to say.
+    if letters < (1 if _is_rendered(page) else _PLACEHOLDER_LETTERS) and (
+        _PLACEHOLDER.search(own) or not all(map(_letters_in, containers))
+    ):
+        return True
+    if _is_rendered(page):
+        return not all(map(_letters_in, roots)) and letters < _INTRODUCTION_LETTERS
+    has_content = bool(body.select_one(_CONTENT))
+    if any(map(_says_little, roots)) and letters < (_INTRODUCTION_LETTERS if has_content else _NOTICE_LETTERS):
+        return True
+    lookups = _lookups(source)
+    return any(
+        _says_little(mount)
+        and (not _letters_in(mount) or _trails_off(mount) or lookups.get(mount.attr("id") or ""))
+        and _has_only_notices_beside(mount)
+        for mount in [*containers, *body.select("div")[:_MAX_GAPS]]
+        if mount in containers or mount.attr("id") in lookups or (mount.parent == body and "id" in mount.attrs)
+    )
+
+
+def _says_little(element: Element) -> bool:
+    letters = _letters_in(element)
+    return not letters or (letters < 2 * _PLACEHOLDER_LETTERS and not element.select_one("a[href], li, td, h1 ~ p"))
+
+
+def _trails_off(element: Element) -> bool:
+    return element.text.rstrip().endswith(("...", "…"))
+
+
+def _has_only_notices_beside(mount: Element) -> bool:
+    """A notice, whatever it is called, has a button that dismisses it."""
+    node = mount
+    while isinstance(parent := node.parent, Element) and node.tag != "body":
+        for other in parent:
+            if other == node or not _letters(other.text):
+                continue
+            if not isinstance(other, Element) or not (other.matches(_SITE_FRAME) or _is_a_notice(other)):
+                return False
+        node = parent
+    return not mount.closest(_SITE_FRAME)
+
+
+def _is_a_notice(element: Element) -> bool:
+    return bool(element.select_one(_BUTTON)) and not element.select_one(f"{_CONTENT}, input")
+
+
+def gap_warnings(page: HtmlPage, source: Source, text: str) -> tuple[str, ...]:
+    """Says if a part of the page is plainly still to come. `text` is what was read from it."""
+    if not page.has_scripts or page.is_huge:
+        return ()
+    is_thin = len(text) < _THIN_CHARS
+    places = page.body.select(_GAPS_IN_THIN_TEXT if is_thin and is_short(page, _SHELL_CHARS) else _GAPS_IN_TEXT)
+    lookups = cache(partial(_lookups, source))
+    small = islice((place for place in places if len(place.text.strip()) < _PLACEHOLDER_LETTERS), _MAX_GAPS)
+    gaps = (gap for gap in small if _awaits_text(gap, lookups) and not gap.closest(f"{_SITE_FRAME}, form, button, a"))
+    if not any(is_thin or _is_reached_by(text, gap) for gap in gaps):
+        return ()
+    return (STILL_LOADING_WARNING if _is_rendered(page) else UNFILLED_WARNING,)
+
+
+def _awaits_text(gap: Element, lookups: Callable[[], dict[str, bool]]) -> bool:
+    name = gap.attr("id")
+    if said := gap.text.strip():
+        is_marked = _trails_off(gap) and (gap.matches(_BUSY) or (name is not None and name in lookups()))
+        return is_marked or bool(_LOADING_LINE.match(said))
+    if gap.select_one("img, iframe"):
+        return False
+    return gap.matches(f"{_APP_ROOTS}, [aria-busy=true], thead + tbody") or bool(name and lookups().get(name))
+
+
+def _is_reached_by(text: str, gap: Element) -> bool:
+    """The main view drops a heading that has nothing under it, so what stands before the heading counts too."""
+    before = element_before(gap)
+    earlier = element_before(before) if before and before.tag in HEADING_TAGS else None
+    openings = (next(iter(each.stripped_strings), "")[:_PLACEHOLDER_LETTERS] for each in (before, earlier) if each)
+    return any(len(opening) > 2 and opening in text for opening in openings)
+
+
+def _lookups(source: Source) -> dict[str, bool]:
+    """The ids that the page's own scripts look for, and whether they plainly write into that element."""
+    found = [match for lookup in _LOOKUPS for match in lookup.finditer(source.body)]
+    return {match[1].decode(): False for match in found} | {match[1].decode(): True for match in found if match[2]}
+
+
+def _is_rendered(page: HtmlPage) -> bool:
+    return "data-rendered" in page.body.attrs
+
+
+def _letters_in(element: Element) -> int:
+    return _letters("\n".join(element.stripped_strings))
 
 
 def _letters(text: str) -> int:

@@ -19,6 +19,8 @@ from internet_search.readers.html.visibility.hidden import prose_length
 _MAX_WALL_BYTES = 1_000_000
 # The most text on a known wall, on an unknown one, and on one that a single strong sign gives away.
 _KNOWN_CHARS, _THIN_CHARS, _TERSE_CHARS = 3000, 1500, 400
+# A wall that says much has no menus.
+_MAX_LINKS = 20
 
 # Patterns for what `_markup` gives. Each begins with plain letters, which makes the search for it quick.
 # Most vendors also put a sensor on the pages that they let through, such as Cloudflare's /scripts/jsd/, Imperva's
@@ -147,6 +149,9 @@ def _wall(page: HtmlPage, source: Source) -> str | None:
         return consent_wall
     if len(source.body) > _MAX_WALL_BYTES or not is_short(page, _KNOWN_CHARS):
         return None
+    is_thin = is_short(page, _THIN_CHARS)
+    if not is_thin and len(page.body.select("a")) > _MAX_LINKS:
+        return None
     # The page's own tree has lost its scripts, its fields and what it hides.
     tree = parse_html(source)
     scripts = [script.text.lower() for script in tree.select('script:not([src], [type*="json" i])')]
@@ -156,7 +161,7 @@ def _wall(page: HtmlPage, source: Source) -> str | None:
     for name, patterns in _KNOWN_WALLS.items():
         if any(re.search(pattern, markup) for pattern in patterns):
             return f"a bot wall ({name}'s)"
-    if is_short(page, _THIN_CHARS) and _has_signs_of_a_wall(page, tree, scripts):
+    if is_thin and _has_signs_of_a_wall(page, tree, scripts):
         return "a bot wall (a CAPTCHA or a browser check)"
     return None
 
