@@ -70,6 +70,8 @@ class Document:
     redirect: str | None = None
     # For a PDF that has not been read to its end, the index of the first unread page.
     resume_at: int | None = None
+    # For a PDF that is slow to read, its whole outline with page numbers in place of positions.
+    contents: str = ""
 
     def to_bytes(self) -> bytes:
         """A line of JSON, then the text as it is, so that a cache hit does not pay for unescaping megabytes."""

@@ -11,20 +11,22 @@ from internet_search.errors import UnsupportedContentError
 from internet_search.readers.gzipped import unpacked
 from internet_search.readers.html.limits import MAX_BYTES
 from internet_search.readers.media import HEAD_BYTES, Kind, kind_of
+from internet_search.readers.ocr.tesseract import Tesseract
 from internet_search.readers.picture import Picture
 
 _WORKER_KINDS = (Kind.PDF, Kind.GZIP, Kind.OFFICE, Kind.NOTEBOOK, Kind.PICTURE)
+_NO_OCR = Tesseract()
 _NO_TEXT = 'This is an image, which has no text to read. Use view="image" to look at it.'
 _NO_PICTURE = 'view="image" shows a picture (such as PNG, JPEG, GIF or WebP) or a page of a PDF, and this is {}.'
 
 
-def useful_bytes(media_type: str, head: bytes, view: str) -> int | None:
+def useful_bytes(media_type: str, head: bytes, view: str, ocr: Tesseract = _NO_OCR) -> int | None:
     """How much of a body that begins with `head` must be downloaded, or None for all.
 
     Raises if the body cannot be given in `view`. HTML needs one byte more than its reader takes, which shows the
     reader that the page was longer.
     """
-    kind = _picture_kind(media_type, head) if view == "image" else _text_kind(media_type, head)
+    kind = _picture_kind(media_type, head) if view == "image" else _text_kind(media_type, head, ocr)
     return MAX_BYTES + 1 if kind is Kind.HTML and view != "raw" else None
 
 
@@ -41,22 +43,37 @@ def read(
     wanted_chars: int | None = None,
     earlier: Document | None = None,
     out_of_time: Callable[[], bool] = lambda: False,
+    page: int | None = None,
+    ocr: Tesseract = _NO_OCR,
 ) -> Document:
-    """Reads `source` in the view "main", "full", "raw" or "links", as "markdown" or "text".
+    """Reads `source` in the view "main", "full", "raw", "links" or "outline", as "markdown" or "text".
 
     A long PDF is read only until it has more than `wanted_chars` characters or time is out. Its `resume_at` is then
-    set, and passing it back as `earlier` appends to its text. Everything else is read whole.
+    set, and passing it back as `earlier` appends to its text. So is a TIFF file of several pages. Everything else is
+    read whole. With `page`, only that page of such a file is read. "outline" is the main view, except that a PDF that
+    has `contents` is not read at all.
     """
-    kind = _text_kind(source.media_type, source.body[:HEAD_BYTES])
-    if kind is Kind.PDF:
-        from internet_search.readers.pdf.reader import read_pdf
+    kind = _text_kind(source.media_type, source.body[:HEAD_BYTES], ocr)
+    if kind in (Kind.PDF, Kind.PICTURE):
+        if kind is Kind.PDF:
+            from internet_search.readers.pdf.reader import read_pdf as read_pages
+        else:
+            from internet_search.readers.ocr.reader import read_scan as read_pages
 
-        return read_pdf(
-            source, view=view, format=format, wanted_chars=wanted_chars, earlier=earlier, out_of_time=out_of_time
+        return read_pages(
+            source,
+            view=view,
+            format=format,
+            wanted_chars=wanted_chars,
+            earlier=earlier,
+            out_of_time=out_of_time,
+            page=page,
+            ocr=ocr,
         )
+    view = "main" if view == "outline" else view
     if kind is Kind.GZIP:
         source = unpacked(source)
-        kind = _text_kind(source.media_type, source.body[:HEAD_BYTES])
+        kind = _text_kind(source.media_type, source.body[:HEAD_BYTES], _NO_OCR)
     if kind in (Kind.OFFICE, Kind.NOTEBOOK) and view == "links":
         from internet_search.readers.links import link_list, links_in_markdown
 
@@ -67,6 +84,10 @@ def read(
         from internet_search.readers.office.reader import read_office
 
         return read_office(source, view=view, format=format, out_of_time=out_of_time)
+    if kind is Kind.HTML and view == "raw":
+        from internet_search.readers.html.walls import refuse_bot_wall
+
+        refuse_bot_wall(source)
     return _read_text_format(source, Kind.TEXT if view == "raw" else kind, view, format)
 
 
@@ -83,10 +104,10 @@ def read_picture(source: Source, *, page: int = 1) -> Picture:
     return decode_picture(source, page)
 
 
-def _text_kind(media_type: str, head: bytes) -> Kind:
+def _text_kind(media_type: str, head: bytes, ocr: Tesseract) -> Kind:
     kind = kind_of(media_type, head)
-    if kind is Kind.PICTURE:
-        raise UnsupportedContentError(_NO_TEXT)
+    if kind is Kind.PICTURE and not ocr.path:
+        raise UnsupportedContentError(f"{_NO_TEXT} {ocr.advice}")
     return kind
 
 

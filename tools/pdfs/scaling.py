@@ -9,13 +9,18 @@ from internet_search.readers.pdf.reader import read_pdf
 from tests.readers.pdfs import assemble, draw, make_pdf
 
 
+def _tall(lines: int) -> str:
+    return f"/MediaBox [0 {-12 * lines} 612 792]"
+
+
 def _short_lines(count: int) -> bytes:
     lines = "".join(f"({number % 997}) '\n" for number in range(count))
-    return bytes(assemble([f"BT /F1 10 Tf 12 TL 72 760 Td {lines} ET"]))
+    return bytes(assemble([f"BT /F1 10 Tf 12 TL 72 760 Td {lines} ET"], page_entries=_tall(count)))
 
 
 def _table_rows(count: int) -> bytes:
-    return bytes(assemble(["".join(draw("12", x, 760 - 12 * row) for row in range(count) for x in (72, 200, 300))]))
+    cells = "".join(draw("12", x, 760 - 12 * row) for row in range(count) for x in (72, 200, 300))
+    return bytes(assemble([cells], page_entries=_tall(count)))
 
 
 def _pages(count: int) -> bytes:

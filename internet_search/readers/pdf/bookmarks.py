@@ -33,6 +33,12 @@ def bookmarks_by_page(pdf: pypdfium2.PdfDocument) -> dict[int, list[Heading]]:
     return dict(pages)
 
 
+def listed(bookmarks: dict[int, list[Heading]]) -> str:
+    """An outline that names each bookmark's page, for which no page has to be read."""
+    pages = sorted(bookmarks.items())
+    return "\n".join(f"{'#' * level} {title} (#page={at + 1})" for at, marks in pages for level, title, _ in marks)
+
+
 def placed(bookmarks: list[Heading], text: str, offset: int) -> list[Heading]:
     """Each bookmark of a page at the line that prints its title, or else where the one before it is."""
     lines = [(line.start(), _spellings(line[0])) for line in _LINE.finditer(text)] if bookmarks else []
@@ -55,7 +61,7 @@ def placed(bookmarks: list[Heading], text: str, offset: int) -> list[Heading]:
 
 def _spellings(line: str) -> tuple[str, str]:
     """The printed title may have a number, or a word such as "Chapter", that its bookmark lacks."""
-    return _letters(line), _letters(_NUMBERING.sub("", line))
+    return _letters(line), _letters(_NUMBERING.sub("", line.lstrip("# ")))
 
 
 def _letters(text: str) -> str:

@@ -103,14 +103,18 @@ def _run(glyphs: Glyphs, measured: _Words, positions: range, size: float, angle:
         text, widest_gap = spell(words, size)
     font = glyphs.font(start)
     fixed_pitch = font.is_fixed_pitch and not _IDEOGRAPH.search(text)
-    if fixed_pitch:
+    is_bold = font.is_bold
+    if fixed_pitch or is_bold:
         samples = {measured.lasts[stop - 1], *measured.firsts[first + 1 : stop : 1 + (stop - first) // 4]}
-        fixed_pitch = all(glyphs.font(position).is_fixed_pitch for position in samples)
+        fixed_pitch = fixed_pitch and all(glyphs.font(position).is_fixed_pitch for position in samples)
+        samples = {at for at in (*samples, measured.firsts[stop - 1]) if glyphs.text[at].isalnum()}
+        is_bold = is_bold and all(glyphs.font(position).is_bold for position in samples)
     baseline = turned(glyphs.xs[start], glyphs.ys[start], angle)[1] if angle else glyphs.ys[start]
     if len(text) < 4 and (text == "√" or has_large_signs(font.name)):
         # TeX hangs its large signs and brackets from their tops, and centres them on the formula.
         baseline = glyphs.middle_of_ink(start) - AXIS_EMS * size
-    yield Line(text, words[0][1], words[-1][2], baseline, size, words, angle, font, fixed_pitch, start, widest_gap)
+    left, right = words[0][1], words[-1][2]
+    yield Line(text, left, right, baseline, size, words, angle, font, fixed_pitch, start, widest_gap, is_bold)
 
 
 def _cleaned(word: str) -> str:

@@ -6,22 +6,25 @@ import threading
 from collections import Counter
 from contextlib import closing, suppress
 from datetime import date
-from itertools import islice
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from internet_search.core.document import Document, Source
+from internet_search.core.document import Document, Heading, Source
 from internet_search.core.text import one_line
 from internet_search.errors import UnsupportedContentError
 from internet_search.readers.headings import MAX_TITLE_CHARS
 from internet_search.readers.pdf.annotations import Link, fields_of, links_of, with_fields
 from internet_search.readers.pdf.bookmarks import bookmarks_by_page
+from internet_search.readers.pdf.drawing import Drawing, drawing_of
 from internet_search.readers.pdf.extraction import lines_of
+from internet_search.readers.pdf.flaws import Flaw
 from internet_search.readers.pdf.glyphs import Buffers, Glyphs, turned_box
 from internet_search.readers.pdf.lines import Line
-from internet_search.readers.pdf.rules import Rules, rules_of
+from internet_search.readers.pdf.pictures import is_mostly_picture
+from internet_search.readers.pdf.rules import Box
 from internet_search.readers.pdf.symbol_fonts import decode_symbol_fonts
 from internet_search.readers.pdf.tex_fonts import decode_tex_fonts, is_math_font
 
@@ -39,21 +42,21 @@ _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _MAX_UNMAPPED_SHARE = 0.5
 # A few are bullets or ornaments.
 _MAX_UNKNOWN_CHARACTERS = 20
-_MAX_RULES = 20
+_MAX_SHAPES_IF_BLANK = 20
 _ENCRYPTED = "This PDF is encrypted and needs a password. Try another source."
 _DAMAGED = "This PDF is damaged and cannot be opened. Try another source."
+_NO_SUCH_PAGE = "This PDF has no page {number}. Ask for a page from #page=1 to #page={count}."
 _DAMAGED_PAGE = "Page {number} of this PDF is damaged and cannot be drawn. Try another page."
 _CUT = "This PDF is too large, and its first part cannot be read alone. Raise INTERNET_SEARCH_FETCH_MAX_BYTES."
 
 
 class PdfPage(NamedTuple):
     lines: list[Line]
-    rules: Rules = Rules([], [])
-    bottom: float = 0.0
-    top: float = 0.0
-    # True for a scanned or damaged page, and false for a blank one.
-    is_unreadable: bool = False
-    has_unknown_characters: bool = False
+    drawing: Drawing = Drawing()
+    box: Box = Box(0, 0, 0, 0)
+    # The degrees by which most of the writing is turned. All positions are measured along and across it.
+    angle: int = 0
+    flaws: frozenset[Flaw] = frozenset()
 
 
 class PdfFile:
@@ -68,11 +71,19 @@ class PdfFile:
             self._pdf.init_forms()
             self.page_count = len(self._pdf)
             self.producer = " ".join(map(self._metadata_value, ("Creator", "Producer")))
-            self.bookmarks = bookmarks_by_page(self._pdf)
+
+    @cached_property
+    def bookmarks(self) -> dict[int, list[Heading]]:
+        with _LOCK:
+            return bookmarks_by_page(self._pdf)
 
     def close(self) -> None:
         with _LOCK:
             self._pdf.close()
+
+    def check_page(self, number: int) -> None:
+        if not 1 <= number <= self.page_count:
+            raise UnsupportedContentError(_NO_SUCH_PAGE.format(number=number, count=self.page_count))
 
     def metadata(self) -> Document:
         """A document with the file's metadata and no text yet."""
@@ -87,9 +98,9 @@ class PdfFile:
         with _LOCK:
             try:
                 with closing(self._pdf[index]) as page, closing(page.get_textpage()) as text:
-                    return _read_page(page, Glyphs(text, self._buffers))
+                    return _read_page(page, Glyphs(text, self._buffers, page.get_bbox()))
             except pypdfium2.PdfiumError:
-                return PdfPage([], is_unreadable=True)
+                return PdfPage([], flaws=frozenset([Flaw.UNREADABLE]))
 
     def links(self, index: int) -> list[Link]:
         with _LOCK:
@@ -111,6 +122,18 @@ class PdfFile:
                 raise UnsupportedContentError(_DAMAGED_PAGE.format(number=index + 1)) from error
         return image
 
+    def grey_part(self, index: int, read: PdfPage, box: Box, scale: float) -> "Image":
+        """The part of a page in `box`, upright, and without the text that was `read` from it."""
+        whole = read.box
+        crop = (box.left - whole.left, box.bottom - whole.bottom, whole.right - box.right, whole.top - box.top)
+        with _LOCK, closing(self._pdf[index]) as page:
+            for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]) if read.lines else ():
+                pdfium.FPDFPageObj_SetIsActive(text.raw, False)
+            turn = (read.angle - page.get_rotation()) % 360
+            with closing(page.render(scale, turn, crop, may_draw_forms=False, grayscale=True)) as bitmap:
+                image: Image = bitmap.to_pil().convert("L")
+        return image
+
     def _metadata_value(self, key: str) -> str:
         try:
             return one_line(self._pdf.get_metadata_value(key), MAX_TITLE_CHARS)
@@ -125,20 +148,17 @@ def _read_page(page: pypdfium2.PdfPage, glyphs: Glyphs) -> PdfPage:
     unknown = sum(count for name, count in fonts.items() if name and not is_math_font(name))
     decode_tex_fonts(glyphs, unmapped)
     decode_symbol_fonts(glyphs)
-    if len(_UNMAPPED.findall(glyphs.text)) > len(glyphs.text) * _MAX_UNMAPPED_SHARE:
-        return PdfPage([], is_unreadable=True)
-    rules = rules_of(page, glyphs.angle)
-    lines = with_fields(lines_of(glyphs, rules.horizontal), fields_of(page, glyphs.angle))
-    if not lines:
-        return PdfPage([], is_unreadable=_has_pictures(page))
-    _, top, _, bottom = turned_box(page.get_bbox(), glyphs.angle)
-    return PdfPage(lines, rules, bottom, top, has_unknown_characters=unknown > _MAX_UNKNOWN_CHARACTERS)
-
-
-def _has_pictures(page: pypdfium2.PdfPage) -> bool:
-    """Whether a page has more on it than a few rules."""
-    kinds = [item.type for item in islice(page.get_objects(), _MAX_RULES + 1)]
-    return len(kinds) > _MAX_RULES or pdfium.FPDF_PAGEOBJ_IMAGE in kinds
+    is_legible = len(_UNMAPPED.findall(glyphs.text)) <= len(glyphs.text) * _MAX_UNMAPPED_SHARE
+    angle = glyphs.angle if glyphs.text.strip() else page.get_rotation()
+    drawing, box = drawing_of(page, angle), Box(*turned_box(page.get_bbox(), angle))
+    lines = with_fields(lines_of(glyphs, drawing.rules.horizontal), fields_of(page, angle)) if is_legible else []
+    is_blank = is_legible and not drawing.pictures and drawing.curves + len(drawing.shades) <= _MAX_SHAPES_IF_BLANK
+    found = {
+        Flaw.UNREADABLE: not lines and not is_blank,
+        Flaw.MOSTLY_PICTURE: lines and is_mostly_picture(lines, drawing, box),
+        Flaw.UNKNOWN_CHARACTERS: lines and unknown > _MAX_UNKNOWN_CHARACTERS,
+    }
+    return PdfPage(lines, drawing, box, angle, frozenset(flaw for flaw, is_found in found.items() if is_found))
 
 
 def _day(stamp: str) -> str | None:

@@ -18,11 +18,17 @@ LINE_END_HYPHEN = "\ufffe"
 _FIXED_PITCH_NAME = re.compile(
     rb"mono(?!type)|monl|courier|consol|menlo|typewriter|cursor|(?:cm|sf|tx|ec|t1x)(?:sl|i|b)?tt", re.I
 )
-_BOLD_NAME = re.compile(rb"bold|black|demi|-medi\b|(?:cm|sf|ec)(?:ss)?(?:b|sx)", re.I)
+_BOLD_NAME = re.compile(
+    rb"bold|black|heavy|demi(?!l)|-medi\b|-mediital|[-.](?:bd|b)(?:cn|it|i)?$|libertine?[to]b|(?:cm|sf|ec)(?:ss)?(?:b|sx)",
+    re.I,
+)
 _FIXED_PITCH_FLAG = 1
 _FONT_NAME_BYTES = ctypes.c_ulong(128)
 _BATCH = 256
 _ANGLE_SAMPLES = 15
+_WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+# Letters whose baseline is this many points below the page still show.
+_OVERHANG = 3
 
 
 class Font(NamedTuple):
@@ -100,7 +106,8 @@ class Glyphs:
     A character outside the basic plane takes two positions, as in UTF-16.
     """
 
-    def __init__(self, page: pypdfium2.PdfTextPage, buffers: Buffers) -> None:
+    def __init__(self, page: pypdfium2.PdfTextPage, buffers: Buffers, visible: Sequence[float]) -> None:
+        """Words outside the box `visible` are left out, such as the facing page of a book cut from spreads."""
         self._page = ctypes.byref(page.raw.contents)
         self._buffers = buffers
         self._fonts: dict[tuple[bytes, int], Font] = {}
@@ -116,12 +123,24 @@ class Glyphs:
             deque(map(_get_origin, repeat(self._page), batch, buffers.xs.pointers, buffers.ys.pointers), maxlen=0)
             self.xs += buffers.xs.first(len(batch))
             self.ys += buffers.ys.first(len(batch))
+        self._crop(*turned_box(visible, 0))
         self.angle = 0
         samples = range(0, len(self.text), 1 + len(self.text) // _ANGLE_SAMPLES)
         angles = Counter(self.size_and_angle(at)[1] for at in samples if not self.text[at].isspace())
         self.angle = max(angles, key=angles.__getitem__, default=0)
         if self.angle:
             self.xs, self.ys = map(list, zip(*map(turned, self.xs, self.ys, repeat(self.angle)), strict=True))
+
+    def _crop(self, left: float, top: float, right: float, bottom: float) -> None:
+        xs, ys = self.xs, self.ys
+        if not xs or (left <= min(xs) and max(xs) <= right and bottom <= min(ys) and max(ys) <= top):
+            return
+        # A word that the edge cuts stays whole, since part of a number would be another number.
+        self.replace(
+            (*word.span(), [])
+            for word in _WORD.finditer(self.text)
+            if not any(left <= xs[at] < right and bottom - _OVERHANG <= ys[at] <= top for at in range(*word.span()))
+        )
 
     def _character(self, index: int, code: int) -> str:
         if code == 2 and pdfium.FPDFText_IsHyphen(self._page, index):

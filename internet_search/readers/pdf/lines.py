@@ -29,8 +29,10 @@ class Line(NamedTuple):
     font: Font = Font()
     fixed_pitch: bool = False
     # Lines that the file draws later have a higher number.
-    order: int = 0
+    order: float = 0
     widest_gap: float = 0.0
+    # Whether it is bold from end to end.
+    is_bold: bool = False
 
     def with_words(self, words: Sequence[Word]) -> "Line":
         """A line like this one that holds these words."""

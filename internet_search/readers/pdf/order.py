@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from internet_search.readers.pdf.direction import reads_leftwards
 from internet_search.readers.pdf.lines import Line
+from internet_search.readers.pdf.pictures import PICTURE_MARK
 from internet_search.readers.pdf.prose import is_wide_column, runs_on
 from internet_search.readers.pdf.tables.table import Table
 
@@ -14,11 +15,12 @@ _MAX_SORTED_BLOCKS = 150
 
 
 class Block:
-    """Lines that follow one another down the page, or a table."""
+    """Lines that follow one another down the page, a table, or a heading of some `level`."""
 
-    def __init__(self, lines: list[Line], table: Table | None = None) -> None:
+    def __init__(self, lines: list[Line], table: Table | None = None, level: int = 0) -> None:
         self.lines = lines
         self.table = table
+        self.level = level
         self.left, self.right = min(line.left for line in lines), max(line.right for line in lines)
 
     def take(self, line: Line) -> bool:
@@ -26,7 +28,7 @@ class Block:
         last = self.lines[-1]
         step = (last.baseline - line.baseline) / max(last.size, line.size)
         is_beneath = 0.5 < step <= _MAX_LINE_STEP_EMS and line.left < self.right and self.left < line.right
-        if self.table or line.angle != last.angle or not is_beneath:
+        if self.table or line.angle != last.angle or not is_beneath or PICTURE_MARK in (line.text, last.text):
             return False
         self.lines.append(line)
         self.left, self.right = min(self.left, line.left), max(self.right, line.right)
@@ -57,7 +59,7 @@ def blocks_in_order(lines: list[Line], tables: list[Table]) -> list[Block]:
     return _sorted(blocks) if 1 < len(blocks) <= _MAX_SORTED_BLOCKS else blocks
 
 
-def _first_drawn(table: Table) -> int:
+def _first_drawn(table: Table) -> float:
     return table.lines[0].order
 
 

@@ -6,11 +6,12 @@ from statistics import median, median_low
 
 from internet_search.readers.pdf.direction import reads_leftwards
 from internet_search.readers.pdf.hyphenation import UNSPACED, Spelling
-from internet_search.readers.pdf.lines import SOFT_HYPHEN, Line
+from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.order import Block
 from internet_search.readers.pdf.prose import BULLETS
 
 _ITEM = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?\d\d?\d?[.)]|\(?[a-z]\)|\[\d+\])\s|\^\d")
+_HEADING_SIGN = re.compile(r"^#(?=#{0,5}(?:\s|$))", re.MULTILINE)
 _LONG_LEADER = re.compile(r" ?(?:\. ?){6,}")
 
 _PARAGRAPH_STEP = 1.25
@@ -21,13 +22,13 @@ _NEIGHBOURS = 4
 _MAX_SPACES = 60
 
 
-def running_text(blocks: list[Block], spelling: Spelling) -> str:
+def running_text(blocks: list[Block], spelling: Spelling, *, is_markdown: bool) -> str:
     steps = [_step(*pair) for block in blocks for pair in pairwise(block.lines)]
     leading = min(median_low(steps or [0.0]), _MAX_LEADING_EMS)
     parts: list[str] = []
     last: Line | None = None
     for block in blocks:
-        lines = _as_written(block.lines)
+        lines = _as_written(block.lines, is_markdown=is_markdown)
         for number, line in enumerate(lines):
             if last:
                 gap = _gap(lines, number, leading) if number else "\n\n"
@@ -35,16 +36,24 @@ def running_text(blocks: list[Block], spelling: Spelling) -> str:
                 may_run_on = gap != "\n\n" or (line.text[0].islower() and _step(last, line) < _MAX_LEADING_EMS)
                 is_code = last.fixed_pitch and line.fixed_pitch
                 parts[-1] = spelling.ended(last.text, line, gap) if may_run_on and not is_code else last.text + gap
-            parts.append(line.text)
-            last = line
-    return "".join(parts).replace(SOFT_HYPHEN, "")
+            opens_line = not parts or parts[-1].endswith("\n")
+            last = (
+                line._replace(text=escaped(line.text)) if is_markdown and opens_line and not line.fixed_pitch else line
+            )
+            parts.append(last.text)
+    return "".join(parts)
+
+
+def escaped(text: str) -> str:
+    """The text with a backslash before each # that would make a heading of its line."""
+    return _HEADING_SIGN.sub(r"\\#", text)
 
 
 def _step(above: Line, below: Line) -> float:
     return (above.baseline - below.baseline) / max(above.size, below.size)
 
 
-def _as_written(lines: list[Line]) -> list[Line]:
+def _as_written(lines: list[Line], *, is_markdown: bool) -> list[Line]:
     """The lines with the spaces of code restored, and rows of dots shortened."""
     result = []
     for is_code, group in groupby(lines, key=lambda line: line.fixed_pitch):
@@ -52,7 +61,12 @@ def _as_written(lines: list[Line]) -> list[Line]:
         if is_code:
             margin = min(line.left for line in run)
             pitch = max(1.0, median((right - left) / len(text) for line in run for text, left, right in line.words))
-            result += [line._replace(text=_spaced(line, margin, pitch)) for line in run]
+            texts = [_spaced(line, margin, pitch) for line in run]
+            # A comment would read as a heading, and a backslash before it would change the code.
+            if is_markdown and any(_HEADING_SIGN.match(line.text) for line in run):
+                texts[0] = f"```\n{texts[0]}"
+                texts[-1] += "\n```"
+            result += [line._replace(text=text) for line, text in zip(run, texts, strict=True)]
         else:
             result += (_without_false_gaps(line, run[max(at - 1, 0) : at + 2]) for at, line in enumerate(run))
     return result

@@ -10,6 +10,12 @@ BULLETS = "•◦▪‣∙·●■\uf0a7\uf0b7"
 # The dots that lead from an entry to its page number.
 LEADER = re.compile(r"(?:[.·] ?){4}")
 
+CAPTION = re.compile(
+    r"(?:Fig(?:ur[ea])?|Tab(?:le(?:au)?|ela|la|elle)?|Abb(?:ildung)?|Diagram|Chart|Graph|Exhibit|[图圖表])"
+    r"(?:\.? ?[A-Z]?\.?(?:\d[\d.-]*|[IVX]+\b)|:)",
+    re.IGNORECASE,
+)
+
 _INDEX_ENTRY = re.compile(rf"{LEADER.pattern}|[^\d\s],? \d+(?:[,–-] ?\d+)*$")
 _MIN_COLUMN_LINES = 3
 # Narrower or shorter than this, texts side by side are a table's cells.

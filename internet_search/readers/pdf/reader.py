@@ -4,42 +4,37 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from itertools import groupby
 
 from internet_search.core.document import Anchor, Document, Heading, Source
 from internet_search.core.text import one_line
 from internet_search.errors import UnsupportedContentError
-from internet_search.readers.headings import MAX_TITLE_CHARS
-from internet_search.readers.pdf.bookmarks import placed
+from internet_search.readers.headings import MAX_HEADINGS, MAX_TITLE_CHARS
+from internet_search.readers.ocr.tesseract import OutOfTimeError, Tesseract
+from internet_search.readers.pdf.bookmarks import listed, placed
 from internet_search.readers.pdf.file import PdfFile
+from internet_search.readers.pdf.flaws import Flaw
 from internet_search.readers.pdf.layout import PageLayout, PageLayouts
-from internet_search.readers.pdf.lines import SOFT_HYPHEN, Line, by_baseline
-from internet_search.readers.pdf.paragraphs import running_text
+from internet_search.readers.pdf.pictures import PICTURE_MARK
+from internet_search.readers.pdf.scans import Scans
+from internet_search.readers.pdf.writer import write_page
 
 MAX_PDF_CHARS = 20_000_000
 # So few pages cost little, and reading them lets the reply give the text's length.
 _PAGES_WORTH_FINISHING = 20
+# A longer file takes several seconds to read, so its outline gives pages in place of positions.
+_MAX_PAGES_TO_WAIT_FOR = 300
+# In a longer file, looking into every picture would keep `find` and `query` from reaching the end.
+_MAX_PAGES_WITH_PICTURES_READ = 50
+# How far back the headings of a table are sought for a page that is read alone.
+_MAX_TABLE_PAGES = 30
 _TITLE_SIZE_RATIO = 1.15
-_MAX_PAGES_NAMED = 5
-_TABLE_HEADINGS = re.compile(r"^\|.*(?=\n\|---)", re.MULTILINE)
+_PAGE = re.compile(r"Page \d+")
 _LISTED_URL = re.compile(r"\]\((\S+)\)$", re.MULTILINE)
 _URL_ESCAPES = str.maketrans({" ": "%20", "(": "%28", ")": "%29"})
 
 _NO_TEXT = (
     "This PDF has no text to read: its pages are only images, as in a scan, or are blank. "
     'To see a page, use view="image" with #page=N at the end of the URL.'
-)
-_SOME_UNREADABLE = (
-    "Some pages of this PDF are only images, or are damaged, and were left out. The first is page {number}. "
-    'To see it, use view="image" with #page={number} at the end of the URL.'
-)
-_UNCERTAIN_TABLE = (
-    "Some tables in this PDF have unclear columns, so their rows are plain lines that skip empty cells. "
-    'The first is on page {number}. To see it, use view="image" with #page={number} at the end of the URL.'
-)
-_UNKNOWN_CHARACTERS = (
-    "Some fonts in this PDF do not say which characters they draw, so some of its text may be wrong or missing. "
-    'The first is on page {number}. To see it, use view="image" with #page={number} at the end of the URL.'
 )
 _NO_LINKS = "This PDF has no links to web pages."
 _TOO_LONG = f"This PDF has more than {MAX_PDF_CHARS:,} characters. The pages after those were left out."
@@ -53,27 +48,61 @@ def read_pdf(
     wanted_chars: int | None = None,
     earlier: Document | None = None,
     out_of_time: Callable[[], bool] = lambda: False,
+    page: int | None = None,
+    ocr: Tesseract = Tesseract(),  # noqa: B008 - it is frozen.
 ) -> Document:
-    """Read on from where `earlier` stopped. The text is the same however the reading was divided."""
+    """Read on from where `earlier` stopped, or read `page` alone. The text is the same however it was divided."""
     if earlier and earlier.resume_at is None:
         return earlier
     with closing(PdfFile(source)) as pdf:
-        start = earlier or pdf.metadata()
-        draft = _LinkDraft(pdf, start) if view == "links" else _TextDraft(pdf, start, view, format)
-        for index in range(start.resume_at or 0, pdf.page_count):
-            draft.add_page(index)
-            unread = pdf.page_count - index - 1
-            if unread and draft.length > MAX_PDF_CHARS:
-                draft.warn(_TOO_LONG)
-                break
-            enough = wanted_chars is not None and draft.length > wanted_chars and unread > _PAGES_WORTH_FINISHING
-            if unread and (enough or out_of_time()):
-                return draft.document(resume_at=index + 1)
+        if page is not None and 1 <= page <= pdf.page_count:
+            return _TextDraft(pdf, pdf.metadata(), view, format, Scans(pdf, ocr, all_pictures=True)).alone(page - 1)
+        if page is not None and pdf.page_count > _MAX_PAGES_TO_WAIT_FOR:
+            pdf.check_page(page)
+        start = earlier or replace(pdf.metadata(), contents=_contents(pdf))
+        if view == "outline" and start.contents:
+            return replace(start, resume_at=start.resume_at or 0)
+        first = start.resume_at or 0
+        # Each call gives at least one page, however long that takes.
+        scans = Scans(
+            pdf,
+            ocr,
+            all_pictures=pdf.page_count <= _MAX_PAGES_WITH_PICTURES_READ,
+            out_of_time=lambda: draft.pages_read > first and out_of_time(),
+        )
+        draft: _Draft = _LinkDraft(pdf, start) if view == "links" else _TextDraft(pdf, start, view, format, scans)
+        if not _read_on(draft, pdf.page_count, wanted_chars, out_of_time, scans):
+            return draft.document(resume_at=draft.pages_read)
     if not draft.length:
         if view != "links":
-            raise UnsupportedContentError(_NO_TEXT)
+            raise UnsupportedContentError(f"{_NO_TEXT} {scans.advice}".strip())
         draft.warn(_NO_LINKS)
     return draft.document(resume_at=None)
+
+
+def _read_on(draft: "_Draft", pages: int, wanted: int | None, out_of_time: Callable[[], bool], scans: Scans) -> bool:
+    """Add pages until there are enough, and return whether the end was reached."""
+    while draft.pages_read < pages:
+        try:
+            draft.add_page(draft.pages_read)
+        except OutOfTimeError:
+            return False
+        unread = pages - draft.pages_read
+        if unread and draft.length > MAX_PDF_CHARS:
+            draft.warn(_TOO_LONG)
+            break
+        is_worth_finishing = unread <= _PAGES_WORTH_FINISHING and not scans.has_recognised
+        if unread and ((wanted is not None and draft.length > wanted and not is_worth_finishing) or out_of_time()):
+            return False
+    return True
+
+
+def _contents(pdf: PdfFile) -> str:
+    """The bookmarks of a file that is too long, or as a scan too slow, to be read for the sake of its outline."""
+    if not pdf.bookmarks:
+        return ""
+    is_slow = pdf.page_count > _MAX_PAGES_TO_WAIT_FOR or Flaw.UNREADABLE in pdf.page(pdf.page_count // 2).flaws
+    return listed(pdf.bookmarks) if is_slow else ""
 
 
 class _Draft:
@@ -81,17 +110,22 @@ class _Draft:
 
     def __init__(self, pdf: PdfFile, start: Document) -> None:
         self.length = len(start.text)
+        self.pages_read = start.resume_at or 0
         self._pdf = pdf
         self._document = start
         self._parts = [start.text]
         self._headings = list(start.headings)
         self._anchors = list(start.anchors)
 
-    def warn(self, warning: str, page_number: int = 0) -> None:
+    def add_page(self, index: int) -> None:
+        raise NotImplementedError
+
+    def warn(self, warning: str, page_number: int = 0, advice: str = "") -> None:
         """Add a warning, unless the same was given for an earlier page."""
         warnings = self._document.warnings
         if not any(given.startswith(warning.partition("{")[0]) for given in warnings):
-            self._document = replace(self._document, warnings=(*warnings, warning.format(number=page_number)))
+            warning = f"{warning.format(number=page_number)} {advice}".strip()
+            self._document = replace(self._document, warnings=(*warnings, warning))
 
     def document(self, resume_at: int | None) -> Document:
         text, headings, anchors = "".join(self._parts), tuple(self._headings), tuple(self._anchors)
@@ -102,7 +136,7 @@ class _Draft:
         gap = gap if self.length and text else ""
         start = self.length + len(gap)
         self._parts += (gap, text)
-        self.length = start + len(text)
+        self.length, self.pages_read = start + len(text), index + 1
         self._anchors.append(Anchor(f"page={index + 1}", start, self.length))
         return start
 
@@ -124,56 +158,56 @@ class _LinkDraft(_Draft):
 
 
 class _TextDraft(_Draft):
-    def __init__(self, pdf: PdfFile, start: Document, view: str, format: str) -> None:
+    def __init__(self, pdf: PdfFile, start: Document, view: str, format: str, scans: Scans) -> None:
         super().__init__(pdf, start)
-        self._layouts = PageLayouts(pdf)
+        self._scans = scans
+        self._layouts = PageLayouts(pdf, scans)
         self._keeps_margins = view in ("full", "raw")
-        self._is_markdown = format == "markdown"
+        self._format = format
         self._previous_page = start.text[start.anchors[-1].start :] if start.anchors else ""
+
+    def alone(self, index: int) -> Document:
+        first = index
+        while first > index - _MAX_TABLE_PAGES and self._layouts.continues_table(first):
+            first -= 1
+        for earlier in range(first, index):
+            self._write(earlier, self._layouts.page(earlier))
+        self.add_page(index)
+        return self.document(resume_at=None)
 
     def add_page(self, index: int) -> None:
         layout = self._layouts.page(index)
-        if layout.is_unreadable:
-            self.warn(_SOME_UNREADABLE, index + 1)
-        if layout.has_unknown_characters:
-            self.warn(_UNKNOWN_CHARACTERS, index + 1)
-        if layout.has_unclear_table:
-            self.warn(_UNCERTAIN_TABLE, index + 1)
-        parts = self._body(layout)
-        if self._keeps_margins:
-            parts = [_margin_text(layout.header), *parts, _margin_text(layout.footer)]
-        elif (layout.header or layout.footer) and not self._document.omits_text:
+        for flaw in sorted(layout.flaws, key=list(Flaw).index):
+            self.warn(flaw, index + 1, self._scans.advice if flaw in (Flaw.UNREADABLE, Flaw.MOSTLY_PICTURE) else "")
+        if (layout.header or layout.footer) and not (self._keeps_margins or self._document.omits_text):
             self._document = replace(self._document, omits_text=True)
-        text = "\n\n".join([f"[Page {index + 1}]", *filter(None, parts)]) if any(parts) else ""
-        if text and not self.length and not self._document.title:
+        text, headings = self._write(index, layout)
+        opens_file = not self.length and self.pages_read == index
+        if text and opens_file and not self._document.title:
             self._document = replace(self._document, title=_printed_title(layout))
         start = self._append(text, "\n\n", index)
         if self._pdf.bookmarks:
             self._headings += placed(self._pdf.bookmarks.get(index, []), text, start)
-        elif text:
-            self._headings.append(Heading(1, f"Page {index + 1}", start))
-        self._previous_page = text
+        elif len(self._headings) < MAX_HEADINGS:
+            self._headings += (heading._replace(start=start + heading.start) for heading in headings)
 
-    def _body(self, layout: PageLayout) -> list[str]:
-        parts: list[str] = []
-        for table, blocks in groupby(layout.body, key=lambda block: block.table):
-            if not table:
-                parts.append(running_text(list(blocks), layout.spelling))
-            elif self._is_markdown:
-                headings = _TABLE_HEADINGS.findall(self._previous_page) if layout.continues_table and not parts else []
-                parts.append(table.as_markdown(headings[-1] if headings else None))
-            else:
-                parts.append(table.as_text())
-        return [part.replace(SOFT_HYPHEN, "") for part in parts]
+    def document(self, resume_at: int | None) -> Document:
+        """With no headings at all, the pages stand in for them."""
+        document = super().document(resume_at)
+        headings = tuple(each for each in document.headings if self._pdf.bookmarks or not _PAGE.fullmatch(each.title))
+        pages = (Heading(1, f"Page {name[5:]}", start) for name, start, end in document.anchors if start < end)
+        return replace(document, headings=headings if headings or self._pdf.bookmarks else tuple(pages))
 
-
-def _margin_text(lines: list[Line]) -> str:
-    return "\n".join("\t".join(line.text for line in level) for level in by_baseline(lines))
+    def _write(self, index: int, layout: PageLayout) -> tuple[str, list[Heading]]:
+        options = {"keeps_margins": self._keeps_margins, "is_markdown": self._format == "markdown"}
+        self._previous_page, headings = write_page(layout, f"[Page {index + 1}]", self._previous_page, **options)
+        return self._previous_page, headings
 
 
 def _printed_title(layout: PageLayout) -> str:
     """The largest upright print of the first page, if it stands out."""
     lines = [line for block in layout.body for line in block.lines if not line.angle and len(line.text) > 2]
+    lines = [line for line in lines if line.text != PICTURE_MARK]
     sizes = sorted(round(line.size) for line in lines)
     if not lines or sizes[-1] < sizes[len(sizes) // 3] * _TITLE_SIZE_RATIO:
         return ""

@@ -16,6 +16,7 @@ _MAX_SCRIPT_SIZE = 0.9
 _MAX_SCRIPT_CHARS = 40
 _MIN_SHIFT_EMS = 0.08
 _MAX_SHIFT_EMS = 0.62
+_MAX_MARK_SHIFT_EMS = 0.8
 _MAX_LIMIT_SHIFT_EMS = 1.5
 _WORD_GAP_EMS = 0.15
 _NEAR_EMS = 0.7
@@ -47,6 +48,8 @@ def _continues(run: Line, last: Line, base: Line) -> bool:
     if _could_be_script(run, base):
         if has_large_signs(base.font.name) and base.right - 4 * size < run.left < max(base.right, last.right) + size:
             return shift < _MAX_LIMIT_SHIFT_EMS
+        if last is base and abs(gap) < _WORD_GAP_EMS and 0 < run.baseline - base.baseline < _MAX_MARK_SHIFT_EMS * size:
+            return True
         # An index may be set under an exponent, and so start before the exponent ends.
         if last is not base and gap < _NEAR_EMS and run.left > base.right - size / 2:
             return shift < (1 if run.size < last.size else _MAX_SHIFT_EMS)
@@ -72,7 +75,9 @@ def joined(runs: list[Line]) -> Line:
                 text, left, right = words.pop()
                 first = (_LATEX_LOGO.sub("LA", text + first[0]), left, max(right, first[2]))
             words += [first, *rest]
-    return main._replace(font=runs[0].font, fixed_pitch=all(run.fixed_pitch for run in runs)).with_words(words)
+    fixed_pitch = all(run.fixed_pitch for run in runs)
+    is_bold = all(run.is_bold or _could_be_script(run, main) for run in runs)
+    return main._replace(font=runs[0].font, fixed_pitch=fixed_pitch, is_bold=is_bold).with_words(words)
 
 
 def _main(runs: list[Line]) -> Line:

@@ -52,8 +52,6 @@ class Table:
 
     def as_markdown(self, earlier_headings: str | None = None) -> str:
         """`earlier_headings` is the first line of the table that this one continues."""
-        if not self.is_certain:
-            return self.as_text()
         width = len(self.rows[0])
         lines = list(map(_markdown_row, self.rows))
         if earlier_headings and earlier_headings != lines[0]:
@@ -96,10 +94,10 @@ def _cells(row: Row, width: int, spelling: Spelling) -> list[str]:
     cells: list[list[Line]] = [[] for _ in range(width)]
     for piece in row:
         cells[piece.first].append(piece.line)
-    return [_cell_text(lines, spelling) if lines else "" for lines in cells]
+    return [wrapped_text(lines, spelling) if lines else "" for lines in cells]
 
 
-def _cell_text(lines: list[Line], spelling: Spelling) -> str:
+def wrapped_text(lines: list[Line], spelling: Spelling) -> str:
     return "".join(spelling.ended(line.text, following) for line, following in pairwise(lines)) + lines[-1].text
 
 

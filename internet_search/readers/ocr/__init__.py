@@ -1,0 +1,1 @@
+"""Reading text that is only a picture, through an installed Tesseract."""
