@@ -45,13 +45,14 @@ def read(
     out_of_time: Callable[[], bool] = lambda: False,
     page: int | None = None,
     ocr: Tesseract = _NO_OCR,
+    with_links: bool = False,
 ) -> Document:
     """Reads `source` in the view "main", "full", "raw", "links" or "outline", as "markdown" or "text".
 
     A long PDF is read only until it has more than `wanted_chars` characters or time is out. Its `resume_at` is then
     set, and passing it back as `earlier` appends to its text. So is a TIFF file of several pages. Everything else is
     read whole. With `page`, only that page of such a file is read. "outline" is the main view, except that a PDF that
-    has `contents` is not read at all.
+    has `contents` is not read at all. `with_links` concerns only HTML.
     """
     kind = _text_kind(source.media_type, source.body[:HEAD_BYTES], ocr)
     if kind in (Kind.PDF, Kind.PICTURE):
@@ -88,7 +89,7 @@ def read(
         from internet_search.readers.html.walls import refuse_bot_wall
 
         refuse_bot_wall(source)
-    return _read_text_format(source, Kind.TEXT if view == "raw" else kind, view, format)
+    return _read_text_format(source, Kind.TEXT if view == "raw" else kind, view, format, with_links=with_links)
 
 
 def read_picture(source: Source, *, page: int = 1) -> Picture:
@@ -126,11 +127,11 @@ def _picture_kind(media_type: str, head: bytes) -> Kind:
     )
 
 
-def _read_text_format(source: Source, kind: Kind, view: str, format: str) -> Document:
+def _read_text_format(source: Source, kind: Kind, view: str, format: str, *, with_links: bool) -> Document:
     if kind is Kind.HTML:
         from internet_search.readers.html.reader import read_html
 
-        return read_html(source, view=view, format=format)
+        return read_html(source, view=view, format=format, with_links=with_links)
     if kind is Kind.FEED:
         from internet_search.readers.feeds.reader import read_feed
 
