@@ -50,6 +50,14 @@ class Link(NamedTuple):
     context: str = ""
 
 
+class Definition(NamedTuple):
+    """An entry of a definition list: its terms, and after `term_end` what it says of them. Entries may nest."""
+
+    start: int
+    term_end: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Document:
     """The whole text of a page in one view and format. Its fields are plain values, for the cache and for pipes."""
@@ -63,6 +71,7 @@ class Document:
     anchors: tuple[Anchor, ...] = ()
     # Every link of the page, its menus' too. None unless they were asked for.
     links: tuple[Link, ...] | None = None
+    definitions: tuple[Definition, ...] = ()
     warnings: tuple[str, ...] = ()
     # Whether the full view has text that this one lacks.
     omits_text: bool = False
@@ -85,6 +94,7 @@ class Document:
         fields["headings"] = tuple(map(Heading._make, fields["headings"]))
         fields["anchors"] = tuple(map(Anchor._make, fields["anchors"]))
         fields["links"] = None if fields["links"] is None else tuple(map(Link._make, fields["links"]))
+        fields["definitions"] = tuple(map(Definition._make, fields.get("definitions", ())))
         fields["warnings"] = tuple(fields["warnings"])
         return cls(**fields)
 

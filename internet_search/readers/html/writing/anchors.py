@@ -1,12 +1,12 @@
 """Finds the stretch of the written text that each id or name in the page stands for."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from turbohtml import Element
 
-from internet_search.core.document import Anchor, Heading, section_ends
+from internet_search.core.document import Anchor, Definition, Heading, section_ends
 from internet_search.readers.html.markup.siblings import element_after, element_before
 from internet_search.readers.html.markup.tags import BLOCK_TAGS, HEADING_TAGS
 
@@ -27,7 +27,7 @@ class AnchorLog:
 
     def __init__(self) -> None:
         self.blocks: list[str] = []
-        # For each target, and each <dd>, the index of its first block and of the one after its last.
+        # For each target, <dt> and <dd>, the index of its first block and of the one after its last.
         self.extents: dict[Element, tuple[int, int]] = {}
 
     def add_targets_in(self, element: Element) -> None:
@@ -49,10 +49,12 @@ class AnchorLog:
         """Makes the target hold every block logged since `first`, as well as those that it held."""
         self.extents[target] = (self.extents.get(target, (first, first))[0], len(self.blocks))
 
-    def anchors(self, targets: Sequence[Element], text: str, headings: Sequence[Heading]) -> tuple[Anchor, ...]:
+    def locate(
+        self, targets: Sequence[Element], text: str, headings: Sequence[Heading]
+    ) -> tuple[tuple[Anchor, ...], tuple[Definition, ...]]:
         written = [target for target in targets if target in self.extents][:MAX_ANCHORS]
         if not written or not text:
-            return ()
+            return (), ()
         places = _Places(self.blocks, text, headings)
         anchors: dict[str, Anchor] = {}
         for target in written:
@@ -60,7 +62,21 @@ class AnchorLog:
                 for name in (target.attr("id"), target.attr("name") if target.tag == "a" else None):
                     if name and len(name) <= _MAX_NAME_CHARS:
                         anchors.setdefault(name, Anchor(name, *span))
-        return tuple(anchors.values())
+        return tuple(anchors.values()), tuple(self._definitions(written, places))
+
+    def _definitions(self, written: Sequence[Element], places: "_Places") -> Iterator[Definition]:
+        """Terms in a row share a definition. Sphinx's fields, such as "Returns", are part of the one around them."""
+        bodies = set()
+        for term in written:
+            if term.tag != "dt" or (term.parent and term.parent.matches(".field-list")):
+                continue
+            following = (each for each in islice(term.next_siblings, _MAX_TERM_SIBLINGS) if isinstance(each, Element))
+            body = next((each for each in following if each.tag == "dd" and each in self.extents), None)
+            if body is not None and body not in bodies:
+                bodies.add(body)
+                first, middle, after = self.extents[term][0], self.extents[body][0], self._after_definition(term)
+                if first < middle < after <= len(places.ends):
+                    yield Definition(places.start(first), places.end(middle), places.end(after))
 
     def _span(self, target: Element, places: "_Places") -> tuple[int, int] | None:
         first, last = self.extents[target]

@@ -19,10 +19,11 @@ _MAX_MARKED_UP_CHARS = 1000
 
 def write(page: HtmlPage, format: str, left_out: Container[Node] = frozenset()) -> Document:
     style = Markdown() if format == "markdown" else PlainText()
-    noted, log = page.body.select(f"{TARGETS}, dd, [{CALLOUT}], [{TAB_NAME}]"), AnchorLog()
+    noted, log = page.body.select(f"{TARGETS}, dt, dd, [{CALLOUT}], [{TAB_NAME}]"), AnchorLog()
     marked = Writer(style, Addresses(page.url, page.base_url), left_out, set(noted), log).write(page.body)
     text, headings = _without_heading_marks(marked, style)
-    return Document(text, headings=headings, anchors=log.anchors(noted, text, headings))
+    anchors, definitions = log.locate(noted, text, headings)
+    return Document(text, headings=headings, anchors=anchors, definitions=definitions)
 
 
 def _without_heading_marks(marked: str, style: PlainText) -> tuple[str, tuple[Heading, ...]]:
