@@ -15,6 +15,7 @@ from tests.standins.processes import Redis
 from tests.standins.web import Answer, WebServer
 from tools.corpus import CORPUS_DIR
 
+pytest.register_assert_rewrite("tests.main_jobs")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 hypothesis_settings.load_profile("seeded")
 
@@ -93,13 +94,7 @@ def engines():
 
 @pytest.fixture
 def settings(engines, tmp_path):
-    """Races are off unless a test asks for them, so that a busy machine cannot start one."""
-    own = {
-        "cache_location": tmp_path / "cache",
-        "fetch_allow_private": "127.0.0.1",
-        "backoff_base": 0.01,
-        "hedge_after": 0,
-    }
+    own = {"cache_location": tmp_path / "cache", "fetch_allow_private": "127.0.0.1", "backoff_base": 0.01}
     return engines.settings() | own
 
 
