@@ -1,6 +1,5 @@
 """The product as users install it, driven by clients that are not ours. Needs the package registries."""
 
-import gzip
 import json
 import os
 import shutil
@@ -11,13 +10,18 @@ from pathlib import Path
 import pytest
 
 from tests.docs.manual import ROOT, examples
-from tests.readers.pdfs import make_pdf
-from tests.standins.processes import COMMAND, environment, http_server, stdio_client
-from tests.standins.web import Answer
+from tests.main_jobs import do_the_main_jobs
+from tests.standins.processes import COMMAND, environment, http_server
 
 pytestmark = pytest.mark.installed
 
-INSTALL_LINES = next(each.code for each in examples("README.md") if "pipx" in each.code).splitlines()
+_CODE = [
+    line for page in ("README.md", "docs/clients.md") for each in examples(page) for line in each.code.splitlines()
+]
+INSTALL_LINES = [line for line in _CODE if "git+$REPO" in line or '".[all]"' in line]
+SEARCH_WITH_UV, TEST_WITH_UV = next(
+    each.code for each in examples("README.md") if each.language == "powershell"
+).splitlines()
 SCENARIOS = ["server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"]
 OLD_CLIENT = """
 import asyncio, sys
@@ -52,76 +56,58 @@ def npm_install(folder, package):
     return folder / "node_modules" / ".bin"
 
 
-async def try_everything(command, settings, engines, site, saved, corpus):
-    """Searches, reads a real page and a PDF, and researches, through the SDK's client."""
-    engines.script("duckduckgo", saved("duckduckgo/html_uddg_links.html"), engines.normal)
-    with gzip.open(corpus / "pages" / "zyte.jsonl.gz") as lines:
-        record = json.loads(next(lines))
-    url = site.serve("/", Answer(gzip.decompress((corpus / "pages" / "zyte" / f"{record['id']}.html.gz").read_bytes())))
-    pdf = site.serve("/pdf", Answer(make_pdf(["The fuel berth dries at low water."])))
-    engines.result_url = lambda engine, number: f"{pdf}?{number}"
-    calls = [
-        ("search_internet", {"query": "rust programming"}),
-        ("fetch_page", {"url": url, "format": "text", "max_chars": 50_000}),
-        ("research", {"question": "Which berth dries?", "max_pages": 2}),
-    ]
-    async with stdio_client(environment(settings | {"fetch_timeout": 100}), command) as client:
-        found, page, answer = [(await client.call_tool(*call)).structured_content for call in calls]
-    assert found["results"][0]["url"] == "https://rust-lang.org/"
-    assert " ".join(record["text"].split()) in " ".join(page["text"].split())
-    assert "dries at low water" in answer["sources"][0]["passages"][0]["text"]
+@pytest.fixture
+def try_everything(tmp_path, settings, engines, site, corpus):
+    return lambda *command: do_the_main_jobs(command, tmp_path, settings, engines, site, corpus)
 
 
 def has_the_extras(python):
     script = "import sys, importlib.util; print(*(bool(importlib.util.find_spec(name)) for name in sys.argv[1:]))"
-    (answer,) = set(run(python, "-c", script, "playwright", "onnxruntime", "curl_cffi", "redis").split())
+    (answer,) = set(run(python, "-c", script, "playwright", "onnxruntime", "redis").split())
     return answer == "True"
 
 
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
-    return next(folder.glob("*.whl"))
+def test_the_plain_installation_from_a_wheel(tmp_path, try_everything):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", ROOT)
+    scripts = install(tmp_path / "José 李" / "venv", *(tmp_path / "dist").glob("*.whl"))
+    assert not has_the_extras(scripts / "python")
+    try_everything(scripts / "mcp-duckduckgo-search")
 
 
-@pytest.mark.anyio
-@pytest.mark.parametrize("extras", ["", "[all]"])
-async def test_an_installation_from_a_wheel(
-    extras, wheel, tmp_path, monkeypatch, settings, engines, site, saved, corpus
-):
-    monkeypatch.chdir(tmp_path)
-    scripts = install(tmp_path / "venv", f"{wheel}{extras}")
-    assert has_the_extras(scripts / "python") == bool(extras)
-    await try_everything([scripts / "mcp-duckduckgo-search"], settings, engines, site, saved, corpus)
-
-
-@pytest.mark.anyio
 @pytest.mark.parametrize("line", INSTALL_LINES)
-async def test_each_install_line_of_the_readme(line, tmp_path, monkeypatch, settings, engines, site, saved, corpus):
-    monkeypatch.chdir(tmp_path)
+def test_each_install_line_of_the_manual(line, tmp_path, try_everything):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    path = os.pathsep.join(map(str, [tmp_path / "venv" / "bin", Path(sys.executable).parent, os.environ["PATH"]]))
-    homes = {name: str(tmp_path / "pipx") for name in ("PIPX_HOME", "PIPX_BIN_DIR", "PIPX_MAN_DIR")}
-    # The pip that comes with Python 3.11.7 refuses a git URL that has no host.
-    repository = ROOT.as_uri().replace("file://", "file://localhost", 1)
-    env = os.environ | homes | {"REPO": repository, "PATH": path, "UV_PYTHON": sys.executable}
-    run("bash", "-c", line, env=env)
-    program = {
-        "pip": tmp_path / "venv" / "bin" / "internet-search",
-        "pipx": tmp_path / "pipx" / "internet-search",
-        "uvx": line.removesuffix(" --version"),
-    }[line.split()[0]]
-    entry = json.loads(run("bash", "-c", f"{program} config cursor", env=env))["mcpServers"]["internet-search"]
+    commands = tmp_path / "venv" / "bin"
+    env = os.environ | {
+        "PATH": os.pathsep.join(map(str, [commands, Path(sys.executable).parent, os.environ["PATH"]])),
+        # The pip that comes with Python 3.11.7 refuses a git URL that has no host.
+        "REPO": ROOT.as_uri().replace("file://", "file://localhost", 1),
+        "UV_PYTHON": sys.executable,
+        **dict.fromkeys(["PIPX_HOME", "PIPX_MAN_DIR", "UV_TOOL_DIR"], str(tmp_path / "tools")),
+        **dict.fromkeys(["PIPX_BIN_DIR", "UV_TOOL_BIN_DIR"], str(commands)),
+    }
+    run("bash", "-c", line, env=env, cwd=ROOT if ".[all]" in line else tmp_path)
+    program = line.removesuffix(" --version") if line.startswith("uvx") else commands / "internet-search"
+    block = json.loads(run("bash", "-c", f"{program} config cursor", env=env, cwd=tmp_path))
+    entry = block["mcpServers"]["internet-search"]
     assert has_the_extras(Path(entry["command"]).with_name("python")) == ("[all]" in line)
-    await try_everything([entry["command"], *entry["args"]], settings, engines, site, saved, corpus)
+    try_everything(entry["command"], *entry["args"])
 
 
-def test_make_search_sets_itself_up_in_a_fresh_clone(tmp_path, settings):
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("make search Q='green $tea'", "1. green $tea, part 1"),
+        (SEARCH_WITH_UV, "1. python asyncio, part 1"),
+        (f"{TEST_WITH_UV} -- -n 0 tests/test_models.py", " passed"),
+    ],
+)
+def test_the_first_commands_set_themselves_up_in_a_fresh_clone(command, words, tmp_path, settings):
     run("git", "clone", ROOT, tmp_path / "clone")
     ours = {name: value for name, value in environment(settings).items() if name.startswith("INTERNET_SEARCH_")}
-    printed = run("make", "search", "Q=green $tea", cwd=tmp_path / "clone", env=os.environ | ours)
-    assert "1. green $tea, part 1" in printed
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = os.environ | ours | {"PATH": path, "UV_PYTHON": sys.executable}
+    assert words in run("bash", "-c", command, cwd=tmp_path / "clone", env=env)
 
 
 def test_the_inspector_lists_and_calls_the_tools(tmp_path, settings):

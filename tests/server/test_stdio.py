@@ -4,40 +4,23 @@ import asyncio
 import json
 import subprocess
 import sys
+import sysconfig
 import threading
+from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.main_jobs import do_the_main_jobs
 from tests.standins import markup
 from tests.standins.engines import BRAVE_KEY
-from tests.standins.processes import COMMAND, environment, log_lines, stdio_client
+from tests.standins.processes import StdioServer, environment, log_lines, stdio_client
 from tests.standins.web import HANG, Answer, article, eventually, plain, redirect
-
-
-class Server(subprocess.Popen):
-    def __init__(self, env):
-        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        super().__init__([*COMMAND, "serve"], env=env, **pipes)
-        hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-        self.send("initialize", hello, id=0)
-        self.send("notifications/initialized", {})
-
-    def send(self, method, params, **extra):
-        self.stdin.write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **extra}).encode() + b"\n")
-        self.stdin.flush()
-
-    def ask(self, method, params):
-        self.send(method, params, id=1)
-        return next(message for message in map(json.loads, self.stdout) if message["id"] == 1)
-
-    def call(self, name, **arguments):
-        return self.ask("tools/call", {"name": name, "arguments": arguments})["result"]["structuredContent"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "gbk"])
 def test_any_text_survives_any_console_encoding_and_an_empty_path(encoding, settings, engines):
-    with Server(environment(settings) | {"PYTHONIOENCODING": encoding, "PATH": ""}) as server:
+    with StdioServer(environment(settings) | {"PYTHONIOENCODING": encoding, "PATH": ""}) as server:
         assert server.call("search_internet", query="你好😅")["results"][0]["title"] == "你好😅, part 1"
         engines.script("tavily", markup.tavily([("half \ud83d", "https://a.example/\ud83d", "")]))
         assert server.call("search_internet", query="x", engines="tavily")["results"][0]["title"] == "half \ufffd"
@@ -60,7 +43,7 @@ def test_any_text_survives_any_console_encoding_and_an_empty_path(encoding, sett
 
 @pytest.mark.parametrize("line", [b'{"jsonrpc": "2.0", "id": 5, "method": ', b"hello", b"\xff\xfe{", b"[" * 5000])
 def test_a_line_of_broken_json_gets_one_parse_error_and_a_blank_line_none(line, settings):
-    with Server(environment(settings)) as server:
+    with StdioServer(environment(settings)) as server:
         assert json.loads(server.stdout.readline())["id"] == 0
         server.stdin.write(b"\n \r\n" + line + b"\n")
         server.send("ping", {}, id=1)
@@ -79,7 +62,7 @@ def test_what_a_library_writes_to_stdout_goes_to_stderr():
 
 def test_calls_go_on_while_nobody_reads_the_log(settings, site):
     url = site.serve("/", plain("words"))
-    with Server(environment(settings | {"log_level": "debug"})) as server:
+    with StdioServer(environment(settings | {"log_level": "debug"})) as server:
         # Together these lines are several times what a pipe holds.
         texts = {server.call("fetch_page", url=f"{url}#{'x' * 400}")["text"] for _ in range(300)}
         server.stdin.close()
@@ -95,7 +78,7 @@ def test_the_server_stops_reading_while_the_client_does_and_loses_no_answer(sett
             server.send("ping", {}, id=each)
             sent.append(each)
 
-    with Server(environment(settings)) as server:
+    with StdioServer(environment(settings)) as server:
         server.stdout.readline()
         calling = threading.Thread(target=call)
         calling.start()
@@ -109,14 +92,19 @@ def test_the_server_stops_reading_while_the_client_does_and_loses_no_answer(sett
     assert sorted(answered) == ids
 
 
+def test_the_installed_command_does_the_main_jobs(tmp_path, settings, engines, site, corpus):
+    command = [Path(sysconfig.get_path("scripts"), "internet-search"), "serve"]
+    do_the_main_jobs(command, tmp_path, settings, engines, site, corpus)
+
+
 def test_the_first_html_page_needs_no_second_message(settings, site):
-    with Server(environment(settings | {"fetch_timeout": 60})) as server:
+    with StdioServer(environment(settings | {"fetch_timeout": 60})) as server:
         assert "Plain words" in server.call("fetch_page", url=site.serve("/", article()))["text"]
 
 
 def test_the_steps_of_a_call_are_logged_under_its_request_id(settings, site, tmp_path):
     url = site.serve("/", redirect(site.serve("/busy", Answer(status=503), plain("words"))))
-    with Server(environment(settings | {"log_level": "debug", "log_file": tmp_path / "log"})) as server:
+    with StdioServer(environment(settings | {"log_level": "debug", "log_file": tmp_path / "log"})) as server:
         server.call("fetch_page", url=url)
         server.communicate(timeout=30)
     lines = log_lines(tmp_path / "log")
@@ -127,7 +115,7 @@ def test_the_steps_of_a_call_are_logged_under_its_request_id(settings, site, tmp
 
 
 def test_two_servers_share_a_new_cache_and_open_no_port(settings):
-    with Server(environment(settings)) as one, Server(environment(settings)) as two:
+    with StdioServer(environment(settings)) as one, StdioServer(environment(settings)) as two:
         assert [server.call("search_internet", query="tea")["cached"] for server in (one, two)] == [False, True]
         connections = [each for server in (one, two) for each in psutil.Process(server.pid).net_connections()]
         assert psutil.CONN_LISTEN not in {each.status for each in connections}
@@ -135,7 +123,7 @@ def test_two_servers_share_a_new_cache_and_open_no_port(settings):
 
 def test_cancelling_a_call_or_closing_stdin_stops_its_work(settings, site):
     fetch = {"name": "fetch_page", "arguments": {"url": site.serve("/", HANG)}}
-    with Server(environment(settings | {"fetch_timeout": 100})) as server:
+    with StdioServer(environment(settings | {"fetch_timeout": 100})) as server:
         server.send("tools/call", fetch, id=7)
         assert eventually(lambda: site.seen, 30)
         server.send("notifications/cancelled", {"requestId": 7})

@@ -26,6 +26,28 @@ def environment(settings):
     )
 
 
+class StdioServer(subprocess.Popen):
+    """Our server, with a client that sends nothing unless it is told to."""
+
+    def __init__(self, env, command=(*COMMAND, "serve"), **options):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        super().__init__(command, env=env, **pipes, **options)
+        hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+        self.send("initialize", hello, id=0)
+        self.send("notifications/initialized", {})
+
+    def send(self, method, params, **extra):
+        self.stdin.write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **extra}).encode() + b"\n")
+        self.stdin.flush()
+
+    def ask(self, method, params):
+        self.send(method, params, id=1)
+        return next(message for message in map(json.loads, self.stdout) if message["id"] == 1)
+
+    def call(self, name, **arguments):
+        return self.ask("tools/call", {"name": name, "arguments": arguments})["result"]["structuredContent"]
+
+
 def stdio_client(env, command=(*COMMAND, "serve")):
     from mcp import Client, StdioServerParameters
 
