@@ -1,20 +1,27 @@
 # Every target sets up what it needs in .venv. PYTHON must be 3.11 or later.
+# On Windows, run make from a POSIX shell such as Git Bash.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 
-.PHONY: help search test test-live test-external test-installed conformance lint format tox bench soak train clean
+.PHONY: help search test coverage test-windows test-live test-external test-installed conformance
+.PHONY: lint format tox bench soak train clean
 
 help:  ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1: /p' Makefile
 
-$(BIN)/python:
+.venv/pyvenv.cfg:
 	@$(PYTHON) -m venv .venv
 
-.venv/with-product: setup.cfg | $(BIN)/python
+.venv/with-product: setup.cfg | .venv/pyvenv.cfg
 	@$(BIN)/python -m pip install --quiet --editable . >&2
 	@touch $@
 
-.venv/with-tools: setup.cfg | $(BIN)/python
+.venv/with-tools: setup.cfg | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable '.[test,dev,train]'
 	@touch $@ .venv/with-product
 
@@ -24,8 +31,14 @@ search: export QUERY := $(value Q)
 search: .venv/with-product  ## Search the web: make search Q="python asyncio"
 	@$(BIN)/internet-search search -- "$$QUERY"
 
-test: .venv/with-tools  ## Run the tests, which use loopback only, and measure coverage
+test: .venv/with-tools  ## Run the tests, which use loopback only
+	$(BIN)/pytest -n auto
+
+coverage: .venv/with-tools  ## Run them, and fail if they cover too little; slow before Python 3.14
 	$(BIN)/pytest -n auto --cov
+
+test-windows: .venv/with-tools  ## Run some on Windows' Python, or all with ARGS=tests; needs Wine and micromamba
+	$(BIN)/python -m tools.windows $(ARGS)
 
 test-live: .venv/with-tools  ## Ask the real engines; needs the internet
 	$(BIN)/pytest -m live
@@ -49,8 +62,8 @@ lint: .venv/with-tools  ## Check style, types and imports
 format: .venv/with-tools  ## Format the code
 	$(BIN)/ruff format .
 
-tox: .venv/with-tools  ## Run the tests on Python 3.11, 3.12 and 3.13
-	$(BIN)/tox
+tox: .venv/with-tools  ## Run the tests on Python 3.11 to 3.14, or on one: make tox ARGS="-e py312"
+	$(BIN)/tox $(ARGS)
 
 bench: .venv/with-tools  ## Measure everything but the soak, or some of it: make bench ONLY=speed
 	$(BIN)/python -m tools.bench $(ONLY)
