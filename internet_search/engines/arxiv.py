@@ -15,6 +15,8 @@ from internet_search.engines.snippets import best_stretch
 from internet_search.errors import RateLimitedError
 
 _PAGE_SIZE = 50
+_WORD = re.compile(r"\w+(?:[-.]\w+)*")
+_MAX_TITLE_WORDS = 30
 
 
 class Arxiv(KeywordBackend):
@@ -29,10 +31,13 @@ class Arxiv(KeywordBackend):
 
     def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         # It would join bare words with OR, and read quotes, colons and brackets as its own syntax.
-        conditions = [f"all:{word}" for word in re.findall(r"\w+(?:[-.]\w+)*", " ".join(keywords).lower())]
+        search = " AND ".join(f"all:{word}" for word in _WORD.findall(" ".join(keywords).lower()))
+        # A title finds its own paper, even if its keywords are common words.
+        if 1 < len(title := _WORD.findall(query.words.lower())) <= _MAX_TITLE_WORDS:
+            search = f'(ti:"{" ".join(title)}" OR ({search}))'
         if first_day := query.earliest_day:
-            conditions += [f"submittedDate:[{first_day:%Y%m%d}0000 TO {time.strftime('%Y%m%d', time.gmtime())}2359]"]
-        params = {"search_query": " AND ".join(conditions), "sortBy": "relevance", "max_results": str(_PAGE_SIZE)}
+            search += f" AND submittedDate:[{first_day:%Y%m%d}0000 TO {time.strftime('%Y%m%d', time.gmtime())}2359]"
+        params = {"search_query": search, "sortBy": "relevance", "max_results": str(_PAGE_SIZE)}
         for start in count(0, _PAGE_SIZE):
             url = self._url("export.arxiv.org", "/api/query")
             entries = _entries(ask(Request(url, params | {"start": str(start)}, self._headers(query))))
@@ -42,7 +47,8 @@ class Arxiv(KeywordBackend):
 
 
 def _entries(reply: Reply) -> list[ElementTree.Element]:
-    if reply.status != 429 and reply.body.startswith(b"Rate exceeded"):
+    # It also throttles with 406, or with these words under any status.
+    if reply.status == 406 or (reply.status != 429 and reply.body.startswith(b"Rate exceeded")):
         raise RateLimitedError("Too many requests.", retry_after=reply.retry_after)
     check_status(reply)
     try:

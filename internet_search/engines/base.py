@@ -108,6 +108,7 @@ class Backend(ABC):
     is_merge_substitute: ClassVar[bool] = False
     is_last_resort: ClassVar[bool] = False
     is_scraped: ClassVar[bool] = False
+    # The cookies that its searches set are sent back.
     keeps_cookies: ClassVar[bool] = False
 
     base_url: str | None = field(default=None, repr=False)
@@ -130,6 +131,10 @@ class Backend(ABC):
         """The filters that the query sets and this engine does not apply."""
         is_set = {"region": query.locale, "time_filter": query.time_filter, "safesearch": query.safesearch == "strict"}
         return [name for name in self._lacking(query) if is_set[name]]
+
+    def home_page(self, query: EngineQuery) -> Request | None:
+        """The page whose cookies make the session that this query needs, if it needs one."""
+        return None
 
     def may_follow(self, url: str) -> bool:
         """Redirects are not followed by default, since one could carry the key or the query to another host."""

@@ -1,7 +1,8 @@
 """Bing, through its pages for browsers.
 
 Its web, image and video searches often answer 200 with well-formed results for some other query (a decoy), which only
-their content reveals. It repeats a page past the end of its results, and often when it suspects a program.
+their content reveals. A web search draws one unless it has both the home page's cookies and the `form` that Bing's own
+search box sends; a `count` draws one too. It repeats a page past the end of its results, and to put programs off.
 """
 
 import base64
@@ -43,6 +44,11 @@ class Bing(ScrapedBackend):
     requests_per_second = 2.0
     max_results = MaxResults(text=100, news=100, images=350, videos=350)
 
+    def home_page(self, query: EngineQuery) -> Request | None:
+        # All searches share the session, so it must not take on this one's language.
+        neutral = EngineQuery(text="", words="")
+        return self._request(neutral, "/", {}) if query.search_type == "text" else None
+
     def may_follow(self, url: str) -> bool:
         """From China, www.bing.com leads to cn.bing.com."""
         return url.startswith(f"{self.base_url}/") if self.base_url else is_within(host_of(url), "bing.com")
@@ -62,7 +68,7 @@ class Bing(ScrapedBackend):
         return ("time_filter", "safesearch") if query.time_filter == "y" else ("safesearch",)
 
     def _web_pages(self, query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
-        params = {"q": query.with_operators(), "adlt": query.safesearch}
+        params = {"q": query.with_operators(), "form": "QBRE", "adlt": query.safesearch}
         if locale := query.locale:
             params["setlang"] = _language(locale)
             params |= {} if locale.country in _COUNTRIES_NOT_SENT else {"cc": locale.country.lower()}
@@ -70,11 +76,13 @@ class Bing(ScrapedBackend):
             today = int(time.time() // 86400)
             params["filters"] = f'ex1:"{_WEB_AGES.get(query.time_filter, f"ez5_{today - 365}_{today}")}"'
         for first in count(1, 10):
-            paging = {"first": str(first), "FORM": "PORE"} if first > 1 else {}
+            paging = {"first": str(first)} if first > 1 else {}
             reply = ask(self._request(query, "/search", params | paging))
             page = _checked_page(reply)
-            hits = [hit for item in page.select("#b_results > li.b_algo") if (hit := _web_hit(item, reply.received_at))]
-            if not hits and not page.select_one("li.b_no"):
+            # Beside its notice that nothing was found, it may fill the page with results for something else.
+            items = [] if (is_empty := page.select_one("li.b_no")) else page.select("#b_results > li.b_algo")
+            hits = [hit for item in items if (hit := _web_hit(item, reply.received_at))]
+            if not hits and not is_empty:
                 raise unreadable()
             yield ResultsPage(hits, may_be_decoy=True)
 

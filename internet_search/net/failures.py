@@ -10,7 +10,7 @@ import urllib3
 from internet_search.core.text import one_line
 from internet_search.errors import DeadlineError, InternetSearchError, NetworkError, ParseError
 
-_PROXY_SETTINGS = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY"
+_PROXY_SETTINGS = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY, or the system's proxy settings"
 
 
 def translated(error: BaseException, host: str) -> InternetSearchError:
@@ -22,7 +22,8 @@ def translated(error: BaseException, host: str) -> InternetSearchError:
     if untrusted := first(ssl.SSLCertVerificationError):
         return NetworkError(
             f"The TLS certificate of {host} was not accepted ({getattr(untrusted, 'verify_message', 'not trusted')}). "
-            "Behind a company proxy, put the company's CA file in SSL_CERT_FILE or REQUESTS_CA_BUNDLE."
+            "Behind a company proxy, add the company's CA to the system's store, or name its file in SSL_CERT_FILE "
+            "or REQUESTS_CA_BUNDLE."
         )
     if first(urllib3.exceptions.ProxyError, requests.exceptions.ProxyError):
         reason = one_line(str(causes[-1]), 100) if isinstance(causes[-1], OSError) else "unusable"

@@ -12,7 +12,10 @@ from internet_search.errors import InvalidURLError
 
 Address = IPv4Address | IPv6Address
 
-_FAKE_DNS_RANGE = ip_network("198.18.0.0/15")
+# Proxies such as Clash and Surge answer every name from these ranges, and connect to the real site themselves.
+_FAKE_DNS_RANGES = tuple(map(ip_network, ["198.18.0.0/15", "2001:2::/48", "fdfe:dcba:9876::/48"]))
+_PUBLIC_NAME = "example.com"
+_SETTING = f"{PREFIX}FETCH_ALLOW_PRIVATE"
 # Ranges that `is_global` lets through on some Python versions, and Azure's host service.
 _NOT_PUBLIC = tuple(
     map(ip_network, ["192.0.0.0/24", "192.88.99.0/24", "168.63.129.16/32", "fec0::/10", "64:ff9b:1::/48", "2001::/32"])
@@ -31,13 +34,14 @@ class Guard:
 
     def check(self, host: str, addresses: Sequence[str]) -> None:
         """Refuse `host` if any address that it resolved to is neither public nor allowed."""
-        if host.lower().rstrip(".") in self.allowed:
+        if host.lower().rstrip(".") in self.allowed or not (refused := self._refused(addresses)):
             return
-        networks = [ip_network(each) for each in self.allowed if "/" in each]
-        for text in addresses:
-            address = _unwrapped(ipaddress.ip_address(text.partition("%")[0]))
-            if not _is_public(address) and not any(address in network for network in networks):
-                raise _refusal(host, address)
+        if setting := self._setting_for_fake_dns(refused):
+            raise InvalidURLError(
+                f"{host} resolves to {refused[0]}, which is not public: a VPN or proxy with fake DNS gives such "
+                f"answers. If you use one, set {setting}."
+            )
+        raise _refusal(host)
 
     def check_for_proxy(self, host: str) -> None:
         """The proxy resolves the name itself, and may know names that this machine does not."""
@@ -48,23 +52,44 @@ class Guard:
             looks_local = "." not in name or any(is_within(name, suffix) for suffix in _LOCAL_SUFFIXES)
             # No public name ends in a number, but a proxy may read `127.0.0.1.` as an address.
             if (looks_local or name.rpartition(".")[2][:1].isdigit()) and name not in self.allowed:
-                raise _refusal(host, None) from None
+                raise _refusal(host) from None
         else:
             self.check(host, [str(answer[4][0]) for answer in answers])
+
+    def fake_dns_advice(self) -> str | None:
+        """What to do if this machine's resolver would have every page refused. It looks up one public name."""
+        try:
+            answers = socket.getaddrinfo(_PUBLIC_NAME, None, type=socket.SOCK_STREAM)
+        except OSError:
+            return None
+        setting = self._setting_for_fake_dns(self._refused([str(answer[4][0]) for answer in answers]))
+        return setting and f"A VPN or proxy answers with fake addresses, so every page is refused. Set {setting}."
+
+    def _refused(self, addresses: Sequence[str]) -> list[Address]:
+        networks = [ip_network(each) for each in self.allowed if "/" in each]
+        not_public = [address for address in map(_parsed, addresses) if not _is_public(address)]
+        return [address for address in not_public if not any(address in network for network in networks)]
+
+    def _setting_for_fake_dns(self, refused: Sequence[Address]) -> str | None:
+        """The whole value, so that it can replace the present one."""
+        seen = [str(network) for network in _FAKE_DNS_RANGES if any(address in network for address in refused)]
+        return f"{_SETTING}={','.join([*seen, *self.allowed])}" if seen else None
 
 
 def is_public(address: str) -> bool:
     """An address of fake DNS counts as public here, since it stands for a public site."""
-    parsed = _unwrapped(ipaddress.ip_address(address.partition("%")[0]))
-    return _is_public(parsed) or parsed in _FAKE_DNS_RANGE
+    parsed = _parsed(address)
+    return _is_public(parsed) or any(parsed in network for network in _FAKE_DNS_RANGES)
 
 
 def public_part_of(allowed: Sequence[str]) -> tuple[str, ...]:
     """The exceptions that a machine with fake DNS needs in order to reach public sites."""
-    return tuple(each for each in allowed if each == str(_FAKE_DNS_RANGE))
+    return tuple(each for each in allowed if each in map(str, _FAKE_DNS_RANGES))
 
 
-def _unwrapped(address: Address) -> Address:
+def _parsed(text: str) -> Address:
+    """An IPv4 address that is wrapped in an IPv6 one is judged as itself."""
+    address = ipaddress.ip_address(text.partition("%")[0])
     if isinstance(address, IPv4Address) or address.is_loopback or address.is_unspecified:
         return address
     if any(address in network for network in _EMBEDDING_IPV4):
@@ -77,11 +102,5 @@ def _is_public(address: Address) -> bool:
     return address.is_global and not special
 
 
-def _refusal(host: str, address: Address | None) -> InvalidURLError:
-    setting = f"{PREFIX}FETCH_ALLOW_PRIVATE"
-    if address and address in _FAKE_DNS_RANGE:
-        return InvalidURLError(
-            f"{host} resolves to {address}, which is not public: a VPN or proxy with fake DNS gives such answers. "
-            f"If you use one, set {setting}={_FAKE_DNS_RANGE}."
-        )
-    return PrivateAddressError(f"{host} is not a public address. To read it all the same, add it to {setting}.")
+def _refusal(host: str) -> InvalidURLError:
+    return PrivateAddressError(f"{host} is not a public address. To read it all the same, add it to {_SETTING}.")

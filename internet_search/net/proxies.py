@@ -1,17 +1,14 @@
-"""The proxy and the certificates that the environment names.
+"""The proxies that the environment names or, on Windows and macOS, the system's settings. A PAC file is not read.
 
 requests would read these itself, but with them `.netrc`, whose passwords it sends to any host that is fetched.
 """
 
-import os
 import re
-from pathlib import Path
 from urllib.request import getproxies
 
 import requests.utils
 
 from internet_search.core.urls import host_of
-from internet_search.errors import NetworkError
 from internet_search.net.failures import unusable_proxy
 
 
@@ -29,15 +26,3 @@ class Proxies:
         if not re.fullmatch(r"https?|socks4a?|socks5h?", scheme) or not host_of(f"//{place}"):
             raise unusable_proxy()
         return f"{scheme}://{place}"
-
-
-def trusted_certificates() -> str | bool:
-    """What requests takes as `verify`. It is never false."""
-    for variable in ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "CURL_CA_BUNDLE"):
-        if path := os.environ.get(variable, "").strip():
-            if not Path(path).exists():
-                raise NetworkError(
-                    f"{variable} names {path}, which does not exist. Point it at a file of CA certificates."
-                )
-            return path
-    return True

@@ -11,10 +11,11 @@ from internet_search.engines.hits import Hit
 from internet_search.errors import AllBackendsFailedError, DeadlineError, DecoyError, InternetSearchError
 from internet_search.search.fusion import fuse
 from internet_search.search.progress import Progress, SearchOutcome
+from internet_search.search.sites import FILE_TYPE_OPERATOR
 
 _ADVICE = {
     "rate_limited": "Wait for retry_after seconds, or add an engine.",
-    "timeout": "Try again later, or allow more time.",
+    "timeout": "Try again later.",
 }
 
 
@@ -92,6 +93,8 @@ def _warnings(provider: Progress, outcome: SearchOutcome, query: EngineQuery) ->
             yield f"{argument} was not applied by {name}."
         elif not all(hit.date for hit in hits):
             yield f"time_filter was not applied by {name} to the results without a date."
+    if query.search_type != "text" and FILE_TYPE_OPERATOR.search(query.text):
+        yield "filetype: is enforced only in text searches."
     if not provider.succeeded:
         yield f"Only the first pages of {name}'s results could be read."
     empty = [each.engine.name for each in outcome.engines if each.results.found_nothing]

@@ -32,7 +32,7 @@ class EngineState:
         # Each engine has its own threads, so that one which hangs holds up no other.
         self.pool = ThreadPoolExecutor(settings.max_workers, thread_name_prefix=f"internet-search-{name}")
         self.rate_limiter = RateLimiter(backend, settings.of_engine(name).rate, cache, key_for("rate", self.identity))
-        self.cookies = EngineCookies()
+        self.cookies = EngineCookies(cache, key_for("cookies", self.identity))
         self._cache = cache
 
     def health(self, search_type: str) -> Health:

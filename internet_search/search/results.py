@@ -45,7 +45,8 @@ def collect(pages: Iterable[ResultsPage], wanted: WantedResults, backend: Backen
     query, name = wanted.query, backend.name
     earliest = query.earliest_day if "time_filter" in backend.ignored_arguments(query) else None
     results, seen, kept = EngineResults(), set[str](), list[Hit]()
-    start = wanted.offset
+    start, notices = wanted.offset, tuple[str, ...]()
+    must_match = wanted.sites.required or wanted.sites.file_types
     for number, page in enumerate(pages, start=1):
         if page.may_be_decoy and not answers_query(query.words, page.hits):
             raise DecoyError("Its results were unrelated to the query.")
@@ -54,16 +55,19 @@ def collect(pages: Iterable[ResultsPage], wanted: WantedResults, backend: Backen
         if not new_hits:
             results = _ended_by(page, results, name, len(seen))
             break
-        kept += [hit for hit in new_hits if wanted.sites.allows(hit.url) and not _is_older(hit, earliest)]
-        results = EngineResults(tuple(kept[start:]), warnings=page.warnings)
+        allowed = [hit for hit in new_hits if wanted.sites.allows(hit.url) and not _is_older(hit, earliest)]
+        kept += (typed := [hit for hit in allowed if wanted.sites.allows_type(hit.url)])
+        if len(typed) < len(allowed):
+            notices = (f"Results of {name} were left out because their URLs do not fit filetype:.",)
+        results = EngineResults(tuple(kept[start:]), warnings=(*page.warnings, *notices))
         yield results
         if len(results.hits) >= wanted.count:
             return
-        if number == MAX_PAGES or (number == _MAX_PAGES_WITHOUT_A_MATCH and wanted.sites.required and not kept):
-            results = replace(results, warnings=(*page.warnings, f"{name} was read only to its page {number}."))
+        if number == MAX_PAGES or (number == _MAX_PAGES_WITHOUT_A_MATCH and must_match and not kept):
+            results = replace(results, warnings=(*results.warnings, f"{name} was read only to its page {number}."))
             break
-    if seen and not kept:
-        filters = "domain filters" if wanted.sites else "time filter"
+    if seen and not kept and not notices:
+        filters = "domain filters" if wanted.sites.required or wanted.sites.excluded else "time filter"
         results = replace(results, warnings=(f"None of {name}'s results passed the {filters}.",))
     yield replace(results, exhausted=True)
 

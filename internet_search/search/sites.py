@@ -1,4 +1,4 @@
-"""Domain filters, from arguments and from `site:` operators. Engines get them, and we enforce them too."""
+"""Filters on a result's URL, from arguments and from `site:` and `filetype:`. Engines get them, and we enforce them."""
 
 import re
 from dataclasses import dataclass
@@ -15,6 +15,9 @@ _OPERATOR = re.compile(
     r"""["']?(?:https?://)?([^\s/()"']+)([^\s()"']*)["']?""",
     re.I,
 )
+FILE_TYPE_OPERATOR = re.compile(r"(?<![^\s(])(-?)filetype:\.?([a-z0-9]+)(?![^\s)])", re.I)
+# Engines take each of these for the other.
+_SAME_TYPES = {"docx": "doc", "xlsx": "xls", "pptx": "ppt", "htm": "html", "php": "html", "aspx": "html"}
 
 
 class Site(NamedTuple):
@@ -30,6 +33,8 @@ class SiteFilter:
     # A result must be on one site of each group: that of the argument, and that of the operators.
     required: tuple[tuple[Site, ...], ...] = ()
     excluded: tuple[Site, ...] = ()
+    file_types: frozenset[str] = frozenset()
+    excluded_file_types: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, request: SearchRequest) -> Self:
@@ -38,14 +43,34 @@ class SiteFilter:
             for host in filter(None, (host_name(name.partition(":")[0]) for name in re.split("[,;]", names))):
                 (unwanted if negation else wanted).append(Site(host, unquote(re.split(r"[*?#]", path)[0]).lower()))
         groups = (tuple(map(Site, request.include_domains)), tuple(wanted))
-        return cls(tuple(filter(None, groups)), (*map(Site, request.exclude_domains), *unwanted))
+        # In the other search types a result's URL is a page about the thing, and not the file.
+        types = FILE_TYPE_OPERATOR.findall(request.query.lower()) if request.search_type == "text" else []
+        return cls(
+            tuple(filter(None, groups)),
+            (*map(Site, request.exclude_domains), *unwanted),
+            frozenset(_SAME_TYPES.get(name, name) for negation, name in types if not negation),
+            frozenset(_SAME_TYPES.get(name, name) for negation, name in types if negation),
+        )
 
     def __bool__(self) -> bool:
-        return bool(self.required or self.excluded)
+        return bool(self.required or self.excluded or self.file_types or self.excluded_file_types)
 
     def allows(self, url: str) -> bool:
         is_excluded = any(site.covers(url) for site in self.excluded)
         return not is_excluded and all(any(site.covers(url) for site in group) for group in self.required)
+
+    def allows_type(self, url: str) -> bool:
+        types = _file_types_of(url)
+        return not types & self.excluded_file_types and (not self.file_types or bool(types & self.file_types))
+
+
+def _file_types_of(url: str) -> set[str]:
+    """The path's ending or, without one, what else may name a type: `/pdf/1706.03762`, `get.php?file=fees.pdf`."""
+    parts = urlsplit(unquote(url).lower())
+    ending = re.search(r"\.([a-z][a-z0-9]{0,7})(?:;[^/]*)?$", parts.path)
+    names = [ending[1]] if ending else ["html", *re.findall(r"[/.](\w+)(?=/)", parts.path), parts.path.split("/")[-1]]
+    names += re.findall(r"(?:\.|(?:format|type)=)(\w+)(?=&|$)", parts.query)
+    return {_SAME_TYPES.get(name, name) for name in names}
 
 
 def without_site_operators(query: str) -> str:

@@ -168,3 +168,23 @@ def test_an_empty_later_page_of_searxng_is_the_end_although_one_of_its_engines_i
 def test_a_reply_far_larger_than_any_page_of_results_is_refused(engines, web):
     engines.script("keenable", Answer(b" " * 3_100_000))
     assert "far too large" in web.search("tea", engines="keenable").error
+
+
+def test_bings_filler_beside_no_results_is_nothing_found(engines, web):
+    filler = markup.bing_web(engines.results("bing", "pension funds")).body
+    engines.script("bing", Answer(filler.replace("<li", '<li class="b_no">There are no results</li><li', 1)))
+    response = web.search("xqzzy harbour", engines="bing")
+    assert (response.count, response.error) == (0, None)
+
+
+def test_arxivs_406_is_a_rate_limit(engines, web):
+    engines.script("arxiv", Answer(status=406))
+    errors = [web.search(query, engines="arxiv", search_type="papers").error_type for query in ("tea", "milk")]
+    assert (errors, len(engines.seen)) == (["rate_limited"] * 2, 1)
+
+
+@pytest.mark.parametrize("title", ["Attention is all you need", '"BERT: Pre-training of Deep Transformers"'])
+def test_a_title_finds_its_own_paper_on_arxiv(title, engines, web):
+    engines.arxiv_titles = ("attention is all you need", "bert pre-training of deep transformers")
+    response = web.search(title, engines="arxiv", search_type="papers", time_filter="y")
+    assert [result.url for result in response.results] == ["https://arxiv.org/abs/1"]

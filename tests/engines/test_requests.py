@@ -135,7 +135,7 @@ def test_no_engine_follows_a_redirect_to_another_host(engine, engines, site, web
 
 
 def test_bing_follows_a_redirect_among_its_own_hosts(engines, web):
-    engines.script("bing", redirect("/bing/search?q=tea"), engines.normal)
+    engines.script("bing", redirect("/bing/search?q=tea&form=QBRE"), engines.normal)
     assert web.search("tea", engines="bing").count == 5
 
 

@@ -1,11 +1,16 @@
 """Real local proxies and a test CA. Names that the stubbed resolver does not know are the proxy's to resolve."""
 
 import base64
+import socket
 import ssl
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 import trustme
+import truststore
 
+from internet_search.net import certificates
 from tests.standins.deadlines import fetch_until_asked
 from tests.standins.engines import Engines
 from tests.standins.processes import free_port
@@ -41,6 +46,35 @@ def test_a_company_ca_is_trusted_when_it_is_named(variable, company, make_client
     assert (web.fetch_page(f"{company.url}/page").text, web.search("tea").count) == ("over TLS", 5)
     monkeypatch.setenv(variable, "/no/such/file")
     assert variable in web.fetch_page(f"{company.url}/page", refresh=True).error
+
+
+def test_the_systems_certificates_are_trusted_unless_a_variable_names_others(
+    company, make_client, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(certificates, "sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr(ssl.SSLContext, "load_default_certs", lambda self: self.load_verify_locations(company.ca_file))
+    web = make_client(**company.settings(), search_engines="bing")
+    assert (web.fetch_page(f"{company.url}/page").text, web.search("tea").count) == ("over TLS", 5)
+    trustme.CA().cert_pem.write_to_path(tmp_path / "other.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "other.pem"))
+    assert "certificate" in web.fetch_page(f"{company.url}/page", refresh=True).error
+
+
+def test_where_the_system_checks_certificates_a_silent_host_holds_up_no_other(company, web, monkeypatch):
+    class KnowsTheCompany(truststore.SSLContext):
+        def __init__(self, protocol):
+            super().__init__(protocol)
+            self.load_verify_locations(company.ca_file)
+
+    monkeypatch.setattr(certificates, "sys", SimpleNamespace(platform="darwin"))
+    assert "certificate" in web.fetch_page(f"{company.url}/page").error
+    monkeypatch.setattr(truststore, "SSLContext", KnowsTheCompany)
+    with ThreadPoolExecutor(1) as thread, socket.create_server(("127.0.0.1", 0)) as silent:
+        thread.submit(web.fetch_page, f"https://127.0.0.1:{silent.getsockname()[1]}/", timeout=120)
+        with silent.accept()[0] as peer:
+            assert peer.recv(1)
+            assert web.fetch_page(f"{company.url}/page").text == "over TLS"
+            web.close()
 
 
 def test_the_certificate_must_name_the_host(company, dns, web, monkeypatch):
@@ -104,3 +138,4 @@ def test_a_proxy_that_does_not_work_is_named_without_its_password(url, dns, make
     monkeypatch.setenv("ALL_PROXY", url.format(free_port()))
     page = make_client().fetch_page("http://far.test/")
     assert (page.error_type, "ALL_PROXY" in page.error, "hunter2" in page.error) == ("network_error", True, False)
+    assert "the system's proxy settings" in page.error

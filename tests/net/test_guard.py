@@ -57,13 +57,30 @@ def test_the_next_address_is_tried_when_one_is_dead(site, dns, make_client):
     )
 
 
-def test_fake_dns_is_named_with_its_remedy_which_leaves_loopback_refused(dns, make_client):
-    dns["news.test"] = ["198.18.0.7"]
-    assert "FETCH_ALLOW_PRIVATE=198.18.0.0/15" in make_client().fetch_page("http://news.test/").error
-    mended = Guard(make_client(fetch_allow_private="198.18.0.0/15")._settings.fetch_allow_private)
-    mended.check("news.test", ["198.18.0.7"])
+@pytest.mark.parametrize(
+    ("answers", "ranges"),
+    [
+        (["198.18.0.7"], "198.18.0.0/15"),
+        (["2001:2::7"], "2001:2::/48"),
+        (["fdfe:dcba:9876::7", "198.19.0.7"], "198.18.0.0/15,fdfe:dcba:9876::/48"),
+    ],
+)
+def test_fake_dns_is_named_with_its_remedy_which_leaves_loopback_refused(answers, ranges, dns, make_client):
+    dns["news.test"] = dns["example.com"] = answers
+    setting = f"INTERNET_SEARCH_FETCH_ALLOW_PRIVATE={ranges},wiki."
+    assert make_client(fetch_allow_private="wiki").fetch_page("http://news.test/").error.endswith(setting)
+    assert Guard(("wiki",)).fake_dns_advice().endswith(setting)
+    mended = Guard(make_client(fetch_allow_private=ranges)._settings.fetch_allow_private)
+    mended.check("news.test", answers)
+    assert mended.fake_dns_advice() is None
     with pytest.raises(InvalidURLError):
         mended.check("localhost", ["127.0.0.1"])
+
+
+@pytest.mark.parametrize("table", [{}, {"example.com": ["93.184.216.34"]}])
+def test_an_ordinary_resolver_needs_no_advice(table, dns):
+    dns.update(table)
+    assert Guard().fake_dns_advice() is None
 
 
 def test_the_cache_is_no_way_round_the_guard(site, engines, make_client):

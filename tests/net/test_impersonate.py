@@ -4,13 +4,14 @@ import asyncio
 import gzip
 import socket
 import ssl
-import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import trustme
 
 from internet_search import AsyncInternetSearch
-from internet_search.net.impersonate import impersonated_browser
+from internet_search.net import adapter
+from internet_search.net.curl import CurlPool
 from tests.standins import markup
 from tests.standins.engines import Engines
 from tests.standins.processes import free_port
@@ -24,7 +25,7 @@ class RecordingEngines(Engines):
     """Keeps the cipher suites of each connection's ClientHello."""
 
     def __init__(self, context):
-        self.hellos, self._context = [], context
+        self.hellos, self.ended, self._context = [], [], context
         super().__init__()
         self.url = f"https://secure.test:{self.port}"
 
@@ -36,6 +37,7 @@ class RecordingEngines(Engines):
         self.hellos.append([suites[place : place + 2].hex() for place in range(0, len(suites), 2)])
         with self._context.wrap_socket(request, server_side=True) as secured:
             super().finish_request(secured, client_address)
+        self.ended.append(client_address)
 
 
 @pytest.fixture
@@ -57,15 +59,58 @@ def has_grease(suites):
 
 def test_only_the_scraped_engines_see_a_browsers_handshake(engines, web):
     assert [web.search("tea", engines=name).count for name in ("duckduckgo", "bing", "so360", "tavily")] == [5] * 4
-    assert list(map(has_grease, engines.hellos)) == [True, True, True, False]
-    assert engines.hellos[0][1:] != engines.hellos[3]
+    assert list(map(has_grease, engines.hellos)) == [True, False]
+    assert engines.hellos[0][1:] != engines.hellos[1]
 
 
-def test_without_the_extra_they_are_asked_through_plain_requests(engines, web, monkeypatch, request):
-    monkeypatch.setitem(sys.modules, "curl_cffi.requests.impersonate", None)
-    impersonated_browser.cache_clear()
-    request.addfinalizer(impersonated_browser.cache_clear)
-    assert (web.search("tea", engines="bing").count, has_grease(engines.hellos[0])) == (5, False)
+def test_searches_from_any_thread_keep_one_connection(engines, web):
+    for number in range(5):
+        with ThreadPoolExecutor(1) as thread:
+            assert thread.submit(web.search, f"tea {number}", engines="bing").result().count == 5
+    assert len(engines.hellos) == 1
+
+
+def test_searches_at_once_get_their_own_answers_also_after_a_transfer_was_stopped(engines, web):
+    engines.script("duckduckgo", DRIP, engines.normal)
+    assert web.search("tea", engines="duckduckgo", timeout=1).error_type == "timeout"
+    queries = [f"tea {number}" for number in range(12)]
+    with ThreadPoolExecutor(6) as threads:
+        answers = threads.map(lambda query: web.search(query, engines="duckduckgo"), queries)
+    assert [each.results[0].title for each in answers] == [f"{query}, part 1" for query in queries]
+
+
+def test_closing_the_client_closes_its_connections(engines, web):
+    assert (web.search("tea", engines="bing").count, engines.ended) == (5, [])
+    web.close()
+    assert eventually(lambda: engines.ended, 30)
+
+
+def test_a_reply_with_a_trailer_is_read(engines, web):
+    body = markup.bing_web(engines.results("bing", "tea")).body.encode()
+    head = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nTrailer: Server-Timing\r\n\r\n"
+    reply = head + b"%x\r\n%s\r\n0\r\nServer-Timing: total;dur=5\r\n\r\n" % (len(body), body)
+    engines.script("bing", Answer(raw=lambda peer: peer.sendall(reply)))
+    assert web.search("tea", engines="bing").count == 5
+
+
+def test_the_browsers_name_follows_the_handshake_unless_the_operator_chose_one(engines, make_client, monkeypatch):
+    monkeypatch.setattr(CurlPool, "browser", "chrome146")
+    make_client().search("tea", engines="bing")
+    make_client(user_agent="Mine Chrome/99").search("coffee", engines="bing")
+    ours, chosen = (seen.headers["user-agent"] for seen in engines.seen)
+    assert ("Chrome/146.0.0.0 Safari" in ours, chosen) == (True, "Mine Chrome/99")
+
+
+def test_the_ca_file_may_have_any_name(engines, web, tmp_path, monkeypatch):
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str((tmp_path / "ca.pem").rename(tmp_path / "José 李.pem")))
+    assert (web.search("tea", engines="bing").count, list(map(has_grease, engines.hellos))) == (5, [True])
+
+
+def test_a_ca_that_only_the_system_knows_is_trusted_through_plain_requests(engines, web, tmp_path, monkeypatch):
+    monkeypatch.delenv("REQUESTS_CA_BUNDLE")
+    monkeypatch.setattr(adapter, "tls_context", lambda named: ssl.create_default_context(cafile=tmp_path / "ca.pem"))
+    assert [web.search(query, engines="bing").count for query in ("tea", "coffee")] == [5, 5]
+    assert list(map(has_grease, engines.hellos)) == [True, False]
 
 
 def test_forms_cookies_compression_and_the_cache_work_as_over_plain_requests(engines, web):

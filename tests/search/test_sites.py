@@ -70,3 +70,36 @@ def test_the_walk_stops_at_the_page_cap_and_says_so(engines, web):
 def test_a_backslash_cannot_disguise_a_host(engines, web):
     engines.script("searxng", markup.searxng([("tea", "https://other.test\\@example.com/", "")]))
     assert web.search("tea", engines="searxng", include_domains="example.com").count == 0
+
+
+FILES = {
+    "https://quay.example/Fees.PDF?v=2#page=3": "pdf",
+    "https://quay.example/fees": "html",
+    "https://arxiv.example/pdf/1706.03762v7": "pdf",
+    "https://quay.example/pdf/about.html": "html",
+    "https://quay.example/get.php?file=fees.pdf": "pdf",
+    "https://quay.example/how-to-open-a-pdf": "html",
+    "https://quay.example/fees.docx": "doc",
+}
+
+
+@pytest.mark.parametrize(
+    ("operators", "kinds"),
+    [
+        ("filetype:pdf", {"pdf"}),
+        ("FileType:.PDF", {"pdf"}),
+        ("(filetype:doc OR filetype:pdf)", {"doc", "pdf"}),
+        ("-filetype:pdf", {"doc", "html"}),
+        ("filetype:xls", set()),
+    ],
+)
+def test_a_file_type_is_enforced(operators, kinds, engines, web):
+    engines.depth, engines.result_url = len(FILES), lambda engine, number: list(FILES)[number - 1]
+    response = web.search(f"harbour fees {operators}", engines="duckduckgo", max_results=10)
+    assert [result.url for result in response.results] == [url for url, kind in FILES.items() if kind in kinds]
+    assert response.warnings == ["Results of duckduckgo were left out because their URLs do not fit filetype:."]
+
+
+def test_a_file_type_that_is_not_enforced_is_named(web):
+    response = web.search("harbour fees filetype:pdf", search_type="papers")
+    assert (response.count, response.warnings) == (5, ["filetype: is enforced only in text searches."])

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from contextlib import suppress
 
 from internet_search.config.engine_registry import DEFAULT_ORDERS
 from internet_search.config.search_arguments import ENGINE_NAMES
@@ -33,6 +34,8 @@ class Engines(VendorEngines, SpecialistEngines, WebServer):
         self.depth = 300
         self.scripts = {}
         self.refusals = []
+        # Requests for Bing's home page are listed here, and not in `seen`. `bing_home` is as a script.
+        self.home_visits, self.bing_home, self.bing_sessions = [], [self.open_bing_session], set()
         self.result_url = lambda engine, number: f"https://{engine}.example/{number}"
 
     def settings(self):
@@ -47,11 +50,20 @@ class Engines(VendorEngines, SpecialistEngines, WebServer):
         return self.requests_for(f"/{engine}/")
 
     def answer(self, seen):
+        if seen.path == "/bing/":
+            with suppress(ValueError):
+                self.seen.remove(seen)
+            self.home_visits.append(seen)
+            return next_in(self.bing_home, seen)
         return next_in(self.scripts.get(seen.path.split("/")[1], [self.normal]), seen)
 
     def normal(self, seen):
         _, engine, path = seen.path.split("/", 2)
         return getattr(self, f"_{engine}")(f"/{path}", seen.params, seen.headers)
+
+    def open_bing_session(self, seen):
+        self.bing_sessions.add(cookie := f"MUID=visitor{len(self.home_visits)}")
+        return Answer("<form></form>", headers={"Set-Cookie": f"{cookie}; Path=/"})
 
     def results(self, engine, query, start=0, count=10):
         numbers = range(start + 1, min(start + count, self.depth) + 1)
@@ -96,10 +108,11 @@ class Engines(VendorEngines, SpecialistEngines, WebServer):
     def _bing(self, path, params, headers):
         start = int(params.get("first", 1)) - 1
         if path == "/search":
-            if params.get("cc") in ("us", "cn", "ru") or "mkt" in params:
-                return self._refuse(
-                    "a market that draws decoys", markup.bing_web(self.results("bing", "pension funds"))
-                )
+            decoy = markup.bing_web(self.results("bing", "pension funds"))
+            if params.get("cc") in ("us", "cn", "ru") or {"mkt", "count"} & set(params) or params.get("form") != "QBRE":
+                return self._refuse("parameters that draw decoys", decoy)
+            if not self.bing_sessions & set(headers.get("cookie", "").split("; ")):
+                return decoy
             return markup.bing_web(self.results("bing", params["q"], start))
         if path == "/images/async":
             return markup.bing_images(self.results("bing", params["q"], start, 35))

@@ -19,6 +19,7 @@ class SpecialistEngines:
     """Part of `Engines`. If `known_words` is set, the keyword engines find nothing for a query with any other word."""
 
     known_words = None
+    arxiv_titles = ()
 
     def _matches(self, engine, query, start, count):
         is_known = self.known_words is None or set(query.lower().split()) <= self.known_words
@@ -37,10 +38,13 @@ class SpecialistEngines:
 
     def _arxiv(self, path, params, headers):
         query = re.sub(r" AND submittedDate:\[\d{8}0000 TO \d{8}2359\]$", "", params["search_query"])
+        title, query = re.fullmatch(r'(?:\(ti:"([^"]+)" OR \()?(.*?)(?(1)\)\))', query).groups()
         conditions = query.split(" AND ")
         if path != "/api/query" or not all(re.fullmatch(r'all:[^\s:"()\[\]]+', each) for each in conditions):
             return self._refuse("a bad query", Answer(atom([("Error", "https://arxiv.org/api/errors", "")]).body, 400))
         words = " ".join(each.removeprefix("all:") for each in conditions)
+        if title in self.arxiv_titles:
+            return atom([(title, "https://arxiv.org/abs/1", "")])
         return atom(self._matches("arxiv", words, int(params["start"]), int(params["max_results"])))
 
     def _stackexchange(self, path, params, headers):

@@ -34,6 +34,8 @@ BLOCKS = {"duckduckgo": markup.DUCKDUCKGO_CHALLENGE, "bing": markup.BING_CHALLEN
 DAILY_QUOTAS = dict.fromkeys(("tavily", "parallel", "exa", "firecrawl"), 50)
 SPENT = {"parallel": vendors.PARALLEL_LIMIT, "exa": vendors.EXA_LIMIT, "firecrawl": vendors.FIRECRAWL_CAP}
 WARM_UP_SEARCHES = 5
+BACKGROUND_THREADS = ("internet-search-probe", "internet-search-session")
+HOME_PAGE_SECONDS = 1.6
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class SimulatedEngines(Engines):
         engine = seen.path.split("/")[1]
         if (state := self._state(engine)) == "hang":
             return HANG
+        if seen.path == "/bing/" and state in ("good", "decoy"):
+            return replace(super().answer(seen), delay=HOME_PAGE_SECONDS / self._scenario.speed)
         return replace(self._reply(engine, state, seen), delay=latency(self.turn) / self._scenario.speed)
 
     def can_answer(self, engine: str) -> bool:
@@ -137,8 +141,8 @@ def play(scenario: Scenario, engines: SimulatedEngines) -> Iterator[Search]:
             query, started = f"{scenario.queries[turn % len(scenario.queries)]} {turn}", time.perf_counter()
             response = web.search(query)
             yield Search(query, response, (time.perf_counter() - started) * speed, available)
-            # In life, a background probe would end before the next search.
-            for probe in [thread for thread in threading.enumerate() if thread.name == "internet-search-probe"]:
+            # In life, a background request would end before the next search.
+            for probe in [thread for thread in threading.enumerate() if thread.name in BACKGROUND_THREADS]:
                 probe.join()
 
 
@@ -166,7 +170,8 @@ def measure(scenario: Scenario, seed: int) -> dict[str, str]:
         "Responses with a vendor's message": str(sum(vendors.VENDOR_TEXT in str(each.response) for each in searches)),
         "95th percentile": f"{percentile([each.seconds for each in searches], 0.95):.2f} s",
         "Slowest": f"{max(each.seconds for each in searches):.2f} s",
-        "Requests a search": f"{len(engines.seen) / len(searches):.2f}",
+        "Requests a search": f"{(len(engines.seen) + len(engines.home_visits)) / len(searches):.2f}",
+        "Answered by Bing": f"{mean(each.response.provider == 'bing' for each in searches):.1%}",
     }
     if scenario.always_good:
         pairs = list(zip(searches, healthy_times(scenario), strict=True))[WARM_UP_SEARCHES:]
