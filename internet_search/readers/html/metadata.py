@@ -1,31 +1,26 @@
 """What a page declares about itself, in its meta tags, JSON-LD and marked-up bylines."""
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
-from typing import Any, TypeAlias
 
 import turbohtml
 
 from internet_search.core.text import one_line
+from internet_search.readers.html.json_ld import Entity, read_entities, text_of, type_of
+from internet_search.readers.html.json_ld import objects_in as objects_in
+from internet_search.readers.html.published import published_day
 
 MAX_FIELD_CHARS = 200
-Entity: TypeAlias = dict[str, Any]
 
 _MAX_DESCRIPTION_CHARS = 500
-_MAX_ENTITIES = 200
 _WORK_TYPE = re.compile("article|posting|report|recipe|review|question|webpage|video|book", re.IGNORECASE)
 _AUTHOR_TAGS = ("author", "citation_author", "article:author", "dc.creator", "dcterms.creator", "parsely-author")
-_AUTHOR_MARKS = "[itemprop~=author] [itemprop~=name], a[rel~=author], .p-author, .author-name, .byline .author"
-_BY = re.compile("^(?:written |posted )?by:? ", re.IGNORECASE)
-_DATE_TAGS = (
-    *("article:published_time", "datepublished", "citation_publication_date", "citation_date", "dc.date.issued"),
-    *("dcterms.issued", "dcterms.created", "dc.date", "date", "pubdate", "publishdate", "parsely-pub-date"),
+_AUTHOR_MARKS = (
+    "[itemprop~=author] [itemprop~=name], meta[itemprop~=author], a[rel~=author], .p-author, .author-name, "
+    ".byline .author"
 )
-_DATE_MARKS = ("[itemprop~=datePublished]", "time[pubdate], time.published, .dt-published", "time[datetime]")
-_NUMERIC_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_BY = re.compile("^(?:written |posted )?by:? ", re.IGNORECASE)
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?\b", re.IGNORECASE | re.ASCII)
 
 
@@ -43,7 +38,7 @@ class Metadata:
 
 def read_metadata(tree: turbohtml.Document, url: str) -> Metadata:
     tags = _meta_tags(tree)
-    entities = _entities(tree)
+    entities = read_entities(tree)
     works = sorted((e for e in entities if _WORK_TYPE.search(type_of(e))), key=lambda e: "WebPage" in type_of(e))
     title = tree.select_one("title:not(svg title)")
     titles = (title.text if title else "", tags.get("og:title", ""), *(text_of(work.get("headline")) for work in works))
@@ -53,7 +48,7 @@ def read_metadata(tree: turbohtml.Document, url: str) -> Metadata:
         title=next(filter(None, map(short_line, titles)), ""),
         description=short_line(tags.get("og:description") or tags.get("description", ""), _MAX_DESCRIPTION_CHARS),
         author=next(filter(_is_name, map(_byline, _authors(tree, tags, works, entities))), None),
-        published=next(filter(None, map(_iso_date, _dates(tree, tags, works, url))), None),
+        published=published_day(tree, url, short_line(" ".join(titles[:2]), 500), tags, entities),
         language=next(filter(None, map(_language_tag, languages)), None),
         kind=short_line(" ".join(kinds)),
         entities=entities,
@@ -64,38 +59,16 @@ def short_line(text: str, limit: int = MAX_FIELD_CHARS) -> str:
     return one_line(text.lstrip()[: 20 * limit], limit)
 
 
-def type_of(entity: Entity) -> str:
-    declared = entity.get("@type")
-    return " ".join(map(text_of, declared)) if isinstance(declared, list) else text_of(declared)
-
-
-def text_of(value: object) -> str:
-    """A JSON-LD value as text. Sites often leave character references in it."""
-    return html.unescape(str(value)) if isinstance(value, str | int | float) else ""
-
-
-def objects_in(value: object) -> list[Entity]:
-    """JSON-LD allows one object or a list of them in any place."""
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
-
-
 def _meta_tags(tree: turbohtml.Document) -> dict[str, str]:
     tags: dict[str, str] = {}
-    for meta in tree.select("meta[content]"):
-        name = meta.attr("property") or meta.attr("name") or meta.attr("itemprop") or meta.attr("http-equiv")
+    for meta in tree.iter_elements("meta"):
+        name = meta.attr("property") or meta.attr("name") or meta.attr("http-equiv")
+        # In the body, an item's property may be that of a review or a teaser.
+        if not name and meta.closest("head"):
+            name = meta.attr("itemprop")
         if name and (content := meta.attr("content")):
             tags.setdefault(name.strip().lower(), content)
     return tags
-
-
-def _entities(tree: turbohtml.Document) -> list[Entity]:
-    try:
-        entities = [entity for script in tree.json_ld() for entity in objects_in(script)]
-    except (RecursionError, ValueError):
-        return []
-    for key in ("@graph", "mainEntity"):
-        entities += [inner for entity in entities for inner in objects_in(entity.get(key))]
-    return entities[:_MAX_ENTITIES]
 
 
 def _authors(
@@ -120,23 +93,6 @@ def _byline(text: str) -> str:
 
 def _is_name(text: str) -> bool:
     return any(map(str.isalpha, text)) and "://" not in text
-
-
-def _dates(tree: turbohtml.Document, tags: dict[str, str], works: list[Entity], url: str) -> Iterator[str]:
-    yield from (text_of(work.get("datePublished") or work.get("dateCreated")) for work in works)
-    yield from (tags[name] for name in _DATE_TAGS if name in tags)
-    yield url
-    for selector in _DATE_MARKS:
-        if mark := tree.select_one(selector):
-            yield mark.attr("datetime") or mark.attr("content") or mark.text
-
-
-def _iso_date(text: str) -> str | None:
-    found = _NUMERIC_DATE.search(text)
-    try:
-        return date(*map(int, found.groups())).isoformat() if found else None
-    except ValueError:
-        return None
 
 
 def _language_tag(text: str | None) -> str | None:

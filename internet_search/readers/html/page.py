@@ -8,12 +8,22 @@ from turbohtml import Element
 
 from internet_search.core.document import Source
 from internet_search.readers.decoding import parse_html
+from internet_search.readers.html.css.cascade import Styles
 from internet_search.readers.html.markup.rewrite import rewrite_markup
 from internet_search.readers.html.metadata import Metadata, read_metadata
+
+HIDDEN_WARNING = (
+    'The page hides some paragraphs amid its text, and they were left out. If its scripts show them, render="always" '
+    'gives them; view="raw" has the source.'
+)
+STYLES_WARNING = (
+    "The page's style rules took too long to apply, so text that they hide or strike out may read as plain."
+)
 
 # Past either size a page is a manual or a data dump, nearly all content, so the model is not run on it.
 HUGE_ELEMENTS = 30_000
 HUGE_CHARS = 1_000_000
+_SAMPLE_CHARS, _MAX_SAMPLES = 40, 20
 _HAS_BLOCKS = re.compile(r"<(?:p|div|article|main)\b", re.IGNORECASE)
 _PATH = re.compile(r"\s*(?:(?:https?:)?//[^/?#]*)?([^?#]{0,200})")
 
@@ -32,6 +42,22 @@ class HtmlPage:
     canonical_path: str | None
     has_scripts: bool
     is_huge: bool
+    styles: Styles
+    # Whether paragraphs amid the text are hidden, and are no copy of visible ones.
+    hides_prose: bool
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Complete once the page has been written, since styles are worked out as they are needed."""
+        return (HIDDEN_WARNING,) * self.hides_prose + (STYLES_WARNING,) * self.styles.gave_up
+
+    def is_short(self, limit: int) -> bool:
+        """Whether the visible text has at most `limit` characters besides white space."""
+        # The opening decides most pages.
+        texts = (self.text[: 8 * limit], self.text)
+        return not self.is_huge and all(
+            len(text.encode("ascii", "replace").translate(None, b" \t\r\n")) <= limit for text in texts
+        )
 
 
 def open_page(source: Source) -> HtmlPage:
@@ -44,10 +70,23 @@ def open_page(source: Source) -> HtmlPage:
     if head:
         # In a page that has no <body> tag, even a <noscript> full of content lands in the head.
         body.extend([noscript for noscript in head.iter_elements("noscript") if _HAS_BLOCKS.search(noscript.text)])
-    rewrite_markup(body)
+    styles, hidden_prose = rewrite_markup(body)
     text = body.text
+    hides_prose = any(sample[:_SAMPLE_CHARS] not in text for sample in hidden_prose[:_MAX_SAMPLES])
     is_huge = len(text) > HUGE_CHARS or body.xpath(f"count(descendant::*) > {HUGE_ELEMENTS}") is True
-    return HtmlPage(source.url, base_url, body, text, metadata, refresh, _canonical_path(head), has_scripts, is_huge)
+    return HtmlPage(
+        source.url,
+        base_url,
+        body,
+        text,
+        metadata,
+        refresh,
+        _canonical_path(head),
+        has_scripts,
+        is_huge,
+        styles,
+        hides_prose,
+    )
 
 
 def _addresses(tree: turbohtml.Document, url: str) -> tuple[str, tuple[float, str] | None]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from html import escape
 
 from internet_search.core.document import Source
-from internet_search.readers.html.metadata import Entity, objects_in, text_of, type_of
+from internet_search.readers.html.json_ld import Entity, objects_in, text_of, type_of
 from internet_search.readers.html.page import HtmlPage, open_page
 
 _DESCRIBED_TYPES = re.compile("Product|Recipe|JobPosting|Event|HowTo|Course|SoftwareApplication")

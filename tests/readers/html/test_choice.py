@@ -149,3 +149,15 @@ def test_frames_are_given_as_links():
 
 def test_model_file_is_small():
     assert MODEL_FILE.stat().st_size < 500_000
+
+
+@pytest.mark.parametrize(
+    "masthead",
+    [
+        '<div class="tagline">Small. Fast. Reliable.<br>Choose any three.</div><div class="menu">{}</div>',
+        "<p>The harbour's own news, since 1902.</p><nav>{}</nav>",
+    ],
+)
+def test_a_motto_above_the_menu_is_left_out(masthead):
+    markup = "<title>Tide mill turns again</title>" + masthead.format(links("Home", "About", "Manual", "Download"))
+    assert read(markup + ARTICLE).text.startswith("# Tide mill turns again")

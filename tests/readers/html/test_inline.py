@@ -131,3 +131,19 @@ def test_text_masked_as_an_email_address(markup, markdown):
 )
 def test_footnotes(markup, markdown):
     assert written(markup) == markdown
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('It costs <span class="price-whole">24</span><span class="price-cents">50</span> €.', "It costs 24.50 €."),
+        ('<b>1.299</b> <span class="priceFraction">00</span>', "**1.299**,00"),
+        ("Only $24<sup>50</sup> a night", "Only $24.50 a night"),
+        ("Only 24<small>50 €</small>", "Only 24.50 €"),
+        ('Only $<span class="a">24</span><span class="b">50</span> a night', "Only $24 50 a night"),
+        ('In <span class="a">20</span><span class="b">21</span>, 2<sup>10</sup> boats', "In 2021, 2^10 boats"),
+        ('It costs $24.50<sup>12</sup> or 3<span class="recent">40</span>', "It costs $24.50^12 or 340"),
+    ],
+)
+def test_cents_in_an_element_of_their_own(markup, text):
+    assert written(f"<p>{markup}</p>") == text

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from tests.readers.html.pages import read
+from internet_search.core.document import Source
+from internet_search.readers.html.reader import read_html
+from tests.readers.html.pages import STORY, read
 
 
 def json_ld(value):
@@ -35,3 +37,55 @@ def json_ld(value):
 )
 def test_field(markup, field, value):
     assert getattr(read(f"{markup}<p>Text."), field) == value
+
+
+def time(day, attributes=""):
+    return f'<time datetime="{day}" {attributes}>then</time>'
+
+
+def article(inner):
+    return f"<article><h1>Tide mill</h1>{inner}</article>"
+
+
+OWN, OTHER = "2021-03-03", "2026-12-01"
+BODY = "".join(f"<p>{paragraph}</p>" for paragraph in STORY)
+CARD = f'<div class="item"><h2><a href="/a">Regatta</a></h2>{time(OTHER)}</div>'
+
+
+@pytest.mark.parametrize(
+    ("markup", "day"),
+    [
+        (f"<aside>{time(OTHER)}</aside>" + article(f"Published {time(OWN)}"), OWN),
+        (f"<div>Today is {time(OTHER)}</div>" + article(f"{BODY}<footer>{time(OWN)}</footer>"), OWN),
+        (article(f"<p>Updated {time(OTHER)}, posted {time(OWN)}</p>"), OWN),
+        (article(f'<div id="comments">{time(OTHER, "itemprop=datePublished")}</div>'), None),
+        (article(f"<p>The regatta starts on {time(OTHER)}.</p>"), None),
+        (article(BODY) + f"<div>{time(OTHER)}</div>", None),
+        (f"<h1>News</h1>{CARD * 2}", None),
+        (
+            f'<h1>Oar</h1><div itemtype="https://schema.org/Review"><meta itemprop="datePublished" content="{OTHER}">',
+            None,
+        ),
+        (json_ld([{"@type": "Product"}, {"@type": "Review", "datePublished": OTHER}]), None),
+        (json_ld({"@type": "Article", "url": "/other", "datePublished": OTHER}) + article(time(OWN)), OWN),
+        (json_ld({"@type": "Article", "datePublished": "March 3, 2021"}), OWN),
+        ('<meta property="article:published_time" content="Mi., 3. März 2021">', OWN),
+        ('<meta name="date" content="03/04/2021">', None),
+    ],
+)
+def test_published_is_the_pages_own_date(markup, day):
+    assert read(f"{markup}<p>Text.").published == day
+
+
+@pytest.mark.parametrize(
+    ("path", "markup", "day"),
+    [
+        ("2018/05/18/mill", time("2018-05-07", "itemprop=datePublished"), "2018-05-07"),
+        ("news/2018/5/18/mill.html", '<span class="dt-published">7 May 2018</span>', "2018-05-07"),
+        ("2018/05/18/mill", "", "2018-05-18"),
+        ("api/2012-08-10/mill?from=2018/05/18/a", "", None),
+    ],
+)
+def test_a_date_in_the_address_comes_last(path, markup, day):
+    source = Source(f"https://harbour.example/{path}", article(markup).encode())
+    assert read_html(source, view="main", format="text").published == day

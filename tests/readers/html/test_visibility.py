@@ -34,7 +34,7 @@ def test_a_hidden_box_beside_an_article_is_left_out():
         '<div hidden="until-found">seen</div>',
         '<div style="font-size:0"><span>seen</span></div>',
         '<x-box><template shadowrootmode="open">seen</template></x-box>',
-        "seen<script>a</script><style>b</style><template>c</template><svg><text>d</text></svg><select><option>e</select>",
+        "seen<script>a</script><style>b</style><template>c</template><svg><text>d</text></svg>",
         "seen<noscript>Please enable JavaScript.</noscript><noscript><img src=t alt=t></noscript>",
     ],
 )
@@ -154,3 +154,61 @@ def test_json_ld_does_not_replace_a_full_body():
 def test_description_stands_in_for_a_body_without_text():
     document = read('<meta name="description" content="All about mills."><a href="/">Home</a>', format="text")
     assert (document.text, document.warnings) == ("All about mills.\n\nHome", (DESCRIPTION_WARNING,))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        """<a href="#" onclick="show('rest')">Read more</a><section id="rest" style="display:none"><p>{}</section>""",
+        """<p><a href='javascript:$("#r").show()'>Dogs?</a></p><hr><div id="r" hidden>{}</div>""",
+        '<style>.rest{{display:none}}</style><p>Pets. <span class="rest">{}</span></p><button>Mehr anzeigen</button>',
+        '<p><span id="m" hidden>{}</span></p><button>Go</button><script>document.getElementById("m")</script>',
+    ],
+)
+def test_text_behind_read_more(markup):
+    assert ANSWER in between_paragraphs(markup.format(ANSWER))
+
+
+def test_a_message_that_a_script_may_show_later_is_left_out():
+    assert between_paragraphs('<p id="m" hidden>Sold out</p><script>document.getElementById("m")</script>') == ""
+
+
+CHINESE = ["港口的新泊位将于五月开放。", "每晚的费用是三十一元，含水电。", "船主须提前两天向港务处登记。"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div id="js_content" style="visibility: hidden;">{}</div><p>欢迎关注我们</p>'
+        "<script>document.getElementById('js_content').style.visibility='visible'</script>",
+        '<div id="js_content" style="visibility: hidden;">{}</div><p>欢迎关注我们</p><script src="a.js"></script>',
+        '<style>.text{{visibility:hidden}}</style><section class="text">{}</section><script src="a.js"></script>',
+    ],
+)
+def test_a_short_article_that_a_script_shows(markup):
+    text = read("<h1>新泊位</h1>" + markup.format("".join(f"<p>{line}</p>" for line in CHINESE))).text
+    assert all(line in text for line in CHINESE)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("Size <select><option>Small - $20<option>Large - $35</select>", "Size (Small - $20 / Large - $35)"),
+        (
+            '<label>Hull</label><select><option value="">Choose<optgroup label="Wood"><option disabled>Oak</optgroup>'
+            "<option>Steel</select>",
+            "Hull (Wood: Oak [unavailable] / Steel)",
+        ),
+        (f"Flag <select>{'<option>Chad' * 99}<option selected>Peru</select>", "Flag (Peru, and 99 more options)"),
+        ('Boats <select name="sort"><option>New<option>Old</select><select hidden><option>a</select>', "Boats"),
+        ('Run <input readonly value="moor 4"> first.', "Run moor 4 first."),
+        (
+            "<svg><text>2024</text><text>2025</text><text>Boats</text></svg>",
+            "[Drawing with the labels: 2024; 2025; Boats]",
+        ),
+        (f'<iframe srcdoc="{"a" * 200_001}"></iframe>', "[An embedded page that is too large to read]"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_words_in_controls_and_drawings(markup, text):
+    assert between_paragraphs(f"<div>{markup}</div>") == text

@@ -40,7 +40,7 @@ CONTENTS_NAME = _words("toc|toctree|contents")
 # In a manual, a sidebar amid the text and a figure's caption are the author's own words.
 SIDEBAR_NAME, CAPTION_NAME = _words("sidebar"), _words("[a-z]*caption")
 _NAVIGATION_NAME = _words(r"nav(?![aey])[a-z]*|breadcrumbs?")
-_NAVIGATION_LINKS = 2
+_NAVIGATION_LINKS, _MAIN_MENU_LINKS = 2, 4
 _PARAGRAPH_LETTERS = 80
 _DIALOG_NAME = re.compile(r"(?<!\S)(?:modal|dialog|alertdialog)(?!\S)")
 _BOILERPLATE_TAGS = ("nav", "footer", "dialog", "button")
@@ -102,6 +102,14 @@ def in_navigation(layout: Layout, features: Features, chosen: Array) -> Array:
     suspects = (links >= _NAVIGATION_LINKS) & (texts == 0) & (sizes > 0)
     menus = layout.blocks_in(matching(layout, suspects, _NAVIGATION_NAME) | (suspects & layout.has_tag("nav")))
     return np.asarray(menus & (2 * (lengths @ (menus & chosen)) < sizes[-1]))
+
+
+def in_masthead(layout: Layout, features: Features) -> Array:
+    """For each block, whether it is one of a few words above the menu that opens the page, such as the site's motto."""
+    is_menu = (layout.link_counts >= _MAIN_MENU_LINKS) & (2 * layout.link_lengths > features.lengths)
+    menu = int(is_menu.argmax())
+    is_masthead = menu < features.headline and features.lengths[:menu].sum() < _PARAGRAPH_LETTERS
+    return np.asarray((np.arange(len(is_menu)) < menu * is_masthead) & (features.levels == 0))
 
 
 def in_dialog(layout: Layout, headline: int) -> Array:

@@ -9,6 +9,7 @@ from internet_search.readers.html.content.blocks import Blocks, blocks_of
 from internet_search.readers.html.content.boilerplate import (
     in_boilerplate,
     in_dialog,
+    in_masthead,
     in_navigation,
     is_main,
     landmarks,
@@ -64,7 +65,7 @@ def blocks_to_keep(layout: Layout, features: Features, probabilities: Array) -> 
     """Also tells whether the model chose too little to go by."""
     if layout.patterns.max() < _BARE_PATTERNS and len(set(map(str.strip, layout.names))) < _BARE_NAMES:
         return _all_but_boilerplate(layout, features, probabilities), False
-    allowed = ~in_dialog(layout, features.headline)
+    allowed = ~in_dialog(layout, features.headline) & ~in_masthead(layout, features)
     chosen = probabilities * allowed > _threshold(probabilities * allowed, features.lengths)
     allowed &= ~in_navigation(layout, features, chosen)
     chosen, probabilities = chosen & allowed, probabilities * allowed
@@ -107,7 +108,7 @@ def _threshold(probabilities: Array, lengths: Array) -> float:
 
 def _all_but_boilerplate(layout: Layout, features: Features, probabilities: Array) -> Array:
     kept = ~in_boilerplate(layout) | (probabilities > _SURE)
-    kept &= ~in_navigation(layout, features, kept)
+    kept &= ~in_navigation(layout, features, kept) & ~in_masthead(layout, features)
     # Links that come before the first text are a menu, unless the page is a list of links.
     is_headline = kept & (features.levels == 1) & layout.blocks_in(is_main(layout))
     opening = int(np.argmax(is_headline | (layout.link_lengths < _MENU_LINK_SHARE * features.lengths)))

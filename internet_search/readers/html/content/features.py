@@ -7,8 +7,9 @@ import numpy as np
 
 from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.content.words import CharKind, Words, split_words
+from internet_search.readers.html.json_ld import text_of, type_of
 from internet_search.readers.html.markup.tags import HEADING_TAGS
-from internet_search.readers.html.metadata import Metadata, text_of, type_of
+from internet_search.readers.html.metadata import Metadata
 from internet_search.readers.html.page import HtmlPage
 
 # One Chinese, Japanese or Korean character says about as much as this many letters.

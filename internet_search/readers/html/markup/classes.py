@@ -1,9 +1,13 @@
 """Finds elements by class, without searching the tree for classes that the page does not use."""
 
+import re
 from collections.abc import Iterable
 from typing import cast
 
 from turbohtml import Element
+
+_PLAIN_NAME = re.compile(r"[a-zA-Z_][\w-]*")
+_MAX_NAMES = 50
 
 
 class ClassIndex:
@@ -12,7 +16,8 @@ class ClassIndex:
     def __init__(self, body: Element) -> None:
         self._body = body
         attributes = cast("list[str]", body.xpath("descendant::*/@class"))
-        self._used = set(" ".join(set(attributes)).split())
+        self._written = " ".join(set(attributes))
+        self.names = set(self._written.split())
 
     def select(self, names: Iterable[str], also: str = "") -> list[Element]:
         """The elements that have one of these classes or match the selector `also`, in the order of the page."""
@@ -20,7 +25,12 @@ class ClassIndex:
         return self._body.select(selector) if selector else []
 
     def selector(self, names: Iterable[str], also: str = "") -> str:
-        return ", ".join(filter(None, [also, *(f".{name}" for name in self._used.intersection(names))]))
+        return ", ".join(filter(None, [also, *(f".{name}" for name in self.names.intersection(names))]))
+
+    def with_parts(self, pattern: re.Pattern[str]) -> list[str]:
+        """The page's class names in which the pattern is found."""
+        names = filter(pattern.search, self.names) if pattern.search(self._written) else ()
+        return sorted(filter(_PLAIN_NAME.fullmatch, names))[:_MAX_NAMES]
 
 
 def classes_of(element: Element) -> list[str]:

@@ -1,10 +1,12 @@
 """Tells hidden elements that a visitor can open from those that nobody is meant to see."""
 
 import re
+from collections.abc import Callable
+from functools import cached_property
 
 from turbohtml import Element
 
-from internet_search.readers.html.markup.siblings import child_elements, element_before
+from internet_search.readers.html.markup.siblings import child_elements, element_after, element_before
 from internet_search.readers.html.markup.tags import HEADING_TAGS
 
 _TARGET_ATTRIBUTES = ("data-bs-target", "data-target", "href")
@@ -16,15 +18,82 @@ _PANEL_NAME = re.compile(
 )
 _BUTTON = "button, summary, dt, label, [role=button], [aria-expanded], [onclick], a[href^='#'], a[href^=javascript]"
 _BUTTON_NAME = re.compile(r"question|toggle|trigger|title|head|accordion|collaps|faq|spoiler|tab", re.IGNORECASE)
+_LAST_CONTROL = f":scope > :is({_BUTTON}):last-child"
+_HANDLERS = ":is([onclick], a[href^=javascript]):not([aria-haspopup])"
+_QUOTED = re.compile(r"""["']#?([\w-]+)(?=["'])""")
+_LOOKED_UP = re.compile(r"""\(["']#?([\w-]+)["']\)""")
+_MORE = re.compile(
+    r"(?:read|show|see|view|load)[\s_-]*(?:more|all|full|less)|^\W*more\b|expand|continue reading|mehr|weiterlesen"
+    r"|(?:leer|ver) más|(?:ler|ver|leia) mais|lire la suite|voir plus|展开|全文|更多|続きを|もっと見る|더\s?보기",
+    re.IGNORECASE,
+)
+# The classes of text that an animation brings in.
+_ENTRANCE = re.compile(r"anim|fade|reveal|\bwow\b|elementor-invisible", re.IGNORECASE)
+_LABEL_CHARS = 40
+_PROSE_BYTES = 120
 
 
-def can_be_opened(hidden: list[Element], body: Element) -> set[Element]:
-    opened = {element for element in hidden if element.attr("role") == "tabpanel" or _follows_its_button(element)}
-    named = [element for element in hidden if element not in opened and "id" in element.attrs]
-    if named := [element for element in named if any(element.stripped_strings) and not _pops_up(element)]:
-        targets = {name for control in body.select(_CONTROLS) for name in controlled_ids(control)}
-        opened.update(element for element in named if element.attr("id") in targets)
-    return opened | _other_code_samples(hidden)
+class Openers:
+    """What may open a hidden element: a control that names it or stands beside it, or a script."""
+
+    def __init__(self, body: Element) -> None:
+        self._body = body
+        self._scripts = list((body.parent or body).iter_elements("script"))
+
+    def among(self, hidden: list[Element], blank: set[Element]) -> set[Element]:
+        """`blank` are those that keep their room on the page."""
+        with_text = [element for element in hidden if any(element.stripped_strings)]
+        opened = {element for element in hidden if element.attr("role") == "tabpanel"}
+        for element in with_text:
+            if _follows_its_button(element) or (self._is_opened(element, element in blank) and not pops_up(element)):
+                opened.add(element)
+        return opened | _other_code_samples(with_text)
+
+    def _is_opened(self, element: Element, is_blank: bool) -> bool:
+        name = element.attr("id")
+        if name and name in self._targets:
+            return True
+        if _is_beside(element, _offers_more):
+            return True
+        is_prose = _is_prose(element)
+        if is_blank and is_prose and _ENTRANCE.search(_names(element)):
+            return True
+        # Scripts also show messages, such as "Sold out", which are not true yet.
+        if not name or not (is_prose or _is_beside(element, lambda other: other.matches(_BUTTON))):
+            return False
+        return name in self._names_in_scripts
+
+    @cached_property
+    def _targets(self) -> set[str]:
+        controls = self._body.select(_CONTROLS)
+        handlers = (control.attr("onclick") or control.attr("href") or "" for control in self._body.select(_HANDLERS))
+        return {*(name for each in controls for name in controlled_ids(each)), *_QUOTED.findall("\n".join(handlers))}
+
+    @cached_property
+    def _names_in_scripts(self) -> set[str]:
+        code = (script.text for script in self._scripts if "json" not in (script.attr("type") or ""))
+        return set(_LOOKED_UP.findall("\n".join(code)))
+
+
+def _is_beside(element: Element, test: Callable[[Element], bool]) -> bool:
+    """The control of the rest of a paragraph may follow that paragraph."""
+    after = element_after(element)
+    if after is None and element.tag == "span" and element.parent:
+        after = element_after(element.parent)
+    return any(map(test, filter(None, (element_before(element), after))))
+
+
+def _offers_more(element: Element) -> bool:
+    """Whether it is, or ends in, a control such as "Read more" that leads to no other page."""
+    controls = [element] if element.matches(_BUTTON) else element.select(_LAST_CONTROL) if element.tag == "p" else []
+    return any(
+        len(text := each.text.strip()) < _LABEL_CHARS and _MORE.search(f"{text} {_names(each)}") for each in controls
+    )
+
+
+def _is_prose(element: Element) -> bool:
+    """Counted in bytes, so that a Chinese character weighs as much as a few letters."""
+    return len("".join(element.text[:5000].split()).encode("utf-8", "replace")) >= _PROSE_BYTES
 
 
 def controlled_ids(control: Element) -> list[str]:
@@ -32,7 +101,7 @@ def controlled_ids(control: Element) -> list[str]:
     return [*(control.attr("aria-controls") or "").split(), *(each[1:] for each in targets if each.startswith("#"))]
 
 
-def _pops_up(element: Element) -> bool:
+def pops_up(element: Element) -> bool:
     """Menus and dialogs are opened by buttons too, but are no part of the page's text."""
     return bool(_POP_UP_NAME.search(_names(element)) or element.closest(_POP_UP) or element.select_one("nav, form"))
 

@@ -24,10 +24,13 @@ def place_deferred_content(body: Element) -> list[Element]:
         elif element.tag == "noscript":
             if _open_noscript(element) and prose_length(element) < _ARTICLE_CHARS:
                 fallbacks.append(element)
-        elif not element.attr("src") and len(markup := element.attr("srcdoc") or "") <= spare_chars:
-            spare_chars -= len(markup)
+        elif not element.attr("src"):
             element.tag = "div"
-            element.set_inner_html(markup)
+            if len(markup := element.attr("srcdoc") or "") <= spare_chars:
+                spare_chars -= len(markup)
+                element.set_inner_html(markup)
+            else:
+                element.set_text("[An embedded page that is too large to read]")
     return fallbacks
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from turbohtml import Element, Node, Text
 
+from internet_search.readers.html.css.cascade import Styles
 from internet_search.readers.html.markup.siblings import has_own_text, is_amid_text
 from internet_search.readers.html.markup.spacing import collapse
 from internet_search.readers.html.markup.superscripts import marked_script
@@ -13,7 +14,7 @@ from internet_search.readers.html.markup.tags import BLOCK_TAGS, FORMULA, MAX_DE
 from internet_search.readers.html.writing.addresses import Addresses
 from internet_search.readers.html.writing.anchors import AnchorLog
 from internet_search.readers.html.writing.line import BREAK, Line
-from internet_search.readers.html.writing.seams import seam_between
+from internet_search.readers.html.writing.seams import gap_by_style, seam_between
 from internet_search.readers.html.writing.styles import PlainText
 from internet_search.readers.links import is_route
 
@@ -24,10 +25,17 @@ _NOTE_MARK = re.compile(r"[^][]{1,20}")
 
 class InlineWriter:
     def __init__(
-        self, style: PlainText, addresses: Addresses, left_out: Container[Node], noted: set[Element], log: AnchorLog
+        self,
+        style: PlainText,
+        addresses: Addresses,
+        styles: Styles,
+        left_out: Container[Node],
+        noted: set[Element],
+        log: AnchorLog,
     ) -> None:
         """`noted` holds the few elements that have an anchor or a label, which spares the others a look."""
         self._style, self._addresses, self._left_out, self._noted, self._log = style, addresses, left_out, noted, log
+        self._styles = styles
         self._line = Line()
         self._blocks: list[str] = []
         self._depth = self._lines_ended = 0
@@ -56,18 +64,20 @@ class InlineWriter:
             return
         parts, left_out, handlers = self._line.parts, self._left_out, self._handlers
         self._depth += 1
-        touching = in_sentence = None
+        touching: Element | Text | None = None
+        in_sentence = None
         for child in element:
             if type(child) is Text:
                 text = child.data
                 if text.isspace():
                     if parts:
                         parts.append(" ")
-                elif not text:
-                    continue
-                elif child not in left_out:
+                    touching = None
+                elif text and child not in left_out:
+                    if touching is not None and parts and text[0] not in " ,.\n":
+                        parts.append(gap_by_style(touching, child, element, self._styles))
                     parts.append(self._style.words(text))
-                touching = None
+                    touching = None if text[-1] == " " else child
             elif type(child) is Element:
                 tag = child.tag
                 is_block = tag in BLOCK_TAGS
@@ -76,8 +86,11 @@ class InlineWriter:
                 if child in left_out:
                     continue
                 if touching is not None and parts:
-                    in_sentence = has_own_text(element) if in_sentence is None else in_sentence
-                    parts.append(seam_between(touching, child, element, in_sentence=in_sentence))
+                    gap = gap_by_style(touching, child, element, self._styles)
+                    if not gap and type(touching) is Element:
+                        in_sentence = has_own_text(element) if in_sentence is None else in_sentence
+                        gap = seam_between(touching, child, element, in_sentence=in_sentence)
+                    parts.append(gap)
                 if child in self._noted:
                     self._noted_element(child)
                 elif tag in handlers:

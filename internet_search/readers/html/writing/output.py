@@ -20,7 +20,7 @@ _MAX_MARKED_UP_CHARS = 1000
 def write(page: HtmlPage, format: str, left_out: Container[Node] = frozenset()) -> Document:
     style = Markdown() if format == "markdown" else PlainText()
     noted, log = page.body.select(f"{TARGETS}, dt, dd, [{CALLOUT}], [{TAB_NAME}]"), AnchorLog()
-    marked = Writer(style, Addresses(page.url, page.base_url), left_out, set(noted), log).write(page.body)
+    marked = Writer(style, Addresses(page.url, page.base_url), page.styles, left_out, set(noted), log).write(page.body)
     text, headings = _without_heading_marks(marked, style)
     anchors, definitions = log.locate(noted, text, headings)
     return Document(text, headings=headings, anchors=anchors, definitions=definitions)

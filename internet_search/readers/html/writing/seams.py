@@ -1,23 +1,65 @@
-"""Decides what stands between two elements that touch, without the style sheet that may set them apart."""
+"""Decides what stands between two neighbours that touch in the markup, though a visitor may see them apart."""
 
 import re
 
-from turbohtml import Element
+from turbohtml import Element, Node, Text
 
+from internet_search.readers.html.css.cascade import Styles
+from internet_search.readers.html.css.style import Style
 from internet_search.readers.html.markup.tags import HEADING_TAGS
-from internet_search.readers.html.writing.line import JOIN, SEAM
+from internet_search.readers.html.writing.line import BREAK, JOIN, SEAM
 
 _HOLDS_PROSE = frozenset({"p", "li", *HEADING_TAGS})
 # How a formula goes on after a lowered number, as in H₂O, H₂SO₄ and C₂H₅Cl.
 _CHEMICAL_SYMBOLS = re.compile(r"(?:[A-Z][a-z]?){1,4}")
+# Two sides of a gap, with a line's end between them, that are apart already or are one word or number: an initial and
+# the rest of its word, the parts of a price, and a mark of punctuation.
+_NEEDS_NO_GAP = re.compile(r"[^\W\d]\n[a-zß-ÿ]|.?(?:[\s$€£¥₹(\[]\n|.\n[\s.,;:!?)\]%])|\d[.,]\n\d", re.DOTALL)
+_CURRENCY_SIGNS = frozenset("$€£¥₹")
+_MAX_WRAPPERS = 3
+
+
+def gap_by_style(left: Element | Text, right: Element | Text, parent: Element, styles: Styles) -> str:
+    """A line break, a space or nothing, as the page's own styles have it."""
+    before, after = left.text[-2:], right.text[:1]
+    if not after or _NEEDS_NO_GAP.match(f"{before}\n{after}"):
+        return ""
+    if type(left) is Text and type(right) is Text:
+        return ""
+    if styles.of(parent).parts_children:
+        return " "
+    closing, opening = _styles_at_edge(left, -1, styles), _styles_at_edge(right, 0, styles)
+    if any(style.is_block for style in closing + opening):
+        return BREAK
+    return " " * (any(style.gap_after for style in closing) or any(style.gap_before for style in opening))
+
+
+def _may_be_cents(left: Element, right: Element) -> bool:
+    cents, around = right.text, (left.previous_sibling, right.next_sibling)
+    if len(cents) != 2 or not cents.isdigit() or not left.text[-1:].isdigit():
+        return False
+    before, after = (node.text.strip() if node else "" for node in around)
+    return not _CURRENCY_SIGNS.isdisjoint(before[-1:] + left.text[:1] + after[:1])
+
+
+def _styles_at_edge(node: Node, side: int, styles: Styles) -> list[Style]:
+    found: list[Style] = []
+    while type(node) is Element and len(found) < _MAX_WRAPPERS:
+        found.append(styles.of(node))
+        if not len(node):
+            break
+        node = node[side]
+    return found
 
 
 def seam_between(left: Element, right: Element, parent: Element, *, in_sentence: bool) -> str:
-    """`in_sentence` says that the parent has text of its own round them."""
+    """A guess at what a linked style sheet does. `in_sentence` says that the parent has text of its own round them."""
     if left.tag == right.tag == "a" and left.attr("href") != right.attr("href"):
         return " " if "href" in left.attrs and "href" in right.attrs else JOIN
-    if in_sentence or right.tag in ("sup", "sub"):
+    if right.tag in ("sup", "sub"):
         return JOIN
+    if in_sentence:
+        return SEAM if left.attr("class") != right.attr("class") and _may_be_cents(left, right) else JOIN
     if left.tag == "sub" and left.text.isdigit() and _CHEMICAL_SYMBOLS.fullmatch(right.text):
         return JOIN
     left_class, right_class = left.attr("class"), right.attr("class")

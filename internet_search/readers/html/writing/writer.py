@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from turbohtml import Element, Node, Text
 
+from internet_search.readers.html.css.cascade import Styles
 from internet_search.readers.html.markup.spacing import collapse
 from internet_search.readers.html.markup.tables import fits_a_grid, has_header, holds_data, read_grid
 from internet_search.readers.html.markup.tags import CALLOUT, HEADING_TAGS, ICON_NAME, TAB_NAME
@@ -26,9 +27,15 @@ class Writer(InlineWriter):
     """One walk of the tree that writes its text, leaving out the nodes that were not chosen."""
 
     def __init__(
-        self, style: PlainText, addresses: Addresses, left_out: Container[Node], noted: set[Element], log: AnchorLog
+        self,
+        style: PlainText,
+        addresses: Addresses,
+        styles: Styles,
+        left_out: Container[Node],
+        noted: set[Element],
+        log: AnchorLog,
     ) -> None:
-        super().__init__(style, addresses, left_out, noted, log)
+        super().__init__(style, addresses, styles, left_out, noted, log)
         self._nesting = 0
         self._handlers |= {
             **dict.fromkeys(HEADING_TAGS, self._heading),

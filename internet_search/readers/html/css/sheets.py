@@ -1,0 +1,111 @@
+"""Cuts a page's `<style>` elements into blocks, and keeps those that may bear on its text.
+
+A page may carry a megabyte of CSS, of which a few rules matter. So nothing is parsed here: a sheet is split at its
+braces, and the parser later gets the blocks that an element's style is asked of.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from turbohtml import Element, Node
+
+from internet_search.readers.html.css.selectors import nested
+
+# Of the properties that most rules set, only the values that hide text or bring it back are watched.
+_WATCHED = re.compile(
+    r";\s*+(?:display|visibility|clip|text-decoration|list-style|vertical-align|margin-(?:left|right)"
+    r"|font-size\s*:\s*0(?![.\d])|(?:left|text-indent)\s*:\s*(?:-\d{3}|auto)|content\s*:\s*[\"'][^\"'\\])"
+)
+_COMMENT = re.compile(r"/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?")
+_QUOTED_BRACE = re.compile(r"""content\s*:\s*(?:"[^"{}]{0,99}[{}][^"]{0,99}"|'[^'{}]{0,99}[{}][^']{0,99}')""")
+_ANY_SCREEN = re.compile(r"@media\s*+(?:(?:only\s+)?(?:screen|all)\s*+(?:,[^()]*)?|print\s*,\s*screen\s*)?")
+_NO_WIDE_SCREEN = re.compile(
+    r"@media(?![^,]*,)(?:\s*+(?:only\s+)?(?:print|speech)|.*(?:max-width:|width ?<=?) ?\d{3}(?!\d))"
+)
+_LAYERS = re.compile(r"@layer\s++([\w\s,.-]+)")
+_MAX_NESTING = 10
+_UNLAYERED = 1 << 30
+
+
+class Context(NamedTuple):
+    """What the rules round a block say of it."""
+
+    # The selectors of the rule that it is nested in.
+    selectors: str = ""
+    layer: int = _UNLAYERED
+    # Whether it applies only on some screens.
+    is_conditional: bool = False
+    # False if it cannot apply on a wide screen.
+    applies: bool = True
+
+
+class Block(NamedTuple):
+    selectors: str
+    declarations: str
+    context: Context
+
+
+def read_blocks(root: Node) -> list[Block]:
+    """In the order of the page."""
+    blocks: list[Block] = []
+    layers: dict[str, int] = {}
+    for style in root.iter_elements("style"):
+        if _is_in_force(style):
+            css = _QUOTED_BRACE.sub("content:''", _COMMENT.sub("", style.text)).strip().removeprefix("<!--")
+            for names in _LAYERS.findall(css):
+                for name in names.split(","):
+                    layers.setdefault(name.strip(), len(layers))
+            medium = style.attr("media")
+            blocks += _blocks(css, _within(Context(), f"@media {medium}", layers) if medium else Context(), layers)
+    return blocks
+
+
+def _is_in_force(style: Element) -> bool:
+    """The styles in a template are for its shadow tree alone."""
+    if (style.attr("type") or "text/css").strip().lower() != "text/css":
+        return False
+    return style.closest("template") is None
+
+
+def _blocks(css: str, outermost: Context, layers: dict[str, int]) -> Iterator[Block]:
+    stack, context = [outermost], outermost
+    for piece, is_watched in zip(
+        css.split("}"), map(_WATCHED.search, css.lower().replace("{", ";").split("}")), strict=True
+    ):
+        prelude, opens, declarations = piece.rpartition("{")
+        if opens and "{" not in prelude and "@" not in prelude and not context.selectors:
+            # Nearly every piece is one plain rule.
+            if is_watched and context.applies:
+                yield Block(prelude, declarations, context)
+            continue
+        for opening in prelude.split("{") if opens else ():
+            before, _, prelude = opening.rpartition(";")
+            yield from _own_block(before, stack[-1])
+            is_too_deep = len(stack) > _MAX_NESTING
+            stack.append(Context(applies=False) if is_too_deep else _within(stack[-1], prelude.strip(), layers))
+        yield from _own_block(declarations, stack[-1])
+        if len(stack) > 1:
+            stack.pop()
+        context = stack[-1]
+
+
+def _own_block(declarations: str, context: Context) -> Iterator[Block]:
+    if context.selectors and context.applies and _WATCHED.search(f";{declarations.lower()}"):
+        yield Block(context.selectors, declarations, context)
+
+
+def _within(outer: Context, prelude: str, layers: dict[str, int]) -> Context:
+    selectors, layer, is_conditional, applies = outer
+    lowered = prelude[:300].lower()
+    if not prelude.startswith("@"):
+        selectors = nested(selectors, prelude)
+    elif lowered.startswith("@layer"):
+        layer = layers.get(prelude.removeprefix("@layer").strip(), 0)
+    elif lowered.startswith("@media"):
+        is_conditional |= not _ANY_SCREEN.fullmatch(lowered)
+        applies &= not _NO_WIDE_SCREEN.match(lowered)
+    else:
+        is_conditional |= not lowered.startswith("@supports") or "not" in lowered
+        applies &= lowered.startswith(("@supports", "@container"))
+    return Context(selectors, layer, is_conditional, applies)

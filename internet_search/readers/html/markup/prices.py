@@ -1,0 +1,43 @@
+"""Cents that a shop sets in small or raised type, with no decimal point, which would else multiply the price by 100."""
+
+import re
+
+from turbohtml import Element, Text
+
+from internet_search.readers.html.markup.classes import ClassIndex
+
+_CENTS_NAME = re.compile(
+    r"[Cc]ent(?<![a-z]cent)(?:s?|avos|imes)(?![a-z])|[Ff]raction|[Dd]ecimal|[Pp]en(?:ce|ny)(?![a-z])"
+)
+_CURRENCY = r"(?:[$£€¥₹₽₺]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
+_SIGN_BEFORE = re.compile(rf"{_CURRENCY}\s?[\d.,]*\d$")
+_SIGN_AFTER = re.compile(rf"\s?{_CURRENCY}")
+_CENTS = re.compile(rf"\d\d(?:\s?{_CURRENCY})?")
+_HAS_CENTS = re.compile(r"[.,]\d\d?$")
+_POINT_FOR_THOUSANDS = re.compile(r"\d\.\d{3}$")
+_NEARBY_CHARS = 20
+
+
+def mark_cents(classes: ClassIndex) -> None:
+    for element in classes.select(classes.with_parts(_CENTS_NAME), also="sup, small"):
+        if not _CENTS.fullmatch(text := element.text.strip()) or element.select_one("a"):
+            continue
+        before = _text_before(element)
+        if not before[-1:].isdigit() or _HAS_CENTS.search(before):
+            continue
+        is_named = _CENTS_NAME.search(element.attr("class") or "")
+        after = text[2:] or (element.next_sibling.text if element.next_sibling else "")
+        if is_named or _SIGN_BEFORE.search(before) or _SIGN_AFTER.match(after):
+            element.tag = "span"
+            element.set_text(("," if _POINT_FOR_THOUSANDS.search(before) else ".") + text)
+            if type(space := element.previous_sibling) is Text:
+                space.data = space.data.rstrip()
+
+
+def _text_before(element: Element) -> str:
+    text = ""
+    for node in element.previous_siblings:
+        text = node.text[-_NEARBY_CHARS:] + text if isinstance(node, Element | Text) else text
+        if len(text) >= _NEARBY_CHARS:
+            break
+    return text.rstrip()
