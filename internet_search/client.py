@@ -5,7 +5,7 @@ import os
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Literal, Self
 
@@ -14,17 +14,17 @@ from internet_search.concurrency.calls import Call, current_call
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import CallLimiter
 from internet_search.concurrency.per_process import PerProcess
-from internet_search.config.page_arguments import PageRequest, page_request, page_requests, read_request
+from internet_search.config.page_arguments import MAX_URLS, PageRequest, page_request, page_requests, read_request
 from internet_search.config.research_arguments import research_request
-from internet_search.config.search_arguments import search_request
+from internet_search.config.search_arguments import SearchRequest, search_request
 from internet_search.config.settings import Settings
 from internet_search.config.validation import TIMEOUT
-from internet_search.core.compact_json import json_bytes
 from internet_search.errors import ValidationError
 from internet_search.fetch.fetcher import Fetcher
-from internet_search.fetch.own_content import Content, read_content
+from internet_search.fetch.pages import PageAnswer, Pages
 from internet_search.models import PageContent, ResearchResponse, SearchResponse
 from internet_search.net.retry import NO_RETRIES, RetryPolicy
+from internet_search.own_content import Content, read_content
 from internet_search.research.researcher import Researcher
 from internet_search.search.answer import Answer
 from internet_search.search.response import search_response, with_content
@@ -34,10 +34,9 @@ from internet_search.telemetry.events import request_id
 from internet_search.telemetry.faults import as_our_error
 from internet_search.telemetry.metrics import Metrics
 from internet_search.tools.running import run_named_tool
+from internet_search.work.processor import Processor
 
 _PAGES_READ_WITH_A_SEARCH = 5
-
-Progress = Callable[[int, int], None]
 
 
 class _Parts:
@@ -50,14 +49,18 @@ class _Parts:
         self.retries = RetryPolicy(settings.max_retries, settings.backoff_base)
         limiter = CallLimiter(settings)
         self.searcher = Searcher(settings, self.cache, limiter, self.metrics)
-        self.fetcher = Fetcher(settings, self.cache, limiter, lambda name: self.searcher.services.engines[name])
-        self.researcher = Researcher(settings, self.searcher, self.fetcher)
+        self.processor = Processor(settings)
+        engines = self.searcher.services.engines
+        self.fetcher = Fetcher(settings, self.cache, self.processor, limiter, lambda name: engines[name])
+        self.pages = Pages(self.fetcher, self.processor, self.cache)
+        self.researcher = Researcher(settings, self.searcher, self.fetcher, self.processor)
         self.ready_at = time.monotonic()
 
     def close(self) -> None:
         self.lifetime.stop()
         self.searcher.close()
         self.fetcher.close()
+        self.processor.close()
         self.cache.close()
 
 
@@ -109,7 +112,7 @@ class InternetSearch:
             merge=merge,
         )
         timeout = TIMEOUT.read(timeout)
-        with self._call(timeout or math.inf) as (whole_call, progress):
+        with self._call(timeout or math.inf) as (whole_call, call):
             with whole_call.child(timeout or self._settings.search_timeout, since=whole_call.began_at) as deadline:
                 try:
                     answer = self._parts.searcher.search(request, deadline)
@@ -119,16 +122,7 @@ class InternetSearch:
                     answer = Answer(error=as_our_error(error))
             response = search_response(request, answer)
             if request.fetch_content:
-                words = without_site_operators(request.query)
-                pages = [
-                    page_request(url=result.url, query=words, max_chars=request.content_chars)
-                    for result in response.results[:_PAGES_READ_WITH_A_SEARCH]
-                ]
-                with whole_call.child(self._settings.fetch_timeout) as deadline:
-                    max_bytes = _max_result_bytes(beside=response)
-                    # A search should not wait out a back-off for one of its pages.
-                    read = self._parts.fetcher.fetch(pages, deadline, NO_RETRIES, progress, max_bytes)
-                response = with_content(response, read)
+                response = self._with_content(response, request, whole_call, call)
         self._parts.metrics.record_call("searches", cached=response.cached, failed=response.error is not None)
         return response
 
@@ -176,7 +170,7 @@ class InternetSearch:
         headers: Mapping[str, str] | None = None,
         timeout: float | None = None,
     ) -> list[PageContent]:
-        """Read up to ten pages in parallel. They come back in the order asked, and one failure spoils no other."""
+        """Read any number of pages in parallel. They come back in the order asked, and one failure spoils no other."""
         requests = page_requests(
             urls=urls, query=query, max_chars=max_chars, format=format, render=render, headers=headers
         )
@@ -216,8 +210,8 @@ class InternetSearch:
             exclude_domains=exclude_domains,
             headers=headers,
         )
-        with self._call(TIMEOUT.read(timeout) or self._settings.research_timeout) as (deadline, progress):
-            response = self._parts.researcher.research(request, deadline, progress)
+        with self._call(TIMEOUT.read(timeout) or self._settings.research_timeout) as (deadline, call):
+            response = self._parts.researcher.research(request, deadline, call.progress)
         self._parts.metrics.record_call("searches", cached=False, failed=response.error is not None)
         return response
 
@@ -250,8 +244,8 @@ class InternetSearch:
             format=format,
         )
         with self._call(TIMEOUT.read(timeout) or self._settings.fetch_timeout) as (deadline, _):
-            processor, max_bytes = self._parts.fetcher.processor, self._settings.fetch_max_bytes
-            return read_content(source, content_type, request, processor, deadline, max_bytes)
+            max_bytes = self._settings.fetch_max_bytes
+            return read_content(source, content_type, request, self._parts.processor, deadline, max_bytes)
 
     def call_tool(self, name: str, arguments: object = None) -> dict[str, Any]:
         """Run a model's call of a tool from `tool_definitions`, and return the dict that the MCP server would.
@@ -280,19 +274,53 @@ class InternetSearch:
     def _parts(self) -> _Parts:
         return self._per_process.get()
 
+    def _with_content(
+        self, response: SearchResponse, request: SearchRequest, whole_call: Deadline, call: Call
+    ) -> SearchResponse:
+        """A search should not wait out a back-off for one of its pages."""
+        words = without_site_operators(request.query)
+        pages = [
+            page_request(url=result.url, query=words, max_chars=request.content_chars)
+            for result in response.results[:_PAGES_READ_WITH_A_SEARCH]
+        ]
+        with (
+            whole_call.child(self._settings.fetch_timeout) as deadline,
+            closing(self._parts.pages.answer(pages, deadline, deadline.seconds, NO_RETRIES)) as answers,
+        ):
+            read = _gathered(answers, len(pages), call, lambda read: with_content(response, read).to_dict())
+        return with_content(response, read)
+
     def _fetch(self, requests: list[PageRequest], timeout: float | None) -> list[PageContent]:
-        with self._call(TIMEOUT.read(timeout) or self._settings.fetch_timeout) as (deadline, progress):
-            pages = self._parts.fetcher.fetch(requests, deadline, self._parts.retries, progress, _max_result_bytes())
-        for page in pages:
+        with self._fetching(requests, timeout) as (answers, call):
+            return _gathered(answers, len(requests), call, lambda pages: [page.to_dict() for page in pages])
+
+    @contextmanager
+    def _fetching(
+        self, requests: list[PageRequest], timeout: float | None
+    ) -> Iterator[tuple[Iterator[PageAnswer], Call]]:
+        """A model's pages share one deadline. A script's have their own, and lose no time in our queues."""
+        timeout, each = TIMEOUT.read(timeout), self._settings.fetch_timeout
+        is_models = (call := current_call.get()) is not None and call.is_models
+        is_patient = not is_models and not (timeout and len(requests) == 1)
+
+        def counted(answer: PageAnswer) -> PageAnswer:
+            page = answer.content
             self._parts.metrics.record_call("fetches", cached=page.cached, failed=page.error is not None)
-        return pages
+            return answer
+
+        with self._call(timeout or (math.inf if is_patient else each)) as (deadline, call):
+            # A long timeout is also shared out, so that a few slow pages can be given more time.
+            each = max(each, (timeout or 0) * MAX_URLS / len(requests))
+            answers = self._parts.pages.answer(requests, deadline, each, self._parts.retries, is_patient=is_patient)
+            with closing(answers):
+                yield map(counted, answers), call
 
     def _refuse_if_closed(self) -> None:
         if self._is_closed:
             raise ValidationError("This client has been closed. Create a new one.")
 
     @contextmanager
-    def _call(self, seconds: float) -> Iterator[tuple[Deadline, Progress]]:
+    def _call(self, seconds: float) -> Iterator[tuple[Deadline, Call]]:
         self._refuse_if_closed()
         call = current_call.get() or Call()
         # The wait for a thread counts against the deadline, but a server's time to make its client does not.
@@ -300,19 +328,27 @@ class InternetSearch:
             seconds, since=max(call.cancellation.began_at, self._parts.ready_at)
         ) as deadline:
             call.cancellation.on_stop(deadline.stop)
+            if not call.is_models:
+                deadline.advice = "Try again later, or give a longer timeout."
             token = request_id.set(call.id)
             try:
-                yield deadline, call.progress
+                yield deadline, call
             finally:
                 request_id.reset(token)
 
 
-def _max_result_bytes(beside: SearchResponse | None = None) -> int:
-    """How much JSON a tool call's pages may take, or 0 if there is no limit."""
-    call = current_call.get()
-    if not call or not call.max_result_bytes:
-        return 0
-    return max(1, call.max_result_bytes - (json_bytes(beside.to_dict()) if beside else 0))
+def _gathered(
+    answers: Iterator[PageAnswer], total: int, call: Call, response_of: Callable[[list[PageContent]], object]
+) -> list[PageContent]:
+    """The pages in the order asked, shortened if the response that is made of them must fit a limit."""
+    pages, cutters = {}, {}
+    for number, content, cut_again in answers:
+        pages[number] = content
+        if call.fit:
+            cutters[number] = cut_again
+        call.progress(len(pages), total)
+    in_order = [pages[number] for number in range(total)]
+    return call.fit(in_order, [cutters[number] for number in range(total)], response_of) if call.fit else in_order
 
 
 class DuckDuckGoSearch(InternetSearch):

@@ -66,10 +66,10 @@ def test_stats(engines, site, web):
 
 
 @pytest.mark.parametrize(
-    "part", ["search.scheduler.EngineScheduler.run", "engines.bing.Bing.pages", "fetch.loader.Loader.load"]
+    "part", ["search.scheduler.EngineScheduler.run", "engines.bing.Bing.pages", "fetch.pipeline.Pipeline.load"]
 )
 def test_a_fault_of_ours_is_logged_and_comes_back_as_unknown(part, site, web, monkeypatch, caplog):
-    monkeypatch.setattr(f"internet_search.{part}", lambda *_: {}["private detail"])
+    monkeypatch.setattr(f"internet_search.{part}", lambda *_, **__: {}["private detail"])
     response = web.fetch_page(site.url) if "fetch" in part else web.search("tea", engines="bing")
     assert (response.error_type, "private detail" in response.error) == ("unknown", False)
     assert "KeyError" in caplog.text

@@ -52,17 +52,17 @@ class Cache:
         self._largest_entry = limits.total_bytes // 2
         self._paused_until = {"read": 0.0, "write": 0.0}
         self._failing = False
-        # While the SQLite file fails, entries go to memory. While Redis fails, only the engines' state does, so that
-        # replicas never serve different pages.
-        self._fallback = MemoryStore(memory_limits)
-        self._fallback_kinds = set(EntryKind)
+        # For private entries, and for all while the SQLite file fails. While Redis fails, only the engines' state
+        # comes here, so that replicas never serve different pages.
+        self._memory = MemoryStore(memory_limits)
+        self._memory_stands_in = True
         self._store: Store
         location = settings.cache_location
         if location == "memory":
             self.location, self._store = location, MemoryStore(memory_limits)
         elif location and "://" in location:
             self.location, self._store = service_address(location), _redis_store(location, limits)
-            self._fallback_kinds = {EntryKind.STATE}
+            self._memory_stands_in = False
         else:
             folder = _folder(location)
             self.location, self._store = str(folder), SQLiteStore(folder, limits)
@@ -72,17 +72,19 @@ class Cache:
         entry = self._read(kind, key) if self.ttl else None
         return entry if entry and entry.value and -60 < time.time() - entry.saved_at < self.ttl + grace else None
 
-    def put(self, kind: EntryKind, key: str, entry: Entry, *, grace: float = 0.0) -> None:
-        if self.ttl and len(entry.value) <= self._largest_entry:
-            blob = _packed(key, entry, self.ttl + grace)
-            self._fallback.delete(kind, key)
-            self._write(kind, lambda store: store.write(kind, key, blob))
+    def put(self, kind: EntryKind, key: str, entry: Entry, *, grace: float = 0.0, is_private: bool = False) -> None:
+        """A private entry stays in this process."""
+        if not self.ttl or len(entry.value) > self._largest_entry:
+            return
+        blob = _packed(key, entry, self.ttl + grace)
+        self._memory.delete(kind, key)
+        if is_private or not self._try_store("write", lambda store: store.write(kind, key, blob)):
+            self._memory.write(kind, key, blob if is_private or self._memory_stands_in else self._tombstone(key))
 
     def delete(self, kind: EntryKind, key: str) -> None:
-        """If the store cannot be written, an empty entry in memory hides the old one that remains in the store."""
-        self._fallback.delete(kind, key)
+        self._memory.delete(kind, key)
         if not self._try_store("write", lambda store: store.delete(kind, key)):
-            self._fallback.write(kind, key, _packed(key, Entry(time.time(), b""), self.ttl))
+            self._memory.write(kind, key, self._tombstone(key))
 
     def state(self, key: str) -> State:
         return _state_in(self._read(EntryKind.STATE, key))
@@ -94,7 +96,8 @@ class Cache:
             state = change(_state_in(_unpacked(key, blob)))
             return _packed(key, Entry(time.time(), json.dumps(state).encode()), _STATE_LIFETIME)
 
-        self._write(EntryKind.STATE, lambda store: store.update(key, change_blob))
+        if not self._try_store("write", lambda store: store.update(key, change_blob)):
+            self._memory.update(key, change_blob)
 
     def usage(self) -> dict[str, Any]:
         """Raises `StoreError`, as do `clear` and `check`, since their callers want to know whether the store works."""
@@ -114,16 +117,16 @@ class Cache:
 
     def close(self) -> None:
         self._store.close()
-        self._fallback.close()
+        self._memory.close()
 
     def _read(self, kind: EntryKind, key: str) -> Entry | None:
-        blobs = [self._fallback.read(kind, key)]
+        blobs = [self._memory.read(kind, key)]
         self._try_store("read", lambda store: blobs.append(store.read(kind, key)))
         return max(filter(None, (_unpacked(key, blob) for blob in blobs)), default=None)
 
-    def _write(self, kind: EntryKind, write: Callable[[Store], None]) -> None:
-        if not self._try_store("write", write) and kind in self._fallback_kinds:
-            write(self._fallback)
+    def _tombstone(self, key: str) -> Blob:
+        """An empty entry, which hides the older one that remains in a store that could not be written."""
+        return _packed(key, Entry(time.time(), b""), self.ttl + STALE_SECONDS)
 
     def _try_store(self, access: str, use: Callable[[Store], None]) -> bool:
         """After a failure the store is left alone for a second. Reads go on if only writes fail."""

@@ -12,7 +12,7 @@ from requests_cache.backends.redis import RedisDict
 
 from internet_search.cache.store import Blob, EntryKind, Limits, StoreError, Usage
 
-_NAMESPACE = "internet-search-2"
+_NAMESPACE = "internet-search-3"
 _TIMEOUT_SECONDS = 0.5
 
 # KEYS: the sizes, then each kind's keys by age, the written kind first. ARGV: key, size, time, entry and byte limits.

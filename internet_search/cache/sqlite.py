@@ -9,7 +9,7 @@ from internet_search.cache.database import Database, Table
 from internet_search.cache.store import Blob, EntryKind, Limits, StoreError, Usage
 
 # The number changes with the layout, so that no release opens another's file.
-FILE_NAME = "cache-2.sqlite"
+FILE_NAME = "cache-3.sqlite"
 
 # Each statement releases the GIL several times, and on a busy server it waits to get it back. So reads use several
 # connections at once, and a write is a single statement whose trigger evicts old entries.
@@ -47,6 +47,7 @@ END;
 class SQLiteStore:
     def __init__(self, folder: Path, limits: Limits) -> None:
         setup = _WRITER_SETUP.format(state=EntryKind.STATE, **limits._asdict())
+        self._folder = folder
         self._database = Database(folder / FILE_NAME, readers=_READERS, writer_setup=setup)
 
     def read(self, kind: EntryKind, key: str) -> bytes | None:
@@ -74,6 +75,9 @@ class SQLiteStore:
             }
 
     def clear(self) -> None:
+        for older in self._folder.glob("cache-[12].sqlite*"):
+            with suppress(OSError):
+                older.unlink()
         try:
             self._empty()
         except StoreError:

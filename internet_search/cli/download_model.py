@@ -2,12 +2,12 @@
 
 import click
 
-from internet_search.fetch.passage_model import ModelError, PassageModel
+from internet_search.model.files import ModelError, ModelSource
 
 
 def ensure_model(setting: str | None) -> None:
     """Download the model that PASSAGE_MODEL names, unless a working copy is there already, and check that it loads."""
-    model = PassageModel(setting)
+    model = ModelSource(setting)
     if model.is_off:
         raise click.ClickException("INTERNET_SEARCH_PASSAGE_MODEL is off, so there is no model to download.")
     try:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from internet_search.config.settings import PREFIX, Settings
-from internet_search.fetch.passage_model import INSTALL_ADVICE, ModelError, PassageModel, missing_packages
+from internet_search.model.files import INSTALL_ADVICE, ModelError, ModelSource, missing_packages
 from internet_search.net.browser.browser import check_browser
 
 
@@ -24,7 +24,7 @@ def check_extras(settings: Settings) -> list[ExtraState]:
 
 
 def _semantic(settings: Settings) -> tuple[str, str]:
-    model = PassageModel(settings.passage_model)
+    model = ModelSource(settings.passage_model)
     if model.is_off:
         return "off", f"{PREFIX}PASSAGE_MODEL is off, so passages are ranked by spelling."
     if missing_packages():

@@ -24,7 +24,7 @@ from internet_search.cli.options import (
 )
 from internet_search.cli.output import show_json, show_page, show_page_remarks, show_research, show_search
 from internet_search.cli.progress import progress_display
-from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, READ_ARGUMENTS
+from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, READ_ARGUMENTS, page_requests
 from internet_search.config.research_arguments import RESEARCH_ARGUMENTS
 from internet_search.config.search_arguments import SEARCH_ARGUMENTS
 from internet_search.config.settings import CommandSettings, Settings
@@ -127,7 +127,7 @@ def search(query: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
 @output_option
 @json_option
 def fetch(urls: tuple[str, ...], output: IO[bytes] | None, as_json: bool, **arguments: Any) -> None:
-    """Read a page or a document, or up to ten in parallel.
+    """Read a page or a document, or any number in parallel, each printed as it arrives.
 
     \b
     Examples:
@@ -142,6 +142,8 @@ def fetch(urls: tuple[str, ...], output: IO[bytes] | None, as_json: bool, **argu
     if files := [url for url in urls if os.path.isfile(url)]:  # noqa: PTH113
         raise BadUsage(f"fetch takes URLs. For a file, run: internet-search read {one_line(files[0])}")
     arguments = _fitted_to(output, arguments)
+    if len(urls) > 1 and not as_json:
+        sys.exit(0 if _print_as_they_come(urls, arguments) else 1)
     with _client("Reading") as web:
         pages = web.fetch_pages(urls, **arguments) if len(urls) > 1 else [web.fetch_page(urls[0], **arguments)]
     _finish_with(pages, arguments, output, as_json=as_json)
@@ -171,6 +173,22 @@ def read(file: str, output: IO[bytes] | None, as_json: bool, **arguments: Any) -
     _finish_with([page], arguments, output, as_json=as_json)
 
 
+def _print_as_they_come(urls: tuple[str, ...], arguments: dict[str, Any]) -> bool:
+    """Returns whether every page was read."""
+    from internet_search.client import InternetSearch
+
+    all_read, timeout, may_be_rendered = True, arguments.pop("timeout", None), _may_be_rendered(arguments)
+    with _running(), InternetSearch() as web, progress_display("Reading") as hidden:
+        requests = page_requests(urls=urls, **arguments)
+        with web._fetching(requests, timeout) as (answers, call):
+            for done, answer in enumerate(answers, 1):
+                call.progress(done, len(requests))
+                with hidden():
+                    show_page(answer.content, name_it=True, may_be_rendered=may_be_rendered)
+                all_read &= not answer.content.error
+    return all_read
+
+
 def _fitted_to(output: IO[bytes] | None, arguments: dict[str, Any]) -> dict[str, Any]:
     """A picture needs a file, and a file gets the whole text unless the caller asks for less."""
     if _choice(arguments, "view") == "image" and not output:
@@ -188,8 +206,7 @@ def _finish_with(
     elif output:
         show_page_remarks(pages[0])
     else:
-        for page in pages:
-            show_page(page, name_it=len(pages) > 1, may_be_rendered=_may_be_rendered(arguments))
+        show_page(pages[0], name_it=False, may_be_rendered=_may_be_rendered(arguments))
     sys.exit(1 if any(page.error for page in pages) else 0)
 
 

@@ -4,12 +4,13 @@ import logging
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from internet_search.concurrency.calls import current_call
 from internet_search.concurrency.deadline import Deadline
+from internet_search.concurrency.slots import Slots
 from internet_search.config.settings import PREFIX, Settings
-from internet_search.errors import RateLimitedError
+from internet_search.errors import DeadlineError, RateLimitedError
 from internet_search.telemetry.events import log_event
 
 # The rest of a call's time is for its own work, and for error in the estimate of its wait.
@@ -45,19 +46,29 @@ class CallLimiter:
                 self._admitted -= Counter([host])
 
 
+@contextmanager
+def turn_or_refusal(slots: Slots, deadline: Deadline, later_wait: float = 0.0) -> Iterator[None]:
+    """Holds a slot. Raises `RateLimitedError` if the line for it is too long, or proves to be as the load rises."""
+    refuse_if_too_late(slots.expected_wait() + later_wait, deadline)
+    with ExitStack() as turn:
+        with deadline.child(_WAITING_SHARE * deadline.remaining) as patience:
+            try:
+                turn.enter_context(slots.hold(patience))
+            except DeadlineError:
+                deadline.check()
+                raise _backlog_error(patience.seconds) from None
+        yield
+
+
 def refuse_if_too_late(expected_wait: float, deadline: Deadline) -> None:
-    if expected_wait > longest_wait(deadline) > 0:
-        raise backlog_error(expected_wait)
+    if expected_wait > _WAITING_SHARE * deadline.remaining > 0 and not deadline.is_patient:
+        raise _backlog_error(expected_wait)
 
 
-def longest_wait(deadline: Deadline) -> float:
-    return _WAITING_SHARE * deadline.remaining
-
-
-def backlog_error(expected_wait: float) -> RateLimitedError:
+def _backlog_error(expected_wait: float) -> RateLimitedError:
     log_event("refused", level=logging.INFO, reason="backlog", expected_wait_s=round(expected_wait, 2))
     return RateLimitedError(
         f"The calls already waiting here will take about {expected_wait:.1f} s, which leaves too little time for "
-        "this one. Try again after retry_after seconds, or allow more time.",
+        "this one. Try again after retry_after seconds.",
         retry_after=expected_wait / 2,
     )

@@ -45,7 +45,9 @@ class Slots:
                 self._waiting[granted] = host
         began_at = None
         try:
-            deadline.wait_for(granted)
+            if not granted.done():
+                with deadline.queueing():
+                    deadline.wait_for(granted)
             deadline.check()
             began_at = time.monotonic()
             yield
@@ -64,21 +66,25 @@ class Slots:
         finally:
             self._leave(granted, None, None)
 
+    def ahead_of(self, host: str | None) -> int:
+        """The waiters that compete with a newcomer. Those whose own host is full hold up nobody else."""
+        with self._lock:
+            return sum(each in (host, None) or self._held[each] < self._per_host for each in self._waiting.values())
+
     def expected_wait(self, host: str | None = None, *, also_coming: int = 0) -> float:
         """Seconds until a newcomer would get a slot, going by how long slots were held lately."""
-        with self._lock:
-            if not self._waiting and not also_coming:
-                return 0.0
-            if host is None:
-                ahead, width = len(self._waiting) + also_coming, self.total
-            else:
-                ahead, width = list(self._waiting.values()).count(host) + also_coming, self._per_host
-            durations = sorted(self._durations.get(host, ()))
-        if len(durations) < _DURATIONS_NEEDED:
+        if not self._waiting and not also_coming:
             return 0.0
-        # Without the longest eighth, so that a few stalls do not make the server refuse what it could serve.
+        ahead = self.ahead_of(host) + also_coming
+        with self._lock:
+            same_host = list(self._waiting.values()).count(host) if host else 0
+            return max(ahead / self.total * self._usual(None), same_host / self._per_host * self._usual(host))
+
+    def _usual(self, host: str | None) -> float:
+        """Without the longest eighth, so that a few stalls do not make the server refuse what it could serve."""
+        durations = sorted(self._durations.get(host, ()))
         usual = durations[: len(durations) * 7 // 8]
-        return ahead / width * sum(usual) / len(usual)
+        return sum(usual) / len(usual) if len(durations) >= _DURATIONS_NEEDED else 0.0
 
     def _is_free(self, host: str | None) -> bool:
         return self._held.total() < self.total and (host is None or self._held[host] < self._per_host)

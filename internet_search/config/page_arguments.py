@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from internet_search.config.headers import HEADERS, NO_HEADERS, Headers
 from internet_search.config.validation import Argument, read_arguments
 from internet_search.config.values import Choice, Flag, Integer, IntegerOrAll, ListOf, Text, Words
-from internet_search.core.urls import origin_of
+from internet_search.core.urls import origin_of, site_of
+from internet_search.core.wire import HTML_TYPES
 from internet_search.errors import ValidationError
 
 VIEWS = ("main", "full", "raw", "outline", "section", "links", "image")
@@ -30,13 +32,10 @@ _READING_ARGUMENTS = (
 
 # What a model may pass to a tool.
 PAGE_TOOL_ARGUMENTS = (URL, *_READING_ARGUMENTS, Argument("refresh", Flag(), False), _RENDER)
+# A comma may be part of a URL, so it divides only before white space or the next URL.
+_URLS = ListOf(_URL, longest=MAX_URLS, least=1, separator=r"(?i),?\s+|,(?=https?://|$)", keeps_blanks=True)
 PAGES_TOOL_ARGUMENTS = (
-    # A comma may be part of a URL, so it divides only before white space or the next URL.
-    Argument(
-        "urls",
-        ListOf(_URL, longest=MAX_URLS, least=1, separator=r"(?i),?\s+|,(?=https?://|$)", keeps_blanks=True),
-        required=True,
-    ),
+    Argument("urls", _URLS, required=True),
     _PAGE_QUERY,
     Argument("max_chars", Integer(100, 50_000), 4000),
     _FORMAT,
@@ -53,7 +52,11 @@ def _with_whole_texts(arguments: tuple[Argument, ...]) -> tuple[Argument, ...]:
 # What a script or the command may pass.
 HEADERS_ARGUMENT = Argument("headers", HEADERS, NO_HEADERS)
 PAGE_ARGUMENTS = (*_with_whole_texts(PAGE_TOOL_ARGUMENTS), HEADERS_ARGUMENT)
-PAGES_ARGUMENTS = (*_with_whole_texts(PAGES_TOOL_ARGUMENTS), HEADERS_ARGUMENT)
+PAGES_ARGUMENTS = (
+    Argument("urls", replace(_URLS, longest=None), required=True),
+    *_with_whole_texts(PAGES_TOOL_ARGUMENTS[1:]),
+    HEADERS_ARGUMENT,
+)
 READ_ARGUMENTS = (
     Argument("url", _URL, ""),
     Argument("content_type", Text("a media type such as text/html", str), ""),
@@ -61,42 +64,72 @@ READ_ARGUMENTS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class PageRequest:
+@dataclass(frozen=True)
+class Target:
+    """What to download."""
+
     url: str
-    query: str | None = None
-    find: str | None = None
-    view: str = "main"
-    max_chars: int
-    start_index: int = 0
-    format: str = "markdown"
-    refresh: bool = False
-    render: str = "auto"
     # For the origin of `url` alone.
     headers: Headers = NO_HEADERS
+    refresh: bool = False
+    # The call goes on in a text, so a copy that is otherwise not to be reused serves it.
+    is_paging: bool = False
     # A crawl's check of each URL before it is requested. It raises one of our errors to forbid the request.
-    before_hop: Callable[[str], None] | None = None
-    # A crawl needs the links view too, and must not pay a second request for it.
-    with_links: bool = False
-
-    def __post_init__(self) -> None:
-        ways = {
-            "query": self.query,
-            "find": self.find,
-            f'view="{self.view}"': self.view in ("outline", "section", "image"),
-        }
-        if len(chosen := [name for name, value in ways.items() if value]) > 1:
-            raise ValidationError(
-                f'Give only one of query, find and view="outline", "section" or "image"; got {" and ".join(chosen)}.'
-            )
+    check_hop: Callable[[str], None] | None = None
 
     @property
     def fragment(self) -> str:
         return self.url.partition("#")[2]
 
+    @property
+    def route(self) -> str:
+        """The fragment, if it names a page of an application rather than a place."""
+        return self.fragment if self.fragment.startswith(("/", "!")) else ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read a body, and for a long PDF how far."""
+
+    # An outline and a section are cut from the main view.
+    view: str = "main"
+    format: str = "markdown"
+    render: str = "auto"
+    with_links: bool = False
+    # None for the whole text, or for all up to the `section`.
+    chars: int | None = None
+    # The URL's fragment, if only that section, or the picture of that page, is wanted.
+    section: str | None = None
+
+    def insists_on_browser(self, media_type: str | None) -> bool:
+        """Whether a page goes to the browser even though it can be read without one."""
+        return self.render == "always" and self.view != "image" and media_type in HTML_TYPES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """What to cut from a document."""
+
+    view: str = "main"
+    query: str | None = None
+    find: str | None = None
+    fragment: str = ""
+    start_index: int = 0
+    max_chars: int
+
+
+class PageRequest(NamedTuple):
+    target: Target
+    reading: Reading
+    selection: Selection
+
+    @property
+    def host(self) -> str:
+        return site_of(self.target.url)
+
 
 def page_request(**given: object) -> PageRequest:
-    return PageRequest(**read_arguments(PAGE_ARGUMENTS, given))
+    return _divided(**read_arguments(PAGE_ARGUMENTS, given))
 
 
 def page_requests(**given: object) -> list[PageRequest]:
@@ -107,11 +140,31 @@ def page_requests(**given: object) -> list[PageRequest]:
             "headers go to one origin only, but these URLs have several. Make a call for each origin, or set "
             "INTERNET_SEARCH_FETCH_HEADERS."
         )
-    return [PageRequest(url=url, **values) for url in urls]
+    return [_divided(url, **values) for url in urls]
 
 
 def read_request(**given: object) -> tuple[PageRequest, str]:
     """The request, and the content type that the caller named."""
     values = read_arguments(READ_ARGUMENTS, given)
     content_type = values.pop("content_type")
-    return PageRequest(**values), content_type
+    return _divided(**values), content_type
+
+
+def _divided(
+    url: str, format: str, render: str = "auto", headers: Headers = NO_HEADERS, refresh: bool = False, **cut: Any
+) -> PageRequest:
+    selection = Selection(fragment=url.partition("#")[2], **cut)
+    view = selection.view
+    ways = {"query": selection.query, "find": selection.find, f'view="{view}"': view in ("outline", "section", "image")}
+    if len(chosen := [name for name, value in ways.items() if value]) > 1:
+        raise ValidationError(
+            f'Give only one of query, find and view="outline", "section" or "image"; got {" and ".join(chosen)}.'
+        )
+    reading = Reading(
+        view="main" if view in ("outline", "section") else view,
+        format=format,
+        render=render,
+        chars=None if chosen else selection.start_index + selection.max_chars,
+        section=selection.fragment if view in ("section", "image") else None,
+    )
+    return PageRequest(Target(url, headers, refresh, is_paging=selection.start_index > 0), reading, selection)

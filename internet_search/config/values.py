@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Protocol
@@ -195,7 +195,7 @@ class ListOf:
     """A list, a list written as JSON or in Python, or the items in one string. Blank items are passed over."""
 
     item: Kind
-    longest: int
+    longest: int | None
     least: int = 0
     separator: str = r"[,\s]+"
     # For a list whose answers come back by position.
@@ -204,15 +204,16 @@ class ListOf:
     @property
     def accepted(self) -> str:
         count = f"{self.least} to {self.longest}" if self.least else f"at most {self.longest}"
+        count = count if self.longest else f"{self.least} or more"
         return f"a list of {count} items, each {self.item.accepted}"
 
     def parse(self, value: object) -> tuple[Any, ...]:
         if isinstance(value, str):
             value = self._split(value.strip())
-        if not isinstance(value, Collection) or isinstance(value, Mapping | bytes):
+        if not isinstance(value, Iterable) or isinstance(value, Mapping | bytes):
             raise ValueError
         items = [item for item in value if self.keeps_blanks or not isinstance(item, str) or item.strip()]
-        if not self.least <= len(items) <= self.longest:
+        if not self.least <= len(items) <= (self.longest or math.inf):
             raise BadValueError(f"{len(items)} items")
         return tuple(self._parse_item(item) for item in items)
 

@@ -5,6 +5,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterator
+from contextlib import suppress
 
 _BYTES_IN_MEMORY = 1_000_000
 _CHUNK_BYTES = 1 << 18
@@ -17,7 +18,7 @@ class Body:
         self.size = 0
         self._hash = hashlib.sha256()
         self._lock = threading.Lock()
-        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(max(_BYTES_IN_MEMORY, len(data)))  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self.append(data)
 
@@ -26,7 +27,14 @@ class Body:
         return self._hash.hexdigest()
 
     def append(self, data: bytes) -> None:
-        self._file.write(data)
+        """Raises `OSError` if the temporary folder is full."""
+        try:
+            self._file.write(data)
+            self._file.flush()
+        except OSError:
+            with suppress(OSError):
+                self._file.close()
+            raise
         self._hash.update(data)
         self.size += len(data)
 

@@ -61,6 +61,8 @@ class Reply:
     cache_key: str = ""
     # False if the site forbids caching.
     may_be_stored: bool = True
+    # Whether only this process may keep it.
+    is_private: bool = False
     # What the request carried that must stay out of the cache, should the site repeat it.
     secrets: frozenset[str] = field(default=frozenset(), repr=False)
     cookies: Iterable["Cookie"] = field(default=(), repr=False)

@@ -1,19 +1,21 @@
-"""Makes the response for a page: its excerpt, and a look at the rest of the page if the main view has no match."""
+"""The last stage: cuts from a page the part that was asked for, and makes the response."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from internet_search.concurrency.deadline import Deadline
-from internet_search.config.page_arguments import PageRequest
+from internet_search.config.page_arguments import PageRequest, Reading
 from internet_search.core.document import Excerpt
 from internet_search.core.folding import fold
-from internet_search.core.text import one_line
+from internet_search.core.text import encodable, one_line
+from internet_search.core.urls import MAX_URL_CHARS, without_credentials
 from internet_search.errors import InternetSearchError
 from internet_search.excerpts.no_match import ABOUT_THE_PAGE
 from internet_search.fetch.page import FetchedPage
-from internet_search.fetch.processor import Processor
-from internet_search.models import PageContent
+from internet_search.models import PageContent, error_fields
 from internet_search.telemetry.faults import as_our_error
+from internet_search.work.processor import Processor
 
 _QUOTED_CHARS = 400
 _NOT_SEARCHED = 'The main view has no match, and the rest of the page could not be searched. Try view="full".'
@@ -21,44 +23,74 @@ _NOT_SEARCHED = 'The main view has no match, and the rest of the page could not 
 
 def answer(
     request: PageRequest,
-    page: Callable[[], FetchedPage],
-    other_view: Callable[[PageRequest], FetchedPage],
+    page: FetchedPage,
+    read_again: Callable[[Reading], FetchedPage],
     processor: Processor,
     deadline: Deadline,
-    pages_to_follow: int = 0,
+    model_share: float = 1.0,
 ) -> PageContent:
-    """Every failure of `page` or of the excerpt comes back in the response."""
+    """Raises nothing. If the main view has no match, `read_again` gives the rest of the page to look in."""
     try:
-        fetched = page()
-        if fetched.error:
-            return fetched.response(request)
-        # The passage model would otherwise spend on one long page the time that the others need.
-        excerpt = processor.excerpt(fetched.document, request, deadline, model_share=1 / (1 + pages_to_follow))
-        if excerpt.matches == 0 and request.view == "main" and fetched.document.omits_text:
-            excerpt = _with_rest_searched(excerpt, request, other_view, processor, deadline)
-        return fetched.response(request, excerpt)
+        if page.error:
+            return _response(request, page)
+        excerpt = processor.excerpt(page.document, request.selection, deadline, request.host, model_share)
+        if excerpt.matches == 0 and request.selection.view == "main" and page.document.omits_text:
+            excerpt = _with_rest_searched(excerpt, request, read_again, processor, deadline)
+        return _response(request, page, excerpt)
     except Exception as error:  # noqa: BLE001
-        return FetchedPage(error=as_our_error(error)).response(request)
+        return _response(request, FetchedPage(error=as_our_error(error)))
+
+
+def _response(request: PageRequest, page: FetchedPage, excerpt: Excerpt | None = None) -> PageContent:
+    url, document = request.target.url, page.document
+    source: dict[str, Any] = {
+        "url": without_credentials(url) if len(url) <= MAX_URL_CHARS else one_line(without_credentials(url), 100),
+        "final_url": page.final_url and page.shown(page.final_url),
+        "status_code": page.status_code,
+        "content_type": page.content_type,
+    }
+    if page.error or excerpt is None:
+        return PageContent(**source | (error_fields(page.error) if page.error else {}))
+    is_enough = page.is_enough_for(request.reading)
+    warnings = [*page.warnings, *document.warnings, *excerpt.warnings]
+    if not is_enough:
+        warnings.append(f"Time ran out after page {document.resume_at} of this PDF. Ask again to read further.")
+    return PageContent(
+        **source,
+        title=encodable(document.title),
+        author=document.author and encodable(document.author),
+        published=document.published,
+        language=document.language,
+        text=encodable(excerpt.text),
+        truncated=excerpt.truncated or not is_enough,
+        total_chars=len(document.text) if document.resume_at is None else None,
+        next_start_index=excerpt.next_start_index,
+        matches=excerpt.matches,
+        cached=page.cached,
+        image=page.image,
+        warnings=[encodable(warning) for warning in warnings],
+    )
 
 
 def _with_rest_searched(
     excerpt: Excerpt,
     request: PageRequest,
-    other_view: Callable[[PageRequest], FetchedPage],
+    read_again: Callable[[Reading], FetchedPage],
     processor: Processor,
     deadline: Deadline,
 ) -> Excerpt:
-    in_full = replace(request, view="full", max_chars=_QUOTED_CHARS, start_index=0, refresh=False)
+    reading = replace(request.reading, view="full")
+    selection = replace(request.selection, view="full", max_chars=_QUOTED_CHARS, start_index=0)
     try:
-        full = other_view(in_full)
+        full = read_again(reading)
         if full.error:
-            raise full.error
-        found = processor.excerpt(full.document, in_full, deadline, model_share=0)
+            return _with_warning(excerpt, _NOT_SEARCHED)
+        found = processor.excerpt(full.document, selection, deadline, request.host, model_share=0)
     except InternetSearchError:
         return _with_warning(excerpt, _NOT_SEARCHED)
-    if not found.matches or (request.query and not _has_key_word(found.text, request.query)):
-        return excerpt if full.is_enough_for(in_full) else _with_warning(excerpt, _NOT_SEARCHED)
-    subject = "No key word of the query is" if request.query else "This text is not"
+    if not found.matches or (selection.query and not _has_key_word(found.text, selection.query)):
+        return excerpt if full.is_enough_for(reading) else _with_warning(excerpt, _NOT_SEARCHED)
+    subject = "No key word of the query is" if selection.query else "This text is not"
     warning = f'{subject} in the main view, but view="full" has a match: {one_line(found.text)}'
     return _with_warning(excerpt, warning)
 

@@ -1,31 +1,54 @@
-"""Downloads a page that a caller named: through the guard, one hop at a time, each queued under its own host."""
+"""The first stage: from a target to the chain of replies that leads to its page, one guarded hop at a time."""
 
-import threading
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import partial
 
-from cachetools import LRUCache
-
-from internet_search.cache.cache import Cache
+from internet_search.cache.cache import Cache, key_for
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.slots import Slots
+from internet_search.concurrency.single_flight import SingleFlight
 from internet_search.config.headers import HeadersByOrigin
-from internet_search.config.page_arguments import PageRequest
+from internet_search.config.page_arguments import Target
 from internet_search.config.settings import Settings
-from internet_search.core.agents import BROWSER_AGENT, product_agent
-from internet_search.core.regions import accept_language
-from internet_search.core.urls import site_of
+from internet_search.core.urls import with_credentials_of
 from internet_search.core.wire import Reply, Request
-from internet_search.errors import UnsupportedContentError
+from internet_search.errors import InternetSearchError, UnsupportedContentError
+from internet_search.fetch.hops import HopSender
+from internet_search.fetch.privacy import is_private
 from internet_search.fetch.robots import Robots
-from internet_search.net.guard import Guard
-from internet_search.net.origin_headers import with_origin_headers
+from internet_search.fetch.status import check_status
 from internet_search.net.redirects import RedirectChain
-from internet_search.net.session import RequestLimits, Session
+from internet_search.net.retry import RetryPolicy
+from internet_search.net.session import RequestLimits
 from internet_search.readers.reader import useful_bytes
+from internet_search.telemetry.faults import detached
 
-_ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_REMEMBERED_HOSTS = 1000
+
+@dataclass(frozen=True)
+class Download:
+    """The requests and replies on the way to a page. With an `error` they go as far as the way did."""
+
+    requests: tuple[Request, ...] = ()
+    replies: tuple[Reply, ...] = ()
+    is_private: bool = False
+    error: InternetSearchError | None = None
+    # What the reader cannot know, such as that the browser had not finished.
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def last(self) -> Reply:
+        return self.replies[-1]
+
+    @property
+    def body_key(self) -> str:
+        return body_key(self.last, *self.warnings)
+
+
+def body_key(reply: Reply, *more: str) -> str:
+    """The body's digest, with all else in a reply that its text depends on."""
+    headers = map(reply.headers.get, ("content-type", "refresh"))
+    return key_for(reply.content.digest, reply.url, reply.status, *headers, reply.cut, *more)
 
 
 class UnreadableBodyError(UnsupportedContentError):
@@ -36,119 +59,94 @@ class UnreadableBodyError(UnsupportedContentError):
         self.media_type = media_type
 
 
-class NotCachedError(Exception):
-    pass
-
-
 class Downloader:
     def __init__(self, settings: Settings, cache: Cache) -> None:
-        guard = Guard(settings.fetch_allow_private)
-        self.session = Session(
-            cache, guard, max_bytes=settings.fetch_max_bytes, connections_per_host=settings.max_per_host
-        )
-        # One slot always stays free of any single host.
-        self.slots = Slots(settings.max_workers, max(1, min(settings.max_per_host, settings.max_workers - 1)))
-        self._headers = {
-            "User-Agent": settings.user_agent or BROWSER_AGENT,
-            "Accept": _ACCEPT,
-            "Accept-Language": accept_language(settings.default_region),
-        }
-        self._configured_headers = settings.fetch_headers
-        self._robots = (
-            Robots(self.session, self._headers, settings.user_agent) if settings.fetch_respect_robots else None
-        )
-        self._own_agent = None if settings.user_agent else product_agent()
-        self._lock = threading.Lock()
-        self._hosts_that_want_our_name: LRUCache[str, bool] = LRUCache(_REMEMBERED_HOSTS)
-        # Everything besides its URL that decides what a download gives.
-        self.rules = repr(
-            (
-                guard,
-                settings.fetch_max_bytes,
-                self._headers,
-                settings.fetch_respect_robots,
-                settings.fetch_headers.digest,
-            )
-        )
+        self.hops = HopSender(settings, cache)
+        self.robots = Robots(self.hops, settings.user_agent)
+        self._settings = settings
+        self._rules = repr((self.hops.rules, settings.fetch_respect_robots, settings.fetch_headers.digest))
+        self._under_way: SingleFlight[Download] = SingleFlight()
 
-    def headers_for(self, page: PageRequest) -> HeadersByOrigin:
-        """The operator's headers for each origin, with the caller's for the origin of the page's URL."""
-        return self._configured_headers.adding(page.url, page.headers)
+    def key_of(self, target: Target, url: str | None = None, cookies: str | None = None) -> str:
+        """Equal for two requests that must give the same reply. `url` is a later hop of the target."""
+        own_headers = HeadersByOrigin().adding(target.url, target.headers).digest if target.headers else None
+        return key_for(self._rules, (url or target.url).partition("#")[0], cookies, own_headers)
 
-    def was_sent_headers(self, chain: RedirectChain, page: PageRequest) -> bool:
-        by_origin = self.headers_for(page)
-        return any(by_origin.for_url(sent.url) for sent in chain.requests)
+    def headers_for(self, target: Target) -> HeadersByOrigin:
+        """The operator's headers for each origin, with the caller's for the origin of the target's URL."""
+        return self._settings.fetch_headers.adding(target.url, target.headers)
 
-    def download(self, url: str, chain: RedirectChain, *, page: PageRequest, deadline: Deadline) -> Reply:
-        """The reply at the end of the redirects, whatever its status. `chain` records the way there."""
-        limits, by_origin = RequestLimits(deadline, _useful_bytes_for(page.view)), self.headers_for(page)
+    def download(
+        self, target: Target, url: str, earlier: Download, *, view: str, deadline: Deadline, retries: RetryPolicy
+    ) -> AbstractContextManager[Download]:
+        """Goes on from `earlier` to `url`. Identical downloads share this one until its block ends.
+
+        The `view` decides how much of a body is of use.
+        """
+        limits, headers = RequestLimits(deadline, partial(_useful_bytes, view)), self.headers_for(target)
 
         def send(request: Request) -> Reply:
-            self.check(request.url, by_origin, page=page, deadline=deadline)
-            return self.send(request, by_origin, limits, refresh=page.refresh, before_second_try=page.before_hop)
+            self.check(request.url, target, headers, deadline)
+            return self.hops.send(request, headers, limits, refresh=target.refresh, before_second_try=target.check_hop)
 
-        return chain.follow(Request(url), send)
+        key = (self.key_of(target), url, len(earlier.replies), target.refresh, target.check_hop)
+        follow = partial(self._follow, target, url, earlier, send, lambda attempt: retries.run(attempt, deadline))
+        return self._under_way.share((*key, view if view in ("raw", "image") else ""), deadline, follow)
 
-    def check(self, url: str, by_origin: HeadersByOrigin, *, page: PageRequest, deadline: Deadline) -> None:
-        """Raises if a crawl's rules or robots.txt forbid the URL."""
-        if page.before_hop:
-            page.before_hop(url)
-        if self._robots:
-            self._robots.check(url, by_origin, deadline)
-
-    def send(
-        self,
-        request: Request,
-        by_origin: HeadersByOrigin,
-        limits: RequestLimits,
-        *,
-        refresh: bool,
-        before_second_try: Callable[[str], None] | None = None,
-    ) -> Reply:
-        """One hop. Some sites refuse a browser's name over Python's TLS, and accept a program that gives its own."""
-        site = site_of(request.url)
-        with self.slots.hold(limits.deadline, site):
-            gives_our_name = self._wants_our_name(site)
-            reply = self.session.send(self._completed(request, by_origin, gives_our_name), limits, refresh=refresh)
-            if reply.status != 403 or not self._own_agent or gives_our_name or request.method != "GET":
-                return reply
-            if before_second_try:
-                before_second_try(request.url)
-            second_reply = self.session.send(self._completed(request, by_origin, True), limits, refresh=refresh)
-        if second_reply.status >= 400:
-            return reply
-        with self._lock:
-            self._hosts_that_want_our_name[site] = True
-        return second_reply
-
-    def stale_copy(self, url: str, chain: RedirectChain, *, page: PageRequest) -> Reply:
-        """Like `download`, from cached replies of any age. Raises `NotCachedError` if a hop is missing."""
+    def stale_copy(self, target: Target, url: str, earlier: Download) -> Download:
+        """Like `download`, from cached replies of any age."""
 
         def look_up(request: Request) -> Reply:
-            sent = self._completed(request, self.headers_for(page), self._wants_our_name(site_of(request.url)))
-            if reply := self.session.cached(sent, stale=True):
+            if reply := self.hops.stale_copy(request, self.headers_for(target)):
                 return reply
-            raise NotCachedError
+            raise InternetSearchError("No copy is cached.")
 
-        return chain.follow(Request(url), look_up)
+        return self._follow(target, url, earlier, look_up, lambda attempt: attempt())
+
+    def check(self, url: str, target: Target, headers: HeadersByOrigin, deadline: Deadline) -> None:
+        """Raises if a crawl's scope or robots.txt forbids the URL."""
+        if target.check_hop:
+            target.check_hop(url)
+        if self._settings.fetch_respect_robots:
+            self.robots.rules_for(url, headers, deadline).check(url)
+
+    def keep(self, download: Download, *, max_bytes: float) -> None:
+        """Stores the replies of a download that has proved to be a page."""
+        replies = (replace(reply, is_private=download.is_private) for reply in download.replies)
+        self.hops.session.keep(*replies, max_bytes=max_bytes)
 
     def close(self) -> None:
-        self.session.close()
+        self.hops.close()
 
-    def _wants_our_name(self, site: str) -> bool:
-        with self._lock:
-            return self._hosts_that_want_our_name.get(site, False)
+    def _follow(
+        self,
+        target: Target,
+        url: str,
+        earlier: Download,
+        send: Callable[[Request], Reply],
+        run: Callable[[Callable[[], None]], None],
+    ) -> Download:
+        chain, error, headers = RedirectChain(), None, self.headers_for(target)
 
-    def _completed(self, request: Request, by_origin: HeadersByOrigin, gives_our_name: bool) -> Request:
-        agent = {"User-Agent": self._own_agent} if gives_our_name and self._own_agent else {}
-        return with_origin_headers(replace(request, headers={**self._headers, **agent, **request.headers}), by_origin)
+        def attempt() -> None:
+            nonlocal chain
+            chain = RedirectChain(earlier.requests, earlier.replies)
+            first = with_credentials_of(earlier.requests[-1].url, url) if earlier.requests else url
+            chain.follow(Request(first), send)
+            check_status(chain, headers, has_contact=bool(self._settings.contact or self._settings.user_agent))
 
-
-def _useful_bytes_for(view: str) -> Callable[[str, bytes], int | None]:
-    def useful(media_type: str, head: bytes) -> int | None:
         try:
-            return useful_bytes(media_type, head, view)
-        except UnsupportedContentError as error:
-            raise UnreadableBodyError(str(error), media_type) from None
+            run(attempt)
+        except InternetSearchError as failure:
+            error = detached(failure)
+        urls = (target.url.partition("#")[0], *(request.url for request in chain.requests))
+        return Download(
+            tuple(chain.requests), tuple(chain.replies), any(is_private(each, headers) for each in urls), error
+        )
 
-    return useful
+
+def _useful_bytes(view: str, media_type: str, head: bytes) -> int | None:
+    try:
+        return useful_bytes(media_type, head, view)
+    except UnsupportedContentError as error:
+        raise UnreadableBodyError(str(error), media_type) from None

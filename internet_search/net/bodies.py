@@ -7,6 +7,7 @@ import requests
 from internet_search.concurrency.calls import current_call
 from internet_search.core.body import Body
 from internet_search.core.wire import Ending, media_type_of
+from internet_search.errors import UnsupportedContentError
 
 # From a body's media type and first bytes, how much of it is of use, if not all. It raises if none is.
 UsefulBytes = Callable[[str, bytes], int | None]
@@ -30,7 +31,13 @@ def read_body(response: requests.Response, max_bytes: int, useful_bytes: UsefulB
         if call := current_call.get():
             call.received(len(chunk))
         room = wanted - body.size
-        body.append(chunk[:room])
+        try:
+            body.append(chunk[:room])
+        except OSError as error:
+            raise UnsupportedContentError(
+                f"The download could not be written to this machine's temporary folder ({error.strerror}). "
+                "Free some disk space there."
+            ) from None
         if len(chunk) > room:
             return body, Ending.BYTE_CAP if wanted == cap else Ending.ENOUGH
         chunk = response.raw.read(min(_CHUNK_BYTES, wanted + 1 - body.size), decode_content=True)

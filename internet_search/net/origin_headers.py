@@ -18,6 +18,9 @@ _CREDENTIAL_NAME = re.compile(r"auth|token|key|secret|session|pass|signature|cre
 _MIN_CREDENTIAL_CHARS = 5
 # Under any other name a value counts unless it is short or an ordinary word, as in "X-Team: engineering".
 _ORDINARY_VALUE = re.compile(r".{0,7}|[A-Za-z][a-z]{,14}")
+_CHARS_BEFORE_AN_ELLIPSIS = 4
+_CHARS_BEFORE_THE_END = 10
+_HALF_AN_ESCAPE = r"(?:[%&\\][#\w]{0,5})?"
 
 
 def with_origin_headers(request: Request, by_origin: HeadersByOrigin) -> Request:
@@ -36,7 +39,11 @@ def with_origin_headers(request: Request, by_origin: HeadersByOrigin) -> Request
 
 
 class HeaderMask:
-    """Replaces each secret value by as many asterisks, so that positions in the text still hold."""
+    """Replaces each secret value by as many asterisks, so that positions in the text still hold.
+
+    A reader shortens titles and summaries before they come here, so the beginning of a value is masked too if an
+    ellipsis or the end of the text follows it.
+    """
 
     def __init__(self, by_origin: HeadersByOrigin) -> None:
         secrets = {
@@ -71,4 +78,12 @@ def _secrets(name: str, value: str) -> Iterator[str]:
 def _pattern_for(secret: str) -> str:
     """Punctuation may come back escaped for Markdown, JSON, a URL or HTML, and a space as "+"."""
     escaped = r"(?:(?i:%(?:25)?{1:02x}|\\u{1:04x})|&#?\w{{2,6}};|\\?{0}|\+)"
-    return "".join(each if each.isalnum() else escaped.format(re.escape(each), ord(each)) for each in secret)
+    letters = [each if each.isalnum() else escaped.format(re.escape(each), ord(each)) for each in secret]
+    first, second = _CHARS_BEFORE_AN_ELLIPSIS, _CHARS_BEFORE_THE_END
+    return "".join(
+        [
+            *letters[:first],
+            *(f"(?:{each}|(?={_HALF_AN_ESCAPE}…))" for each in letters[first:second]),
+            *(rf"(?:{each}|(?={_HALF_AN_ESCAPE}(?:…|\Z)))" for each in letters[second:]),
+        ]
+    )

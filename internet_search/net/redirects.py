@@ -1,6 +1,6 @@
 """Follows redirects one hop at a time, so that the caller can check, queue and cache each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from urllib.parse import quote, urljoin
 
@@ -17,10 +17,12 @@ _MAX_REDIRECTS = 10
 class RedirectChain:
     """The requests and replies on the way to one page. Cookies last for this chain alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, requests: Sequence[Request] = (), replies: Sequence[Reply] = ()) -> None:
         self.requests: list[Request] = []
         self.replies: list[Reply] = []
         self._cookies = RequestsCookieJar()
+        for hop in zip(requests, replies, strict=True):
+            self._append(*hop)
 
     def follow(
         self,
@@ -32,10 +34,7 @@ class RedirectChain:
         for _ in range(_MAX_REDIRECTS + 1):
             sent = self.with_cookies(request)
             reply = send(sent)
-            self.requests.append(sent)
-            self.replies.append(reply)
-            for cookie in reply.cookies:
-                self._cookies.set_cookie(cookie)
+            self._append(sent, reply)
             if not reply.location or not may_follow(url := _next_url(reply)):
                 return reply
             request = Request(with_credentials_of(request.url, url), headers=request.headers, secrets=request.secrets)
@@ -44,6 +43,12 @@ class RedirectChain:
     def with_cookies(self, request: Request) -> Request:
         cookies = get_cookie_header(self._cookies, prepare(request)) if self._cookies else None
         return replace(request, headers={**request.headers, "Cookie": cookies}) if cookies else request
+
+    def _append(self, request: Request, reply: Reply) -> None:
+        self.requests.append(request)
+        self.replies.append(reply)
+        for cookie in reply.cookies:
+            self._cookies.set_cookie(cookie)
 
 
 def _next_url(reply: Reply) -> str:

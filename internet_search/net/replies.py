@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -13,14 +12,16 @@ from requests_cache.models.response import CachedResponse
 
 from internet_search.cache.cache import STALE_SECONDS, Cache, Entry
 from internet_search.cache.store import EntryKind
+from internet_search.core.body import Body
 from internet_search.core.wire import Ending, Reply
 
-_STORED_HEADERS = ("content-type", "location", "etag", "last-modified")
+_STORED_HEADERS = ("content-type", "location", "etag", "last-modified", "refresh")
 
 
 @attrs.define(auto_attribs=False, repr=False, slots=False)
 class StoredResponse(CachedResponse):
     ending: Ending = attrs.field(default=Ending.WHOLE)
+    is_private: bool = attrs.field(default=False)
 
 
 class ReplyCache(BaseCache):
@@ -38,7 +39,7 @@ class ReplyCache(BaseCache):
         if entry is None:
             return None
         head, _, body = entry.value.partition(b"\n")
-        status, headers, ending = json.loads(head)
+        status, headers, ending, is_private = json.loads(head)
         # Clients that share a cache may differ in CACHE_TTL. That of the client who reads the entry applies.
         seconds_left = entry.saved_at + self._cache.ttl - time.time()
         response = StoredResponse(
@@ -48,6 +49,7 @@ class ReplyCache(BaseCache):
             created_at=datetime.fromtimestamp(entry.saved_at, UTC),
             expires=datetime.now(UTC) + timedelta(seconds=seconds_left),
             ending=Ending(ending),
+            is_private=is_private,
         )
         response.cache_key = key
         return response
@@ -55,18 +57,24 @@ class ReplyCache(BaseCache):
     def save_response(self, response: Any, cache_key: str | None = None, expires: datetime | None = None) -> None:
         """Writes only a copy that the site has just confirmed."""
         if isinstance(response, StoredResponse) and cache_key:
-            status, body = response.status_code, response.content
-            self._write(cache_key, time.time(), status, response.headers, response.ending, body)
+            confirmed = Reply(
+                "",
+                response.status_code,
+                Body(response.content),
+                dict(response.headers.lower_items()),
+                response.ending,
+                received_at=time.time(),
+                cache_key=cache_key,
+                is_private=response.is_private,
+            )
+            self.keep(confirmed)
 
     def delete(self, *keys: str, **_: Any) -> None:
         for key in keys:
             self._cache.delete(EntryKind.REPLIES, key)
 
     def keep(self, reply: Reply) -> None:
-        self._write(reply.cache_key, reply.received_at, reply.status, reply.headers, reply.ending, reply.body)
-
-    def _write(
-        self, key: str, saved_at: float, status: int, headers: Mapping[str, str], ending: Ending, body: bytes
-    ) -> None:
-        head = json.dumps([status, {name: headers[name] for name in _STORED_HEADERS if name in headers}, ending])
-        self._cache.put(EntryKind.REPLIES, key, Entry(saved_at, b"%b\n%b" % (head.encode(), body)), grace=STALE_SECONDS)
+        headers = {name: reply.headers[name] for name in _STORED_HEADERS if name in reply.headers}
+        head = json.dumps([reply.status, headers, reply.ending, reply.is_private])
+        entry = Entry(reply.received_at, b"%b\n%b" % (head.encode(), reply.body))
+        self._cache.put(EntryKind.REPLIES, reply.cache_key, entry, grace=STALE_SECONDS, is_private=reply.is_private)

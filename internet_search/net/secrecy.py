@@ -20,11 +20,6 @@ def reply_holds_a_secret(reply: Reply, chain: Sequence[Reply]) -> bool:
     )
 
 
-def text_holds_a_secret(chain: Sequence[Reply]) -> bool:
-    """The text that is read from the last reply also has that reply's URL, in its links."""
-    return _url_holds_a_secret(chain[-1].url, chain) or reply_holds_a_secret(chain[-1], chain)
-
-
 def without_secrets(text: str, chain: Sequence[Reply]) -> str:
     for secret in sorted(_secrets_of(chain), key=len, reverse=True):
         text = text.replace(secret, "***")

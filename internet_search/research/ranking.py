@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from internet_search.core.markdown import LINK_TARGET
+from internet_search.crawl.keywords import Keywords
 from internet_search.excerpts.across import RankedPassages
-from internet_search.research.keywords import Keywords
 from internet_search.research.pages import Page
 
 if TYPE_CHECKING:

@@ -4,25 +4,26 @@ All of it runs in the caller's thread, which only waits for the threads that sea
 """
 
 import math
-import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 from functools import partial
 
+from internet_search.concurrency.calls import Progress
 from internet_search.concurrency.deadline import Deadline
-from internet_search.config.headers import HeadersByOrigin
-from internet_search.config.page_arguments import MAX_URLS
+from internet_search.concurrency.limiter import turn_or_refusal
+from internet_search.concurrency.slots import Slots
+from internet_search.config.page_arguments import MAX_URLS, Reading, Target
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
-from internet_search.core.urls import site_of
-from internet_search.errors import CancelledError, RateLimitedError, ValidationError
+from internet_search.crawl.folder import Folder
+from internet_search.errors import CancelledError, ValidationError
 from internet_search.excerpts.across import RankedPassages
+from internet_search.fetch.batch import Batch
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.models import ResearchResponse
-from internet_search.research.crawl import Crawl
-from internet_search.research.folder import Folder
-from internet_search.research.pages import Downloads, PagesRead, Progress
+from internet_search.research.guided_crawl import GuidedCrawl
+from internet_search.research.pages import PagesRead
 from internet_search.research.ranking import rank_passages
 from internet_search.research.response import answered, unanswered
 from internet_search.research.searches import Searches
@@ -30,6 +31,7 @@ from internet_search.research.site_search import is_public, may_be_searched, sit
 from internet_search.search.searcher import Searcher
 from internet_search.search.sites import without_site_operators
 from internet_search.telemetry.faults import as_our_error
+from internet_search.work.processor import Processor
 
 # The rest of a call's time is kept for ranking.
 _GATHERING_SHARE = 0.75
@@ -39,56 +41,54 @@ _SEARCHING_SHARE = 0.6
 _LINK_SCORING_SHARE = 0.15
 _ONE_PAGE_OF_RESULTS = 10
 _PROMISE_PER_LOG_RANK = 0.7
+# A call holds all its pages in memory.
+_CALLS_AT_ONCE = 16
 # Ranking forty pages needs a core and much memory, so calls take turns at it.
 _RANKINGS_AT_ONCE = 2
 
 
 class Researcher:
-    def __init__(self, settings: Settings, searcher: Searcher, fetcher: Fetcher) -> None:
+    def __init__(self, settings: Settings, searcher: Searcher, fetcher: Fetcher, processor: Processor) -> None:
         self._settings = settings
         self._searcher = searcher
         self._fetcher = fetcher
-        self._ranking = threading.Semaphore(_RANKINGS_AT_ONCE)
+        self._processor = processor
+        self._calls = Slots(_CALLS_AT_ONCE)
+        self._rankings = Slots(_RANKINGS_AT_ONCE)
 
     def research(self, request: ResearchRequest, deadline: Deadline, progress: Progress) -> ResearchResponse:
         """Raises only for a bad argument. Every other failure comes back in the response."""
         read = PagesRead(request.max_pages, progress)
         try:
-            self._gather(request, read, deadline)
-            if isinstance(deadline.error, CancelledError):
-                raise deadline.error
-            if not read.pages:
-                return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
-            return answered(request, read, self._rank(request, read, deadline))
+            with turn_or_refusal(self._calls, deadline):
+                self._gather(request, read, deadline)
+                if isinstance(deadline.error, CancelledError):
+                    raise deadline.error
+                if not read.pages:
+                    return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
+                return answered(request, read, self._rank(request, read, deadline))
         except ValidationError:
             raise
         except Exception as error:  # noqa: BLE001
             return unanswered(request, as_our_error(error), read.warnings)
 
     def _rank(self, request: ResearchRequest, read: PagesRead, deadline: Deadline) -> RankedPassages:
-        # A call that is out of time ranks out of turn, because it must return what it has.
-        has_a_turn = self._ranking.acquire(timeout=deadline.remaining / 2)
-        try:
-            finder = self._fetcher.processor.finder
-            return rank_passages(read.pages, _wording(request), finder, lambda: deadline.remaining)
-        finally:
-            if has_a_turn:
-                self._ranking.release()
+        """A call that is out of time still returns what it has, unless others are ranking."""
+        with ExitStack() as turn:
+            if not turn.enter_context(self._rankings.hold_if_free()):
+                turn.enter_context(turn_or_refusal(self._rankings, deadline))
+            return rank_passages(read.pages, _wording(request), self._processor.finder, lambda: deadline.remaining)
 
     def _gather(self, request: ResearchRequest, read: PagesRead, whole_call: Deadline) -> None:
-        with whole_call.child(_GATHERING_SHARE * whole_call.seconds, since=whole_call.began_at) as deadline:
-            headers = HeadersByOrigin().adding(request.site or "", request.headers)
-            downloads = Downloads(self._fetcher, deadline, self._settings.fetch_timeout, headers)
+        with whole_call.child(_GATHERING_SHARE * whole_call.remaining) as deadline:
             if request.site:
-                self._crawl(request, request.site, downloads, read, deadline)
+                self._crawl(request, request.site, read, deadline)
             else:
-                self._read_results(request, downloads, read, deadline)
+                self._read_results(request, read, deadline)
             if read.room and not deadline.remaining:
                 read.warnings.insert(0, f"Time ran out after {len(read.pages)} of {request.max_pages} pages.")
 
-    def _read_results(
-        self, request: ResearchRequest, downloads: Downloads, read: PagesRead, deadline: Deadline
-    ) -> None:
+    def _read_results(self, request: ResearchRequest, read: PagesRead, deadline: Deadline) -> None:
         """A page that fails is replaced by the next result. If the results run out, the engines are asked for more."""
         wanted = max(request.max_pages, _ONE_PAGE_OF_RESULTS)
         results = self._search(request, request.queries, deadline, wanted=wanted).results()
@@ -98,39 +98,37 @@ class Researcher:
         if not results.hits:
             read.warnings.insert(0, "The search found nothing.")
         urls = [hit.url for hit in results.hits]
-        with self._fetcher.admit(None, deadline):
-            self._read_in_order(urls, downloads, read, deadline)
+        self._read_in_order(urls, read, deadline)
         if read.room and deadline.remaining and len(urls) >= wanted:
             more = self._search(request, request.queries, deadline, wanted=2 * wanted).results()
-            with suppress(RateLimitedError), self._fetcher.admit(None, deadline):
-                self._read_in_order([hit.url for hit in more.hits if hit.url not in urls], downloads, read, deadline)
+            self._read_in_order([hit.url for hit in more.hits if hit.url not in urls], read, deadline)
 
-    def _read_in_order(self, urls: list[str], downloads: Downloads, read: PagesRead, deadline: Deadline) -> None:
+    def _read_in_order(self, urls: list[str], read: PagesRead, deadline: Deadline) -> None:
         waiting, earlier = deque(urls), len(read.pages) + len(read.failures)
-        while downloads or (waiting and read.room and deadline.remaining):
-            while waiting and len(downloads) < min(read.room, MAX_URLS) and deadline.remaining:
-                downloads.start(waiting.popleft())
-            for url, fetched in downloads.wait():
-                read.add(url, fetched, -_PROMISE_PER_LOG_RANK * math.log(1 + earlier + urls.index(url)))
+        with Batch[str](self._fetcher, deadline, self._settings.fetch_timeout) as batch:
+            while batch or (waiting and read.room and deadline.remaining):
+                while waiting and len(batch) < min(read.room, MAX_URLS) and deadline.remaining:
+                    batch.add(waiting[0], Target(waiting.popleft()), Reading())
+                for url, fetched, _ in batch.wait():
+                    read.add(url, fetched, -_PROMISE_PER_LOG_RANK * math.log(1 + earlier + urls.index(url)))
 
-    def _crawl(
-        self, request: ResearchRequest, site: str, downloads: Downloads, read: PagesRead, deadline: Deadline
-    ) -> None:
+    def _crawl(self, request: ResearchRequest, site: str, read: PagesRead, deadline: Deadline) -> None:
         def score_texts(texts: Sequence[str]) -> list[float]:
             with deadline.child(_LINK_SCORING_SHARE * deadline.remaining) as scoring:
-                finder = self._fetcher.processor.finder
+                finder = self._processor.finder
                 return finder.score_texts(texts, _wording(request), seconds_left=lambda: scoring.remaining)
 
         def search(folder: Folder) -> Searches | None:
-            if request.headers or not may_be_searched(site, self._settings):
+            if not may_be_searched(folder, self._settings):
                 return None
             queries = site_queries(request.queries, folder)
             return self._search(
                 request, queries, deadline, wanted=_ONE_PAGE_OF_RESULTS, may_ask=partial(is_public, site)
             )
 
-        with self._fetcher.admit(site_of(site), deadline):
-            Crawl(site, self._settings, downloads, read, deadline).run(_wording(request), score_texts, search)
+        with Batch[tuple[str, Folder]](self._fetcher, deadline, self._settings.fetch_timeout) as batch:
+            crawl = GuidedCrawl(Target(site, request.headers), self._fetcher, batch, read, deadline)
+            crawl.run(_wording(request), score_texts, search)
 
     def _search(
         self,

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from internet_search.config.settings import Settings
-from internet_search.core.urls import host_of, secrets_in, without_credentials
+from internet_search.core.urls import host_of
+from internet_search.crawl.folder import Folder
 from internet_search.errors import InvalidURLError
 from internet_search.net.guard import Guard
-from internet_search.research.folder import Folder
 from internet_search.search.sites import without_site_operators
 
 _MAX_QUERY_CHARS = 500
 _MAX_PATH_CHARS = 100
 
 
-def may_be_searched(site: str, settings: Settings) -> bool:
-    """False for a site that needs a secret, or that the settings name as private."""
-    needs_a_secret = without_credentials(site) != site or secrets_in(site) or settings.fetch_headers.for_url(site)
-    return not needs_a_secret and host_of(site) not in settings.fetch_allow_private
+def may_be_searched(folder: Folder, settings: Settings) -> bool:
+    """False if the settings make any page of the host private, or name the host as one of a private network."""
+    has_headers = any(map(folder.whole_site.holds, settings.fetch_headers))
+    is_named = any(folder.host.partition(":")[0] == each.removeprefix("www.") for each in settings.fetch_allow_private)
+    return not has_headers and not is_named
 
 
 def is_public(site: str) -> bool:

@@ -41,13 +41,12 @@ class Searcher:
         key = _cache_key(request, wanted, plan)
         if not (answer := self._cached(key, request)):
             with self._limiter.admit(deadline):
-                shared = self._single_flight.join(
-                    (key, request.max_results, plan.last_resort),
-                    deadline,
-                    lambda: self._cached(key, request) or self._ask_engines(key, request, plan, wanted, deadline),
-                )
                 try:
-                    answer = shared.wait()
+                    answer = self._single_flight.run(
+                        (key, request.max_results, plan.last_resort),
+                        deadline,
+                        lambda: self._cached(key, request) or self._ask_engines(key, request, plan, wanted, deadline),
+                    )
                 except DeadlineError as error:
                     answer = self._stale(key, Answer()) or Answer(error=error)
         return replace(answer, warnings=list(dict.fromkeys([*plan.warnings, *answer.warnings])))

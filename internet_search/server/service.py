@@ -15,11 +15,11 @@ from mcp.server import Server, ServerRequestContext
 
 from internet_search.concurrency.bridge import Bridge
 from internet_search.concurrency.calls import Call
-from internet_search.concurrency.pacer import Pacer
 from internet_search.config.settings import CommandSettings, Settings
 from internet_search.core.compact_json import compact_json
 from internet_search.core.version import __version__
 from internet_search.server.call_log import logged_input, logged_output
+from internet_search.server.pacer import Pacer
 from internet_search.tools.definitions import TOOLS, Json, Tool
 from internet_search.tools.running import failure, run_tool, unknown_tool_message
 from internet_search.tools.schemas import for_mcp, instructions

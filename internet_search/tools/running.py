@@ -4,6 +4,7 @@ import contextvars
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from internet_search.concurrency.calls import Call, current_call
 from internet_search.config.settings import LISTED_TOOLS, Settings
@@ -13,7 +14,7 @@ from internet_search.errors import ValidationError
 from internet_search.models import error_fields
 from internet_search.telemetry.faults import as_our_error
 from internet_search.tools.definitions import TOOLS, Client, Json, Tool
-from internet_search.tools.result_size import within_limit
+from internet_search.tools.result_size import shortened, within_limit
 
 
 def run_named_tool(name: object, arguments: object, client: Client, settings: Settings) -> Json:
@@ -31,7 +32,8 @@ def run_named_tool(name: object, arguments: object, client: Client, settings: Se
 def run_tool(tool: Tool, given: Mapping[str, object], client: Client, settings: Settings) -> Json:
     """The response, before `tool.shape` makes the tool's result of it."""
     context, max_bytes = contextvars.copy_context(), settings.mcp_max_result_bytes or 0
-    context.run(current_call.set, replace(current_call.get() or Call(), max_result_bytes=max_bytes))
+    fit = partial(shortened, max_bytes) if max_bytes else None
+    context.run(current_call.set, replace(current_call.get() or Call(), is_models=True, fit=fit))
     try:
         values = read_arguments(tool.arguments, given)
         _check_engines(values.get("engines", ()), settings.search_engines)

@@ -161,6 +161,7 @@ def test_no_secret_challenge_or_failure_is_stored(engines, site, make_client, fo
         assert web.fetch_page(site.serve("/hop", redirect(quoting)) + "?key=quoted%2F-secret").text
         login = site.serve("/login", plain("Log in")) + "?next=%2Fgate%3Ftoken%3Dhanded%252F-secret"
         assert web.fetch_page(site.serve("/gate", redirect(login)) + "?token=handed%2F-secret").text
+        assert web.fetch_page(site.url + "/page").text
         assert web.fetch_page(site.serve("/gone", Answer("failure-words", 404))).error
     stored = b"".join(path.read_bytes() for path in folder.iterdir())
     assert b"Stored words" in stored

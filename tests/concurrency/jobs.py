@@ -6,8 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from internet_search.concurrency.processes.child import serve
-from internet_search.concurrency.processes.messages import Message
+from internet_search.work.processes.child import serve
+from internet_search.work.processes.messages import Message
 
 
 def answer(job):

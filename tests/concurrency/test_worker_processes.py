@@ -11,10 +11,10 @@ import psutil
 import pytest
 
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.processes import pool as pool_module
-from internet_search.concurrency.processes.messages import Message
-from internet_search.concurrency.processes.pool import ProcessPool
 from internet_search.errors import DeadlineError, UnsupportedContentError
+from internet_search.work.processes import pool as pool_module
+from internet_search.work.processes.messages import Message
+from internet_search.work.processes.pool import ProcessPool
 from tests.standins import hostile
 from tests.standins.processes import environment, has_ended
 from tests.standins.web import eventually
@@ -106,8 +106,8 @@ def test_a_busy_worker_does_not_outlive_a_killed_parent(start_a_program, tmp_pat
     job = {"hang": str(tmp_path / "pid"), "start_a_program": start_a_program}
     script = f"""
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.processes.messages import Message
-from internet_search.concurrency.processes.pool import ProcessPool
+from internet_search.work.processes.messages import Message
+from internet_search.work.processes.pool import ProcessPool
 ProcessPool("tests.concurrency.jobs").run(Message({job}), Deadline(600), "a.test")
 """
     with subprocess.Popen([sys.executable, "-c", script]) as parent:

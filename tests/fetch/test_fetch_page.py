@@ -194,7 +194,9 @@ def test_one_slow_site_takes_neither_every_worker_nor_the_whole_queue(site, engi
     cached = site.serve("/cached", plain("cached"))
     web.fetch_page(cached)
     with ThreadPoolExecutor(6) as pool:
-        calls = [pool.submit(web.fetch_page, f"{site.serve('/slow', HANG)}?{number}") for number in range(6)]
+        calls = [
+            pool.submit(web.fetch_page, f"{site.serve('/slow', HANG)}?{number}", timeout=100) for number in range(6)
+        ]
         (refused,) = eventually(lambda: [call.result() for call in calls if call.done()])
         assert (refused.error_type, refused.retry_after, "MAX_QUEUE" in refused.error) == ("rate_limited", 1, True)
         assert (web.fetch_page(cached).text, web.fetch_page(f"{engines.url}/quick").text) == ("cached", "quick")
@@ -211,7 +213,7 @@ def test_a_full_queue_refuses_searches_and_queueing_counts_against_the_deadline(
         assert eventually(lambda: engines.seen)
         assert web.search("queued briefly", timeout=0.2).error_type == "timeout"
         pool.submit(web.search, "queued", timeout=100)
-        assert eventually(lambda: web._parts.fetcher._limiter._admitted.total() == 2)
+        assert eventually(lambda: web._parts.fetcher.limiter._admitted.total() == 2)
         refused = web.search("one too many")
         assert (refused.error_type, refused.retry_after, len(engines.seen)) == ("rate_limited", 1, 1)
         web.close()

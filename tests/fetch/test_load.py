@@ -8,7 +8,7 @@ import pytest
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.slots import Slots
 from internet_search.core.urls import site_of
-from internet_search.fetch import jobs
+from internet_search.work import jobs
 from tests.readers.pdfs import make_pdf
 from tests.standins.web import HANG, Answer, article, eventually, plain, redirect
 
@@ -24,7 +24,7 @@ def test_redirects_from_many_hosts_keep_to_the_limit_of_the_host_they_reach(make
     web = make_client(max_per_host=2, fetch_timeout=PATIENCE)
     with ThreadPoolExecutor() as threads:
         pages = threads.submit(web.fetch_pages, [f"http://{host}:{site.port}/from/{host}" for host in hosts])
-        queued = eventually(lambda: len(site.seen) >= 8 and web._parts.fetcher._downloader.slots.waiting == 4, 30)
+        queued = eventually(lambda: len(site.seen) >= 8 and web._parts.fetcher._downloader.hops.slots.waiting == 4, 30)
         at_once = len(site.requests_for("/to/"))
         release.set()
     assert (queued, at_once, [page.text for page in pages.result()]) == (True, 2, ["words"] * 6)
@@ -39,7 +39,7 @@ def test_fifty_threads_with_default_settings_get_all_their_pages(make_client, si
 
 def test_a_call_that_the_backlog_would_outlast_is_refused_before_any_download(make_client, site):
     web = make_client(max_per_host=1, fetch_timeout=PATIENCE)
-    slots = web._parts.fetcher._downloader.slots
+    slots = web._parts.fetcher._downloader.hops.slots
     cached = site.serve("/cached", plain("words"))
     web.fetch_page(cached)
     with ThreadPoolExecutor(4) as threads:
@@ -70,8 +70,8 @@ def one_page_a_call(monkeypatch):
     def do(job):
         entered.append(job)
         release.wait()
-        if job.fields["stop_at"] < jobs.time.time() + PATIENCE:
-            job.fields["stop_at"] = 0
+        if job.fields["seconds"] < PATIENCE:
+            job.fields["seconds"] = 0
         return real_do(job)
 
     monkeypatch.setattr(jobs, "do", do)

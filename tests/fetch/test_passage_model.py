@@ -8,8 +8,9 @@ from click.testing import CliRunner
 from huggingface_hub import constants as hub_settings
 
 from internet_search.cli.main import main
-from internet_search.fetch import passage_model
-from internet_search.fetch.passage_model import DEFAULT_MODEL, PassageModel
+from internet_search.model import files as source
+from internet_search.model import loading
+from internet_search.model.files import DEFAULT_MODEL, ModelSource
 from tests.excerpts.documents import FILLER
 from tests.standins.model import model_files, serve_model, write_model
 from tests.standins.processes import environment
@@ -40,9 +41,9 @@ def default_model(hub, monkeypatch):
     """Serves the tiny model under the default's name, and pins its digests in place of the real ones."""
     files = model_files()
     served = {"onnx/model_quantized.onnx": files["model.onnx"], "tokenizer.json": files["tokenizer.json"]}
-    serve_model(hub, DEFAULT_MODEL, served, passage_model._DEFAULT_REVISION)
+    serve_model(hub, DEFAULT_MODEL, served, source._DEFAULT_REVISION)
     digests = {path.rpartition("/")[2]: hashlib.sha256(content).hexdigest() for path, content in served.items()}
-    monkeypatch.setattr(passage_model, "_DEFAULT_SHA256", digests)
+    monkeypatch.setattr(source, "_DEFAULT_SHA256", digests)
     monkeypatch.delenv("INTERNET_SEARCH_PASSAGE_MODEL")
 
 
@@ -95,7 +96,7 @@ def test_the_default_model_is_downloaded_without_the_users_token(make_client, as
 def test_a_changed_default_model_is_refused_until_the_command_replaces_it(
     make_client, ask, default_model, download_model
 ):
-    files = PassageModel(None).download()
+    files = ModelSource(None).download()
     files.model.write_bytes(model_files(positions=600)["model.onnx"])
     assert_answered_by_spelling(ask(make_client()), "wrong SHA-256")
     assert "is ready" in download_model(None).stdout
@@ -145,9 +146,9 @@ def test_a_mistyped_folder_is_not_sent_to_the_hub(make_client, ask, tmp_path, hu
 
 
 def test_a_call_stops_waiting_for_a_slow_load(make_client, site, tmp_path, monkeypatch):
-    may_load, load = threading.Event(), PassageModel.load
-    monkeypatch.setattr(PassageModel, "load", lambda *arguments: may_load.wait(60) and load(*arguments))
-    monkeypatch.setattr(passage_model, "_MAX_LOAD_SECONDS", 0.01)
+    may_load, load = threading.Event(), ModelSource.load
+    monkeypatch.setattr(ModelSource, "load", lambda *arguments: may_load.wait(60) and load(*arguments))
+    monkeypatch.setattr(loading, "_MAX_LOAD_SECONDS", 0.01)
     web = make_client(passage_model=write_model(tmp_path / "model"))
     page = web.fetch_page(site.serve("/", plain(FILLER + ANSWER)), query="refund", max_chars=200, timeout=60)
     may_load.set()
@@ -156,7 +157,7 @@ def test_a_call_stops_waiting_for_a_slow_load(make_client, site, tmp_path, monke
 
 @pytest.mark.parametrize("packages", [{"no_such_package": 1}, {"tokenizers": 99}], ids=["absent", "too old"])
 def test_without_the_packages_only_a_named_model_gives_a_warning(make_client, ask, hub, monkeypatch, packages):
-    monkeypatch.setattr(passage_model, "_PACKAGES", packages)
+    monkeypatch.setattr(source, "_PACKAGES", packages)
     monkeypatch.delenv("INTERNET_SEARCH_PASSAGE_MODEL")
     assert ask(make_client()).warnings == []
     assert_answered_by_spelling(ask(make_client(passage_model=HUB_NAME)), "pip install")
@@ -164,8 +165,8 @@ def test_without_the_packages_only_a_named_model_gives_a_warning(make_client, as
 
 
 def test_calls_that_arrive_together_load_one_model(make_client, site, tmp_path, monkeypatch):
-    loads, load = [], PassageModel.load
-    monkeypatch.setattr(PassageModel, "load", lambda *arguments: loads.append(1) or load(*arguments))
+    loads, load = [], ModelSource.load
+    monkeypatch.setattr(ModelSource, "load", lambda *arguments: loads.append(1) or load(*arguments))
     web, url = make_client(passage_model=write_model(tmp_path / "model")), site.serve("/", plain(FILLER + ANSWER))
     arguments = {"query": "refund", "max_chars": 200, "timeout": 60}
     calls = [threading.Thread(target=web.fetch_page, args=[url], kwargs=arguments) for _ in range(6)]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from internet_search.fetch.passage_model import PassageModel
+from internet_search.model.loading import PassageModel
 from tests.excerpts.documents import FILLER, entries
 from tests.standins.model import write_model
 from tests.standins.web import Answer, plain

@@ -2,7 +2,7 @@
 
 import pytest
 
-from internet_search.fetch.passage_model import DEFAULT_MODEL
+from internet_search.model.files import DEFAULT_MODEL
 from tests.standins.web import article, plain
 
 pytestmark = pytest.mark.external

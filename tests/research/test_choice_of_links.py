@@ -1,8 +1,8 @@
 import pytest
 
-from internet_search.research.folder import Folder
-from internet_search.research.frontier import Frontier
-from internet_search.research.mentions import Mention
+from internet_search.core.document import Link
+from internet_search.crawl.folder import Folder
+from internet_search.crawl.frontier import Frontier
 from tests.research.sites import ANSWER, QUESTION, dull_pages, filler, has_the_answer, page, paths, sitemap, texts
 from tests.standins.model import write_model
 from tests.standins.web import Answer
@@ -126,6 +126,6 @@ def test_the_routes_of_a_single_page_application_are_pages():
     site = "https://app.example/"
     frontier = Frontier("refunds", lambda texts: [0.0] * len(texts), Folder.around(site), max_pages=40)
     links = ["#/setup", "#/money?id=refunds", "#/money", "#/", "#top"]
-    frontier.add_links([*(Mention(site + link) for link in links), Mention("https://app.example:port/refunds")])
+    frontier.add_links([*(Link("", site + link) for link in links), Link("", "https://app.example:port/refunds")])
     assert sorted(urls := list(frontier.take())) == [site, f"{site}#/money", f"{site}#/setup"]
     assert urls[0] == f"{site}#/money"

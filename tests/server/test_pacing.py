@@ -7,10 +7,11 @@ from itertools import chain, repeat
 import pytest
 from mcp import Client
 
-from internet_search.concurrency import limiter, pacer
+from internet_search.concurrency import limiter
 from internet_search.concurrency.deadline import Deadline
 from internet_search.config.settings import CommandSettings, Settings
 from internet_search.errors import RateLimitedError
+from internet_search.server import pacer
 from internet_search.server.service import Service
 from tests.standins.web import eventually, plain
 

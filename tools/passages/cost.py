@@ -11,7 +11,7 @@ from typing import NamedTuple
 from internet_search.config.settings import Settings
 from internet_search.core.document import Source
 from internet_search.core.markdown import visible
-from internet_search.fetch.passage_model import PassageModel
+from internet_search.model.loading import PassageModel
 from internet_search.readers.reader import read
 from tools.passages.questions import manual_sets
 from tools.passages.serving import client, fetch, serving

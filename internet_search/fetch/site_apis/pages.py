@@ -12,7 +12,7 @@ from itertools import accumulate
 from internet_search.cache.cache import STALE_SECONDS, Entry, key_for
 from internet_search.cache.store import EntryKind
 from internet_search.concurrency.deadline import Deadline
-from internet_search.config.page_arguments import FORMATS, PageRequest
+from internet_search.config.page_arguments import FORMATS, Reading, Target
 from internet_search.core.document import Anchor
 from internet_search.core.text import one_line, spoken_duration
 from internet_search.core.version import __version__
@@ -31,19 +31,20 @@ _LINES = re.compile(r"L([0-9]{1,8})(?:C[0-9]+)?(?:-L([0-9]{1,8})(?:C[0-9]+)?)?",
 
 
 class SitePage(ABC):
-    def __init__(self, request: PageRequest, services: FetchServices, api_name: str) -> None:
-        self._request = request
+    def __init__(self, target: Target, reading: Reading, services: FetchServices, api_name: str) -> None:
+        self._target = target
+        self._reading = reading
         self._services = services
         self._cache = services.cache
         self._api_name = api_name
-        self._failure_key = key_for("site API failed", request.url.partition("#")[0])
+        self._failure_key = key_for("site API failed", target.url.partition("#")[0])
 
     def cached(self) -> FetchedPage | None:
         """The cached text of the page itself counts only after the API failed, so that its windows fit together."""
         if page := self._cached_from_api():
             return page
         failure = self._cache.get(EntryKind.URLS, self._failure_key)
-        if failure and (page := self._services.texts.for_url(self._request)):
+        if failure and (page := self._services.pipeline.texts.for_target(self._target, self._reading)):
             return replace(page, warnings=(failure.value.decode(),))
         return None
 
@@ -52,8 +53,9 @@ class SitePage(ABC):
             return self._from_api(deadline)
         except InternetSearchError as error:
             deadline.check()
-            log_event("site_api_failed", url=self._request.url, cause=str(error))
-            return self._after_failure(error, self._services.loader.load(self._request, deadline, retries), deadline)
+            log_event("site_api_failed", url=self._target.url, cause=str(error))
+            page = self._services.pipeline.load(self._target, self._reading, deadline, retries)
+            return self._after_failure(error, page, deadline)
 
     @abstractmethod
     def _cached_from_api(self) -> FetchedPage | None: ...
@@ -80,44 +82,46 @@ class ThreadPage(SitePage):
     """The cache holds the thread and the text of each format, so that a second format costs no quota."""
 
     def __init__(
-        self, request: PageRequest, services: FetchServices, route: ThreadRoute, requests: SiteRequests
+        self, target: Target, reading: Reading, services: FetchServices, route: ThreadRoute, requests: SiteRequests
     ) -> None:
-        super().__init__(request, services, requests.site.api_name)
+        super().__init__(target, reading, services, requests.site.api_name)
         self._route = route
         self._requests = requests
         self._key = key_for(__version__, requests.site.engine, requests.site.base_url, route.identity)
 
     def _cached_from_api(self) -> FetchedPage | None:
-        entry = self._cache.get(EntryKind.DOCUMENTS, key_for(self._key, self._request.format))
+        entry = self._cache.get(EntryKind.DOCUMENTS, key_for(self._key, self._reading.format))
         return FetchedPage.from_bytes(entry.value) if entry else None
 
     def _from_api(self, deadline: Deadline) -> FetchedPage:
-        entry = None if self._request.refresh else self._cache.get(EntryKind.REPLIES, self._key)
+        entry = None if self._target.refresh else self._cache.get(EntryKind.REPLIES, self._key)
         is_cached = entry is not None
-        if entry is None:
-            with _share_of(deadline) as api_deadline:
-                thread = self._route.read(self._requests.for_one_page(api_deadline))
-            entry = Entry(time.time(), thread.to_bytes())
-            self._forget()
-            self._cache.put(EntryKind.REPLIES, self._key, entry, grace=STALE_SECONDS)
+        entry = entry or self._requests.under_way.run(self._key, deadline, lambda: self._ask(deadline))
         page = self._written(entry, deadline)
-        text_key = key_for(self._key, self._request.format)
+        text_key = key_for(self._key, self._reading.format)
         self._cache.put(EntryKind.DOCUMENTS, text_key, entry._replace(value=page.to_bytes()))
         return replace(page, cached=is_cached)
 
     def _after_failure(self, cause: InternetSearchError, page: FetchedPage, deadline: Deadline) -> FetchedPage:
         """An expired copy serves when both fail, unless the thread is gone or the caller asked for a refresh."""
-        if cause.status_code == 404 or (self._request.refresh and not page.error):
+        if cause.status_code == 404 or (self._target.refresh and not page.error):
             self._forget()
-        may_be_stale = page.error and not self._request.refresh
+        may_be_stale = page.error and not self._target.refresh
         if may_be_stale and (entry := self._cache.get(EntryKind.REPLIES, self._key, grace=STALE_SECONDS)):
             age = spoken_duration(time.time() - entry.saved_at)
             warning = f"This is a stale copy from {age} ago, because the page and {self._api_name} failed. {cause}"
             return replace(self._written(entry, deadline), cached=True, warnings=(warning,))
         return super()._after_failure(cause, page, deadline)
 
+    def _ask(self, deadline: Deadline) -> Entry:
+        with _share_of(deadline) as api_deadline:
+            entry = Entry(time.time(), self._route.read(self._requests.for_one_page(api_deadline)).to_bytes())
+        self._forget()
+        self._cache.put(EntryKind.REPLIES, self._key, entry, grace=STALE_SECONDS)
+        return entry
+
     def _written(self, entry: Entry, deadline: Deadline) -> FetchedPage:
-        document = self._services.processor.write_thread(entry.value, self._request, deadline)
+        document = self._services.processor.write_thread(entry.value, self._reading.format, deadline, self._api_name)
         url = Thread.from_bytes(entry.value).url
         return FetchedPage(document=document, final_url=url, status_code=200, content_type="application/json")
 
@@ -130,18 +134,18 @@ class ThreadPage(SitePage):
 class FilePage(SitePage):
     """The file is downloaded, read and cached like any other, so a notebook or a PDF gives its text."""
 
-    def __init__(self, request: PageRequest, services: FetchServices, route: FileRoute) -> None:
-        super().__init__(request, services, "the download of the raw file")
+    def __init__(self, target: Target, reading: Reading, services: FetchServices, route: FileRoute) -> None:
+        super().__init__(target, reading, services, "the download of the raw file")
         self._route = route
-        self._file_request = replace(request, url=f"{route.url}#{request.fragment}", render="never")
+        self._file = replace(target, url=f"{route.url}#{target.fragment}"), replace(reading, render="never")
 
     def _cached_from_api(self) -> FetchedPage | None:
-        page = self._services.texts.for_url(self._file_request)
+        page = self._services.pipeline.texts.for_target(*self._file)
         return page and self._credited(page)
 
     def _from_api(self, deadline: Deadline) -> FetchedPage:
         with _share_of(deadline) as file_deadline:
-            page = self._services.loader.load(self._file_request, file_deadline, NO_RETRIES)
+            page = self._services.pipeline.load(*self._file, file_deadline, NO_RETRIES)
         if page.error:
             raise page.error
         return self._credited(page)
@@ -151,9 +155,9 @@ class FilePage(SitePage):
             page.document,
             title=page.document.title or one_line(self._route.title),
             author=page.document.author or self._route.author,
-            anchors=(*_line_anchor(page.document.text, self._request.fragment), *page.document.anchors),
+            anchors=(*_line_anchor(page.document.text, self._target.fragment), *page.document.anchors),
         )
-        return replace(page, document=document, final_url=self._request.url.partition("#")[0])
+        return replace(page, document=document, final_url=self._target.url.partition("#")[0])
 
 
 def _line_anchor(text: str, fragment: str) -> Iterator[Anchor]:

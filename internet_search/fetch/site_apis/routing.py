@@ -6,10 +6,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from internet_search.config.page_arguments import PageRequest
+from internet_search.config.page_arguments import Reading, Target
 from internet_search.core.agents import api_agent
-from internet_search.core.urls import is_web_url, site_of, without_credentials
-from internet_search.fetch.page import reader_view
+from internet_search.core.urls import is_web_url, site_of
+from internet_search.fetch.privacy import is_private
 from internet_search.fetch.site_apis.services import FetchServices
 
 if TYPE_CHECKING:
@@ -32,35 +32,33 @@ class SiteApis:
         self._lock = threading.Lock()
         self._loaded: dict[str, SiteRequests] = {}
 
-    def page_for(self, request: PageRequest) -> "SitePage | None":
+    def page_for(self, target: Target, reading: Reading) -> "SitePage | None":
         """Returns `None` if the page itself is to be downloaded."""
-        host = _HOSTS.fullmatch(site_of(request.url))
-        if not host or not self._may_use_an_api(request):
+        host = _HOSTS.fullmatch(site_of(target.url))
+        if not host or not self._may_use_an_api(target, reading):
             return None
         requests = self._requests_to(str(host.lastgroup))
-        if not (route := requests.site.route(urlsplit(request.url))):
+        if not (route := requests.site.route(urlsplit(target.url))):
             return None
 
         from internet_search.fetch.site_apis.pages import FilePage, ThreadPage
         from internet_search.sites.base import FileRoute
 
         if isinstance(route, FileRoute):
-            return FilePage(request, self._services, route)
-        return None if request.view == "image" else ThreadPage(request, self._services, route, requests)
+            return FilePage(target, reading, self._services, route)
+        return None if reading.view == "image" else ThreadPage(target, reading, self._services, route, requests)
 
     def close(self) -> None:
         with self._lock:
             for requests in self._loaded.values():
                 requests.close()
 
-    def _may_use_an_api(self, request: PageRequest) -> bool:
+    def _may_use_an_api(self, target: Target, reading: Reading) -> bool:
         """Credentials and a browser are meant for the page itself, and a crawl needs that page's own links."""
-        has_headers = request.headers or self._settings.fetch_headers.for_url(request.url)
-        has_credentials = has_headers or without_credentials(request.url) != request.url
-        is_crawled = request.before_hop or request.with_links
-        wants_the_page = has_credentials or is_crawled or request.render == "always"
-        has_view = reader_view(request) in ("main", "image")
-        return self._settings.site_apis and has_view and not wants_the_page and is_web_url(request.url)
+        is_secret = target.headers or is_private(target.url, self._settings.fetch_headers)
+        wants_the_page = is_secret or target.check_hop or reading.with_links or reading.render == "always"
+        has_view = reading.view in ("main", "image")
+        return self._settings.site_apis and has_view and not wants_the_page and is_web_url(target.url)
 
     def _requests_to(self, name: str) -> "SiteRequests":
         from internet_search.fetch.site_apis.sending import SiteRequests

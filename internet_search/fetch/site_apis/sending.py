@@ -5,8 +5,9 @@ import time
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from internet_search.cache.cache import key_for
+from internet_search.cache.cache import Entry, key_for
 from internet_search.concurrency.deadline import Deadline
+from internet_search.concurrency.single_flight import SingleFlight
 from internet_search.core.body import Body
 from internet_search.core.text import spoken_duration
 from internet_search.core.urls import origin_of, site_of
@@ -33,8 +34,9 @@ class SiteRequests:
         self._session = Session(
             cache, None, max_bytes=settings.fetch_max_bytes, connections_per_host=settings.max_per_host
         )
+        self.under_way: SingleFlight[Entry] = SingleFlight()
         self._cache = cache
-        self._slots = services.download_slots
+        self._slots = services.pipeline.downloader.hops.slots
         self._search_quota = services.search_quotas(site.engine) if site.shares_quota_with_search else None
         self._pauses_key = key_for("site pauses", site.engine, site.base_url, site.key)
 

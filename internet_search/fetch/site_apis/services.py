@@ -5,11 +5,9 @@ from typing import NamedTuple, Protocol
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.slots import Slots
 from internet_search.config.settings import Settings
-from internet_search.fetch.loader import Loader
-from internet_search.fetch.processor import Processor
-from internet_search.fetch.texts import TextCache
+from internet_search.fetch.pipeline import Pipeline
+from internet_search.work.processor import Processor
 
 
 class SearchQuota(Protocol):
@@ -27,8 +25,6 @@ SearchQuotas = Callable[[str], SearchQuota]
 class FetchServices(NamedTuple):
     settings: Settings
     cache: Cache
-    texts: TextCache
-    download_slots: Slots
-    loader: Loader
+    pipeline: Pipeline
     processor: Processor
     search_quotas: SearchQuotas

@@ -6,9 +6,10 @@ instead, where the wait can be measured, and a call that would wait too long is 
 """
 
 import time
+from contextlib import suppress
 
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.limiter import backlog_error, longest_wait, refuse_if_too_late
+from internet_search.concurrency.limiter import turn_or_refusal
 from internet_search.concurrency.slots import Slots
 from internet_search.errors import DeadlineError
 
@@ -25,15 +26,8 @@ class Pacer:
 
     def wait_for_turn(self, deadline: Deadline, later_wait: float) -> None:
         """Raises `RateLimitedError` if the line is too long, or proves to be. A cancelled call goes on, and ends."""
-        refuse_if_too_late(self._line.expected_wait() + later_wait, deadline)
-        # The estimate falls short while the load is rising.
-        with deadline.child(longest_wait(deadline)) as patience:
-            try:
-                with self._line.hold(patience):
-                    _let_other_threads_run(patience)
-            except DeadlineError:
-                if deadline.remaining:
-                    raise backlog_error(patience.seconds) from None
+        with suppress(DeadlineError), turn_or_refusal(self._line, deadline, later_wait):
+            _let_other_threads_run(deadline)
 
 
 def _let_other_threads_run(deadline: Deadline) -> None:

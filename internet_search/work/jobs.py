@@ -1,19 +1,22 @@
 """The work that may run in a worker process. Each job is a message, and `do` answers it with another.
 
-`python -m internet_search.fetch.jobs` is the worker. This module imports no network code, so that it starts quickly.
+`python -m internet_search.work.jobs` is the worker. This module imports no network code, so that it starts quickly.
 """
 
 import time
 import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from internet_search import errors
-from internet_search.concurrency.processes.child import serve
-from internet_search.concurrency.processes.messages import Message
-from internet_search.config.page_arguments import PageRequest
-from internet_search.core.document import Document, Source
-from internet_search.fetch.excerpts import cut_excerpt, has_section
+from internet_search.config.page_arguments import Selection
+from internet_search.core.document import Document, Link, Source
+from internet_search.excerpts.cut import cut_excerpt, has_section
 from internet_search.readers.reader import read, read_picture
+from internet_search.work.processes.child import serve
+from internet_search.work.processes.messages import Message
 
 _FIRST_CHARS = 50_000
 
@@ -23,7 +26,7 @@ WARM_UP = Message(
         "job": "read",
         "source": {"url": "https://example.com/"},
         "options": {"view": "main", "format": "markdown"},
-        "stop_at": 0,
+        "reserve": 0,
     },
     [b"<p>Ready.</p>"],
 )
@@ -41,11 +44,12 @@ def do(job: Message) -> Message:
 def _read(job: Message) -> Message:
     source, section = Source(body=job.part(0), **job.fields["source"]), job.fields.get("section")
     document = Document.from_bytes(job.part(1)) if len(job.parts) > 1 else None
+    stop_at: float = time.monotonic() + job.fields["seconds"] - job.fields["reserve"]
     ran_out_of_time = False
 
     def out_of_time() -> bool:
         nonlocal ran_out_of_time
-        ran_out_of_time = time.time() > float(job.fields["stop_at"])
+        ran_out_of_time = time.monotonic() > stop_at
         return ran_out_of_time
 
     while True:
@@ -53,7 +57,17 @@ def _read(job: Message) -> Message:
         further = {} if section is None else {"wanted_chars": 4 * len(document.text) if document else _FIRST_CHARS}
         document = read(source, earlier=document, out_of_time=out_of_time, **job.fields["options"] | further)
         if section is None or document.resume_at is None or ran_out_of_time or has_section(document, section):
-            return Message({"ran_out_of_time": ran_out_of_time}, [document.to_bytes()])
+            break
+    if job.fields["options"].get("with_links") and document.links is None:
+        document = replace(document, links=_links(source, out_of_time))
+    return Message({"ran_out_of_time": ran_out_of_time}, [document.to_bytes()])
+
+
+def _links(source: Source, out_of_time: Callable[[], bool]) -> tuple[Link, ...]:
+    """Only the HTML reader gathers links as it reads. A document is worth having even if its links cannot be had."""
+    with suppress(errors.InternetSearchError):
+        return read(source, view="links", format="text", out_of_time=out_of_time).links or ()
+    return ()
 
 
 def _picture(job: Message) -> Message:
@@ -69,14 +83,14 @@ def _thread(job: Message) -> Message:
 
 
 def _excerpt(job: Message) -> Message:
-    excerpt = cut_excerpt(Document.from_bytes(job.part(0)), PageRequest(**job.fields["request"]))
+    excerpt = cut_excerpt(Document.from_bytes(job.part(0)), Selection(**job.fields["selection"]))
     return Message(vars(excerpt))
 
 
 def _narrow(job: Message) -> Message:
     from internet_search.excerpts.passages import promising_pieces
 
-    return Message({"pieces": promising_pieces(Document.from_bytes(job.part(0)), job.fields["request"]["query"])})
+    return Message({"pieces": promising_pieces(Document.from_bytes(job.part(0)), job.fields["selection"]["query"])})
 
 
 def answer(job: Message) -> Message:

@@ -13,12 +13,12 @@ from pathlib import Path
 import psutil
 
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.processes import system
-from internet_search.concurrency.processes.child import GREETING
-from internet_search.concurrency.processes.messages import Message, receive, send
 from internet_search.core.version import __version__
 from internet_search.errors import InternetSearchError
 from internet_search.telemetry.events import log_event
+from internet_search.work.processes import system
+from internet_search.work.processes.child import GREETING
+from internet_search.work.processes.messages import Message, receive, send
 
 # A worker parses what strangers wrote, so it gets what Python needs to run and none of the keys.
 _INHERITED_VARIABLES = (

@@ -1,4 +1,4 @@
-"""Cuts from a document the part that a request asks for. The ways that need numpy are imported on first use."""
+"""Cuts from a document the part that a selection asks for. The ways that need numpy are imported on first use."""
 
 import math
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from internet_search.config.page_arguments import PageRequest
+from internet_search.config.page_arguments import Selection
 from internet_search.core.document import Document, Excerpt
 from internet_search.excerpts.outline import outline
 from internet_search.excerpts.section import find_anchor, fragment_warning, section
@@ -19,30 +19,30 @@ if TYPE_CHECKING:
 
 def cut_excerpt(
     document: Document,
-    request: PageRequest,
+    selection: Selection,
     finder: "PassageFinder | None" = None,
     seconds_left: Callable[[], float] = lambda: math.inf,
     slot: AbstractContextManager[None] = nullcontext(),  # noqa: B008 - it has no state.
 ) -> Excerpt:
     """Without a `finder`, a query is ranked by spelling alone. `slot` is held while the whole text is worked on."""
-    start_index, max_chars = request.start_index, request.max_chars
-    if request.query:
+    start_index, max_chars = selection.start_index, selection.max_chars
+    if selection.query:
         from internet_search.excerpts.passages import PassageFinder
 
         finder = finder or PassageFinder()
-        best = partial(finder.best_links, start_index=start_index) if request.view == "links" else finder.best
-        return best(document, request.query, max_chars=max_chars, seconds_left=seconds_left, indexing=slot)
-    if request.find:
+        best = partial(finder.best_links, start_index=start_index) if selection.view == "links" else finder.best
+        return best(document, selection.query, max_chars=max_chars, seconds_left=seconds_left, indexing=slot)
+    if selection.find:
         from internet_search.excerpts.find import find
 
         with slot:
-            return find(document, request.find, start_index=start_index, max_chars=max_chars)
-    if request.view == "outline":
+            return find(document, selection.find, start_index=start_index, max_chars=max_chars)
+    if selection.view == "outline":
         return outline(document, start_index=start_index, max_chars=max_chars)
-    if request.view == "section":
-        return section(document, request.fragment, start_index=start_index, max_chars=max_chars)
+    if selection.view == "section":
+        return section(document, selection.fragment, start_index=start_index, max_chars=max_chars)
     excerpt = window(document, start_index=start_index, max_chars=max_chars)
-    warning = fragment_warning(document, request.fragment, start_index=start_index, excerpt=excerpt)
+    warning = fragment_warning(document, selection.fragment, start_index=start_index, excerpt=excerpt)
     return replace(excerpt, warnings=(*excerpt.warnings, warning)) if warning else excerpt
 
 

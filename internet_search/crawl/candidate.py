@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from internet_search.research.listings import Listing
+from internet_search.crawl.listings import Listing
 
 # The weights were fitted by a logistic regression on which page held the answer. docs/research.md has the method.
 _LABELS_WEIGHT = 4.0

@@ -13,22 +13,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote
 
 from internet_search.concurrency.deadline import Deadline
-from internet_search.concurrency.processes.messages import Message
-from internet_search.concurrency.processes.pool import ProcessPool, too_costly
 from internet_search.concurrency.slots import Slots
-from internet_search.config.page_arguments import PageRequest
+from internet_search.config.page_arguments import Reading, Selection
 from internet_search.config.settings import Settings
 from internet_search.core.document import Document, Excerpt
 from internet_search.core.urls import site_of
 from internet_search.core.wire import Reply
 from internet_search.errors import InvalidURLError
+from internet_search.excerpts.cut import cut_excerpt
 from internet_search.excerpts.pieces import Piece
-from internet_search.fetch import jobs
-from internet_search.fetch.excerpts import cut_excerpt
-from internet_search.fetch.page import reader_view, wanted_chars, wanted_section
-from internet_search.fetch.passage_model import PassageModel
+from internet_search.model.loading import PassageModel
 from internet_search.readers.media import HEAD_BYTES
 from internet_search.readers.reader import needs_worker
+from internet_search.work import jobs
+from internet_search.work.processes.messages import Message
+from internet_search.work.processes.pool import ProcessPool, too_costly
 
 if TYPE_CHECKING:
     from internet_search.excerpts.passages import PassageFinder
@@ -41,14 +40,13 @@ _QUICK_SEARCH_CHARS = 50_000
 _ANSWERING_SHARE = 0.25
 # Starting a worker costs about this much CPU, so one is started when threads have shared the GIL for this long.
 _SECONDS_WORTH_A_WORKER = 0.5
-_EXCERPT_ARGUMENTS = ("query", "find", "view", "max_chars", "start_index")
 _PAGE_NUMBER = re.compile(r"(?:^|&)\s*page\s*=\s*([^&]*)", re.I)
 
 
 class ReadResult(NamedTuple):
     document: Document
-    # False for a picture, and for a text that was cut short by the deadline and cannot be continued.
-    is_reusable: bool
+    # The deadline ended the reading, which cannot be resumed.
+    is_cut_short: bool = False
     image: bytes | None = None
 
 
@@ -64,51 +62,62 @@ class Processor:
         self._lock = threading.Lock()
         self._contended_seconds = 0.0
 
-    def read(self, reply: Reply, request: PageRequest, earlier: Document | None, deadline: Deadline) -> ReadResult:
+    def read(self, reply: Reply, reading: Reading, earlier: Document | None, deadline: Deadline) -> ReadResult:
         """`earlier` is the part of a PDF that has been read already."""
-        if request.view == "image":
-            return self._picture(reply, request, deadline)
+        host, source = site_of(reply.url), _source(reply)
+        if reading.view == "image":
+            job = Message({"job": "picture", "source": source, "page": _page_number(reading)}, [reply.content])
+            result = self._run_in_worker(job, deadline, host)
+            return ReadResult(Document("", warnings=tuple(result.fields["warnings"])), image=result.part(0))
+        options = {name: getattr(reading, name) for name in ("view", "format", "with_links")}
         fields = {
             "job": "read",
-            "source": _source(reply),
-            "options": {"view": reader_view(request), "format": request.format, "wanted_chars": wanted_chars(request)},
-            "section": wanted_section(request),
-            "stop_at": time.time() + deadline.remaining - _ANSWERING_SHARE * deadline.seconds,
+            "source": source,
+            "options": options | {"wanted_chars": reading.chars},
+            "section": reading.section,
+            "reserve": _ANSWERING_SHARE * deadline.seconds,
         }
         job = Message(fields, [reply.content, earlier.to_bytes()] if earlier else [reply.content])
         if reply.content.size > _MAX_THREAD_BYTES or needs_worker(reply.media_type, reply.content.read(0, HEAD_BYTES)):
-            result = self._run_in_worker(job, deadline, site_of(reply.url))
+            result = self._run_in_worker(job, deadline, host)
         else:
             result = self._run_small(job, deadline)
         document = Document.from_bytes(result.part(0))
-        return ReadResult(document, is_reusable=document.resume_at is not None or not result.fields["ran_out_of_time"])
+        return ReadResult(document, is_cut_short=result.fields["ran_out_of_time"] and document.resume_at is None)
 
-    def write_thread(self, thread: bytes, request: PageRequest, deadline: Deadline) -> Document:
+    def write_thread(self, thread: bytes, format: str, deadline: Deadline, host: str) -> Document:
         """Writes what a site's API gave as a document."""
-        job = Message({"job": "thread", "format": request.format}, [thread])
+        job = Message({"job": "thread", "format": format}, [thread])
         if len(thread) > _MAX_THREAD_BYTES:
-            return Document.from_bytes(self._run_in_worker(job, deadline, site_of(request.url)).part(0))
+            return Document.from_bytes(self._run_in_worker(job, deadline, host).part(0))
         return Document.from_bytes(self._run_small(job, deadline).part(0))
 
     def excerpt(
-        self, document: Document, request: PageRequest, deadline: Deadline, *, model_share: float = 1.0
+        self, document: Document, selection: Selection, deadline: Deadline, host: str, model_share: float = 1.0
     ) -> Excerpt:
         """`model_share` is the share of the time left that the passage model may use. With 0 it is not used."""
-        searched_chars = len(document.text) if request.query or request.find else 0
-        finder = self.finder if request.query and model_share else None
+
+        def in_worker(name: str) -> dict[str, Any]:
+            job = Message({"job": name, "selection": vars(selection)}, [document.to_bytes()])
+            return self._run_in_worker(job, deadline, host).fields
+
+        query = selection.query
+        if not (query or selection.find):
+            return cut_excerpt(document, selection)
+        finder = self.finder if query and model_share else None
         with deadline.child(deadline.remaining * model_share) as allowance:
-            if searched_chars <= _MAX_THREAD_CHARS:
-                slot = nullcontext() if searched_chars <= _QUICK_SEARCH_CHARS else self._search_slots.hold(deadline)
-                return cut_excerpt(document, request, finder, lambda: allowance.remaining, slot)
-            if finder and request.query and request.view != "links" and self._passage_model.is_wanted:
+            if len(document.text) <= _MAX_THREAD_CHARS:
+                slot = nullcontext() if len(document.text) <= _QUICK_SEARCH_CHARS else self._search_slots.hold(deadline)
+                return cut_excerpt(document, selection, finder, lambda: allowance.remaining, slot)
+            if finder and query and selection.view != "links" and self._passage_model.is_wanted:
                 return finder.best(
                     document,
-                    request.query,
-                    max_chars=request.max_chars,
+                    query,
+                    max_chars=selection.max_chars,
                     seconds_left=lambda: allowance.remaining,
-                    among=self._promising_pieces(document, request, deadline),
+                    among=[Piece.from_json(piece) for piece in in_worker("narrow")["pieces"]],
                 )
-        excerpt = Excerpt(**self._search_in_worker("excerpt", document, request, deadline).fields)
+        excerpt = Excerpt(**in_worker("excerpt"))
         return replace(excerpt, warnings=tuple(excerpt.warnings))
 
     @property
@@ -122,22 +131,8 @@ class Processor:
     def close(self) -> None:
         self._pool.close()
 
-    def _promising_pieces(self, document: Document, request: PageRequest, deadline: Deadline) -> list[Piece]:
-        found = self._search_in_worker("narrow", document, request, deadline)
-        return [Piece.from_json(piece) for piece in found.fields["pieces"]]
-
-    def _search_in_worker(self, name: str, document: Document, request: PageRequest, deadline: Deadline) -> Message:
-        arguments = {argument: getattr(request, argument) for argument in _EXCERPT_ARGUMENTS}
-        job = Message({"job": name, "request": arguments | {"url": ""}}, [document.to_bytes()])
-        return self._run_in_worker(job, deadline, site_of(request.url))
-
-    def _picture(self, reply: Reply, request: PageRequest, deadline: Deadline) -> ReadResult:
-        job = Message({"job": "picture", "source": _source(reply), "page": _page_number(request)}, [reply.content])
-        result = self._run_in_worker(job, deadline, site_of(reply.url))
-        return ReadResult(Document("", warnings=tuple(result.fields["warnings"])), False, result.part(0))
-
     def _run_in_worker(self, job: Message, deadline: Deadline, host: str) -> Message:
-        return _checked(self._pool.run(job, deadline, host) or jobs.do(job))
+        return _checked(self._pool.run(job, deadline, host) or _do_here(job, deadline))
 
     def _run_small(self, job: Message, deadline: Deadline) -> Message:
         """A lone job is cheapest in this thread. Beside others it goes to an idle worker, which has its own GIL."""
@@ -146,7 +141,7 @@ class Processor:
             if not is_alone and (result := self._pool.run_if_idle(job, deadline)):
                 return _checked(result)
             began_at = time.monotonic()
-            result = jobs.do(job)
+            result = _do_here(job, deadline)
             if not is_alone:
                 self._count_contention(time.monotonic() - began_at)
             return result
@@ -161,12 +156,17 @@ class Processor:
         self._pool.start_one(jobs.WARM_UP)
 
 
+def _do_here(job: Message, deadline: Deadline) -> Message:
+    """A job's time is counted from its turn, as it is in a worker."""
+    return jobs.do(Message(job.fields | {"seconds": deadline.remaining}, job.parts))
+
+
 def _source(reply: Reply) -> dict[str, Any]:
     return {"url": reply.url, "media_type": reply.media_type, "charset": reply.charset, "cut": reply.cut}
 
 
-def _page_number(request: PageRequest) -> int:
-    named = _PAGE_NUMBER.search(unquote(request.fragment))
+def _page_number(reading: Reading) -> int:
+    named = _PAGE_NUMBER.search(unquote(reading.section or ""))
     number = named[1].strip() if named else "1"
     if not re.fullmatch(r"[0-9]{1,9}", number):
         raise InvalidURLError("#page= must be followed by a page's number, as in #page=3.")

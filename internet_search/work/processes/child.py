@@ -7,9 +7,9 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from internet_search.concurrency.processes import system
-from internet_search.concurrency.processes.messages import Message, receive, send
 from internet_search.core.version import __version__
+from internet_search.work.processes import system
+from internet_search.work.processes.messages import Message, receive, send
 
 # The memory that all of a client's workers may hold together.
 MAX_BYTES = 700_000_000

@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import refuse_if_too_late
-from internet_search.concurrency.processes.child import MAX_BYTES
-from internet_search.concurrency.processes.messages import Message
-from internet_search.concurrency.processes.worker import NoWorkersError, Worker, WorkerDiedError
 from internet_search.concurrency.slots import Slots
 from internet_search.errors import InternetSearchError, UnsupportedContentError
 from internet_search.telemetry.events import log_event
+from internet_search.work.processes.child import MAX_BYTES
+from internet_search.work.processes.messages import Message
+from internet_search.work.processes.worker import NoWorkersError, Worker, WorkerDiedError
 
 _MAX_WORKERS = 4
 _MAX_WORKERS_PER_HOST = 2
@@ -41,7 +41,7 @@ class ProcessPool:
         self._lifetime = Deadline(float("inf"))
 
     def run(self, job: Message, deadline: Deadline, host: str) -> Message | None:
-        refuse_if_too_late(self._slots.expected_wait(), deadline)
+        refuse_if_too_late(self._slots.expected_wait(host), deadline)
         with self._slots.hold(deadline, host):
             return self._run_on(self._take_idle(), job, deadline)
 

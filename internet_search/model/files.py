@@ -1,13 +1,8 @@
-"""Finds, downloads and loads the embedding model that ranks passages by meaning."""
+"""Finds, downloads and checks the files of the embedding model."""
 
 import hashlib
-import logging
-import math
 import re
-import threading
-import time
 from contextlib import suppress
-from functools import cached_property
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,8 +16,6 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 INSTALL_ADVICE = "pip install --upgrade onnxruntime tokenizers huggingface_hub"
 
-logger = logging.getLogger(__name__)
-
 # Each package, and its oldest major version that works.
 _PACKAGES = {"onnxruntime": 1, "tokenizers": 1, "huggingface_hub": 2}
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
@@ -34,10 +27,7 @@ _DEFAULT_SHA256 = {
     "model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
-_MAX_LOAD_SECONDS = 60.0
-_RETRY_SECONDS = 300.0
 _MAX_REASON_CHARS = 200
-_THREAD_NAME = "internet-search-model"
 
 
 class ModelError(Exception):
@@ -49,43 +39,12 @@ class ModelFiles(NamedTuple):
     tokenizer: Path
 
 
-class PassageModel:
-    """The model that PASSAGE_MODEL names: a name on the Hugging Face hub, a folder, "off", or None for the default.
-
-    Creating one does nothing. The first call of `embedder` starts to load the model, or to download it. Thread-safe.
-    """
+class ModelSource:
+    """What PASSAGE_MODEL names: a name on the Hugging Face hub, a folder, "off", or None for the default."""
 
     def __init__(self, setting: str | None) -> None:
-        self._is_chosen = bool(setting and setting.strip())
         self.name = (setting or "").strip() or DEFAULT_MODEL
         self.is_off = self.name.lower() == "off"
-        self._lock = threading.Lock()
-        self._embedder: Embedder | None = None
-        self._loading = threading.Thread()
-        self._problem = ""
-        self._next_try_at = 0.0
-
-    @cached_property
-    def is_wanted(self) -> bool:
-        """Whoever installs the packages or names a model wants one, and is warned if it cannot be used."""
-        return not self.is_off and (self._is_chosen or not missing_packages())
-
-    def embedder(self, seconds_left: float = math.inf) -> "Embedder | None":
-        """The loaded model, or None if none is wanted. Raises ModelUnavailableError, and never waits for a download."""
-        from internet_search.excerpts.meaning import ModelUnavailableError
-
-        if self._embedder or not self.is_wanted:
-            return self._embedder
-        with self._lock:
-            if time.monotonic() >= self._next_try_at:
-                self._problem, self._next_try_at = "is still being loaded", math.inf
-                # Loading cannot be interrupted, so it has a thread of its own, which the caller can stop waiting for.
-                self._loading = threading.Thread(target=self._load_or_download, name=_THREAD_NAME, daemon=False)
-                self._loading.start()
-        self._loading.join(min(seconds_left / 2, _MAX_LOAD_SECONDS))
-        if self._embedder:
-            return self._embedder
-        raise ModelUnavailableError(f"The ranking is by spelling alone, because the passage model {self._problem}.")
 
     def local_files(self) -> ModelFiles | None:
         """The model's files, or None if they have still to be downloaded. Makes no request."""
@@ -124,7 +83,7 @@ class PassageModel:
             )
             return Path(path)
 
-        _refuse_if_offline()
+        refuse_if_offline()
         try:
             tokenizer = fetch(_TOKENIZER_FILE)
             for name in _MODEL_FILES:
@@ -143,7 +102,7 @@ class PassageModel:
             embedder = Embedder(self._checked(files.model), self._checked(files.tokenizer))
             embedder.embed("A first text.")
         except Exception as error:  # onnxruntime's errors have no common base class.
-            raise ModelError(f"{self.name} cannot be loaded: {_reason(error)}") from error
+            raise ModelError(f"{self.name} cannot be loaded: {reason_of(error)}") from error
         return embedder
 
     @property
@@ -158,32 +117,6 @@ class PassageModel:
         if self.name == DEFAULT_MODEL and _sha256(path) != _DEFAULT_SHA256.get(path.name):
             raise ValueError(f"{path.name} has the wrong SHA-256. Run `internet-search download-model` to replace it")
         return path
-
-    def _load_or_download(self) -> None:
-        try:
-            if files := self.local_files():
-                self._embedder = self.load(files)
-                return
-            _refuse_if_offline()
-        except (ModelError, ImportError, OSError, ValueError) as error:
-            self._record_failure(error)
-            return
-        self._problem = "is still being downloaded. `internet-search download-model` fetches it and waits"
-        threading.Thread(target=self._download_quietly, name=_THREAD_NAME, daemon=True).start()
-
-    def _download_quietly(self) -> None:
-        logger.info("passage_model_download_started", extra={"model": self.name})
-        try:
-            self.download()
-        except (ModelError, ImportError) as error:
-            self._record_failure(error)
-        else:
-            self._next_try_at = 0.0
-
-    def _record_failure(self, error: Exception) -> None:
-        self._problem = str(error) if isinstance(error, ModelError) else f"cannot be loaded: {_reason(error)}"
-        self._next_try_at = time.monotonic() + _RETRY_SECONDS
-        logger.warning("passage_model_unavailable", extra={"problem": self._problem})
 
 
 def missing_packages() -> list[str]:
@@ -210,12 +143,12 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _refuse_if_offline() -> None:
+def refuse_if_offline() -> None:
     from huggingface_hub import is_offline_mode
 
     if is_offline_mode():
         raise ModelError("has not been downloaded, and HF_HUB_OFFLINE forbids that")
 
 
-def _reason(error: Exception) -> str:
+def reason_of(error: Exception) -> str:
     return one_line(str(error), _MAX_REASON_CHARS).rstrip(".") or type(error).__name__

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote, urljoin
 
+from internet_search.config.page_arguments import Reading
+from internet_search.core.document import Link
+from internet_search.crawl.folder import Folder
+from internet_search.crawl.visit import Visit
 from internet_search.readers.links import web_address
 from internet_search.readers.sitemaps import INDEX_TITLE
-from internet_search.research.folder import Folder
-from internet_search.research.mentions import Mention, listed_in
-from internet_search.research.site_downloads import SiteDownloads
 
 _MAX_SITEMAPS = 5
+# A site that answers every URL with its application's shell has no sitemap that a browser would show.
+_LINKS = Reading(view="links", render="never")
 
 
-def sitemap_entries(
-    front_url: str, folder: Folder, named: Sequence[str], downloads: SiteDownloads
-) -> Iterator[list[Mention]]:
+def sitemap_entries(front_url: str, folder: Folder, named: Sequence[str], visit: Visit) -> Iterator[Sequence[Link]]:
     """The entries of each sitemap that robots.txt has `named`, or else of those in the usual places.
 
     A sitemap may lie anywhere on the host. Of many, those whose URLs name the folder are read first.
@@ -27,8 +28,8 @@ def sitemap_entries(
     while (waiting := [url for url in waiting if url not in tried]) and len(tried) < _MAX_SITEMAPS:
         url = max(waiting, key=lambda url: sum(name in url.split("/", 3)[-1] for name in names))
         tried.add(url)
-        sitemap = downloads.get(url, whole_site, view="links").document
+        sitemap = visit.get(url, whole_site, _LINKS).document
         if sitemap.title == INDEX_TITLE:
-            waiting += [entry.url for entry in listed_in(sitemap) if whole_site.holds(entry.url)]
+            waiting += [entry.url for entry in sitemap.links or () if whole_site.holds(entry.url)]
         else:
-            yield list(listed_in(sitemap))
+            yield sitemap.links or ()

@@ -11,14 +11,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from urllib.parse import unquote, urlsplit
 
+from internet_search.core.document import Document, Link
 from internet_search.core.urls import identity
-from internet_search.research.candidate import Candidate, Descriptions, Rarity, asks_about_history
-from internet_search.research.folder import Folder
-from internet_search.research.keywords import Keywords
-from internet_search.research.listings import listing_behind
-from internet_search.research.mentions import Mention, mentions_in
-from internet_search.research.pages import Page
-from internet_search.research.traps import Traps, family_of
+from internet_search.crawl.candidate import Candidate, Descriptions, Rarity, asks_about_history
+from internet_search.crawl.folder import Folder
+from internet_search.crawl.keywords import Keywords
+from internet_search.crawl.listings import listing_behind
+from internet_search.crawl.traps import Traps, family_of
 
 ScoreTexts = Callable[[Sequence[str]], list[float]]
 
@@ -63,17 +62,17 @@ class Frontier:
         """How many pages are known, read or not."""
         return len(self._by_identity)
 
-    def add_page(self, url: str, page: Page) -> None:
+    def add_page(self, url: str, final_url: str, document: Document) -> None:
         """Takes in the links of a page that was asked for under `url`."""
         asked_for = self._candidate(_divided(url)[0], 0)
-        for each in filter(None, (asked_for, self._candidate(_divided(page.url)[0], 0))):
+        for each in filter(None, (asked_for, self._candidate(_divided(final_url)[0], 0))):
             each.is_taken = True
-        self._traps.learn(page.url, page.document.text)
-        self.add_links(mentions_in(page), asked_for)
+        self._traps.learn(final_url, document.text)
+        self.add_links(document.links or (), asked_for)
 
-    def add_links(self, mentions: Iterable[Mention], source: Candidate | None = None) -> None:
+    def add_links(self, links: Iterable[Link], source: Candidate | None = None) -> None:
         depth = source.depth + 1 if source else 1
-        for link, label, context in mentions:
+        for label, link, context in links:
             url, fragment = _divided(link)
             is_crowded = len(self._by_identity) > _MANY_CANDIDATES and url not in self._by_url
             if is_crowded and not self._keywords.found_in(f"{label} {context} {unquote(link.split('/', 3)[-1])}"):
@@ -91,7 +90,7 @@ class Frontier:
             self._describe(candidate, candidate.labels, f"{label} {_PUNCTUATION.sub(' ', fragment)}".strip())
             self._describe(candidate, candidate.contexts, context)
 
-    def add_results(self, results: Sequence[Mention]) -> None:
+    def add_results(self, results: Sequence[Link]) -> None:
         """Takes in an engine's results, best first."""
         self.add_links(results)
         for rank, result in enumerate(results):
