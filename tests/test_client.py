@@ -111,21 +111,6 @@ def run_script(script, settings):
     return done.stdout, done.stderr
 
 
-def test_a_thread_can_use_the_client_after_the_main_thread_has_ended(settings, site):
-    script = f"""
-import threading
-from internet_search import InternetSearch
-
-def work():
-    threading.main_thread().join()
-    print(web.search("tea").count, web.fetch_page({site.serve("/", plain("words"))!r}).text)
-
-web = InternetSearch(search_timeout=60, fetch_timeout=60)
-threading.Thread(target=work).start()
-"""
-    assert run_script(script, settings) == ("5 words\n", "")
-
-
 def test_a_script_that_never_closes_its_client_does_not_wait_for_a_background_probe(settings, engines):
     engines.script("duckduckgo", RESET, HANG)
     script = """

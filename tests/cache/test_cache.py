@@ -12,6 +12,7 @@ from contextlib import closing, nullcontext
 from itertools import product
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -312,3 +313,28 @@ def test_replicas_share_answers_and_health_and_outlive_a_restart_of_redis(redis,
     redis.start()
     assert eventually(lambda: one.fetch_page(echo(number := time.time())).text and two.fetch_page(echo(number)).cached)
     assert "redis-secret" not in str([vars(record) for record in caplog.records])
+
+
+def test_a_refresh_while_redis_is_paused_is_not_undone_when_it_resumes(redis, make_client, site):
+    web, url = make_client(cache_location=redis.url), site.serve("/", plain("old"), plain("new"))
+    assert web.fetch_page(url).text == "old"
+    server = psutil.Process(redis._process.pid)
+    server.suspend()
+    assert web.fetch_page(url, refresh=True).text == "new"
+    server.resume()
+    time.sleep(1.1)
+    assert [web.fetch_page(url, view=view).text for view in ("main", "raw")] == ["new", "new"]
+
+
+def test_a_page_behind_a_password_is_not_written_to_redis(redis, make_client, site):
+    web = make_client(cache_location=redis.url)
+    assert web.fetch_page(site.serve("/", plain("words")).replace("//", "//ann:opensesame@")).text == "words"
+    kinds = web._parts.cache.usage()["kinds"]
+    assert (kinds["replies"]["entries"], kinds["documents"]["entries"], kinds["urls"]["entries"]) == (0, 0, 1)
+
+
+def test_clearing_removes_the_files_of_earlier_layouts(web, folder):
+    web._parts.cache.check()
+    (older := folder / "cache-2.sqlite").write_bytes(b"pages that 1.1 read")
+    web._parts.cache.clear()
+    assert not older.exists()

@@ -6,6 +6,8 @@ from base64 import b64encode
 
 import pytest
 
+from internet_search.work import jobs
+from internet_search.work.processes.messages import Message
 from tests.standins.web import RESET, Answer, article, plain, redirect
 
 EXPIRED = 0.05
@@ -109,3 +111,38 @@ def test_half_a_gzip_body_comes_with_a_warning_and_is_not_reused(web, site):
     url = site.serve("/", text(packed[: len(packed) // 2], Content_Encoding="gzip"), text("whole"))
     assert "stops early" in web.fetch_page(url).warnings[0]
     assert web.fetch_page(url).text == "whole"
+
+
+@pytest.mark.parametrize("way", ["same client", "no cache", "another process", "read in between"])
+def test_paging_across_a_change_warns(way, make_client, site):
+    url = site.serve("/", plain("old " * 100), plain("a new opening. " + "old " * 100))
+    web = make_client(cache_ttl=0 if way == "no cache" else EXPIRED)
+    first = web.fetch_page(url, max_chars=100)
+    time.sleep(2 * EXPIRED)
+    if way == "read in between":
+        web.fetch_page(url, find="opening")
+    web = make_client(cache_ttl=EXPIRED) if way == "another process" else web
+    assert "has changed" in web.fetch_page(url, start_index=first.next_start_index).warnings[0]
+    assert web.fetch_page(url, start_index=200).warnings == []
+
+
+def test_paging_does_not_warn_of_a_change_outside_the_text(forgetful, site):
+    pages = [Answer(article(paragraphs=["Words of a page. " * 30]).body + f"<!-- {nonce} -->") for nonce in "ab"]
+    url = site.serve("/", *pages)
+    assert forgetful(url, start_index=forgetful(url, max_chars=100).next_start_index).warnings == []
+    assert len(site.seen) == 2
+
+
+def test_a_text_that_the_deadline_cut_short_serves_its_later_windows(web, site, monkeypatch):
+    do, readings = jobs.do, []
+
+    def out_of_time(job):
+        readings.append(job)
+        return Message({"ran_out_of_time": True}, do(job).parts)
+
+    monkeypatch.setattr(jobs, "do", out_of_time)
+    url = site.serve("/", plain("word " * 100))
+    first, second = (web.fetch_page(url, max_chars=100, start_index=start) for start in (0, 100))
+    assert (second.cached, second.total_chars, len(readings)) == (True, first.total_chars, 1)
+    web.fetch_page(url)
+    assert len(readings) == 2

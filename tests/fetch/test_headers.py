@@ -270,3 +270,51 @@ def test_the_setting_is_read_from_the_environment_and_hidden_in_reprs():
 )
 def test_a_url_that_only_resembles_an_origin_is_not_of_it(url):
     assert origin_of(url) != "https://wiki.example"
+
+
+LONG_TOKEN = "tk" + "9f8e7d6c5b" * 3 + "+a/b=c1x"
+CUTS = {
+    "summary": lambda words: Answer(
+        f"<rss><channel><item><title>News</title><description>{words}</description></item></channel></rss>",
+        content_type="application/rss+xml",
+    ),
+    "title": lambda words: article(words),
+    "link": lambda words: article(paragraphs=[f'<a href="/next">{words}</a>']),
+    "error": lambda words: Answer(words, 400, "text/plain"),
+}
+
+
+@pytest.mark.parametrize("place", CUTS)
+def test_a_token_that_a_cut_would_halve_is_masked(web, site, place):
+    for length in range(170, 500, 23):
+        url = site.serve(f"/{length}", CUTS[place](f"{'x' * length} {LONG_TOKEN} and more"))
+        page = web.fetch_page(url, headers={"X-Key": LONG_TOKEN}, view="links" if place == "link" else "main")
+        assert "xxxx" in str(page)
+        assert LONG_TOKEN[:4] not in str(page)
+
+
+def test_a_token_that_the_byte_limit_halves_is_masked(make_client, site):
+    url = site.serve("/", plain(f"You sent {LONG_TOKEN}"))
+    assert make_client(fetch_max_bytes=40).fetch_page(url, headers={"X-Key": LONG_TOKEN}).text == "You sent " + "*" * 31
+
+
+@pytest.mark.parametrize("secret", ["password", "parameter", "parameter on the way"])
+def test_a_page_behind_any_secret_is_cached_in_this_process_alone(secret, web, make_client, site, tmp_path):
+    url = site.serve("/a", SECRET_PAGE)
+    url = {
+        "password": url.replace("//", "//ann:opensesame@"),
+        "parameter": f"{url}?token=opensesame",
+        "parameter on the way": site.serve("/b", redirect(site.serve("/c", redirect(url)) + "?sig=opensesame")),
+    }[secret]
+    assert [web.fetch_page(url).cached for _ in range(2)] == [False, True]
+    assert not any(b"crowns" in path.read_bytes() for path in (tmp_path / "cache").iterdir())
+    assert not make_client().fetch_page(url).cached
+
+
+def test_a_crawl_follows_links_that_hold_a_headers_value_and_shows_it_nowhere(web, site):
+    links = '<a href="pay">Salaries</a> <a href="gone">Harbour master</a>'
+    site.serve("/acme-corp/docs/pay", SECRET_PAGE)
+    front = site.serve("/acme-corp/docs/", article("Manual", [links]))
+    response = web.research("What does the harbour master earn?", site=front, headers={"X-Tenant": "acme-corp"})
+    assert "forty crowns" in str(response)
+    assert "acme-corp" not in str(response)

@@ -6,7 +6,7 @@ from internet_search import ValidationError
 from tests.research.sites import ANSWER, QUESTION, dull_pages, has_the_answer, page
 from tests.standins import markup
 from tests.standins.proxies import Proxy
-from tests.standins.web import Answer
+from tests.standins.web import Answer, redirect
 
 
 @pytest.fixture
@@ -80,3 +80,11 @@ def test_headers_need_a_site_and_a_model_cannot_give_them(web):
     with pytest.raises(ValidationError, match="give site"):
         web.research(QUESTION, headers="X-Token: abcdefgh")
     assert "Unknown argument headers" in web.call_tool("research", {"question": QUESTION, "headers": {}})["error"]
+
+
+def test_no_engine_hears_of_a_private_site_behind_a_redirect(docs, make_client, engines, site):
+    private = f"http://www.docs.example.com:{site.port}"
+    front = page("Manual", links=[("Refunds", "orphan")])
+    site.serve("/guide/", lambda seen: front if "x-token" in seen.headers else redirect(f"{private}/guide/"))
+    assert has_the_answer(make_client(fetch_headers={private: {"X-Token": "abcdefgh"}}).research(QUESTION, site=docs))
+    assert not engines.seen

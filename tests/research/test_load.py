@@ -1,0 +1,71 @@
+"""What stops a call of `research`, and what it does when others are under way."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from internet_search.concurrency.calls import Call, current_call
+from internet_search.fetch.robots import RobotsRules
+from internet_search.research import researcher
+from tests.research.sites import ANSWER, QUESTION, has_the_answer, page, robots, sitemap
+from tests.standins.web import WebServer, eventually, redirect
+
+PATIENCE = 120
+
+
+def cancellable(call, web, **arguments):
+    current_call.set(call)
+    return web.research(QUESTION, timeout=PATIENCE, **arguments)
+
+
+def test_a_cancelled_crawl_stops_checking_forbidden_links(web, site, monkeypatch):
+    site.serve("/", page("Manual"))
+    site.serve("/robots.txt", robots("Disallow: /*/staff"))
+    site.serve("/sitemap.xml", sitemap(f"{site.url}/{number}/staff" for number in range(500)))
+    call, checked, check = Call(), [], RobotsRules.check
+
+    def cancel_at_the_first(rules, url):
+        if url.endswith("staff"):
+            checked.append(url)
+            call.cancellation.stop()
+        check(rules, url)
+
+    monkeypatch.setattr(RobotsRules, "check", cancel_at_the_first)
+    with ThreadPoolExecutor(1) as threads:
+        assert "cancelled" in threads.submit(cancellable, call, web, site=site.url).result().error
+    assert len(checked) == 1
+
+
+def test_robots_txt_may_lie_on_another_host(web, site):
+    with WebServer() as other:
+        site.serve("/robots.txt", redirect(other.serve("/rules.txt", robots("Disallow: /staff"))))
+        site.serve("/", page("Manual", links=[("Refunds", "/staff"), ("Help", "/help")]))
+        site.serve("/help", page("Help", ANSWER))
+        assert has_the_answer(web.research(QUESTION, site=site.url))
+    assert not site.requests_for("/staff")
+
+
+def test_no_call_ranks_out_of_turn_and_one_that_cannot_wait_is_refused_or_leaves(web, site, monkeypatch):
+    url, ranking, release, rank = (
+        site.serve("/", page("Manual", ANSWER)),
+        [],
+        threading.Event(),
+        researcher.rank_passages,
+    )
+
+    def slowly(*arguments, **options):
+        ranking.append(1)
+        release.wait(PATIENCE)
+        return rank(*arguments, **options)
+
+    monkeypatch.setattr(researcher, "rank_passages", slowly)
+    with ThreadPoolExecutor(3) as threads:
+        first = [threads.submit(web.research, QUESTION, site=url, timeout=PATIENCE) for _ in range(2)]
+        assert eventually(lambda: len(ranking) == 2)
+        hasty = web.research(QUESTION, site=url, timeout=1.5)
+        waiting = threads.submit(cancellable, call := Call(), web, site=url)
+        assert eventually(lambda: web._parts.researcher._rankings.waiting)
+        call.cancellation.stop()
+        assert "cancelled" in waiting.result().error
+        release.set()
+    assert (hasty.error_type, len(ranking)) == ("rate_limited", 2)
+    assert all(has_the_answer(each.result()) for each in first)
