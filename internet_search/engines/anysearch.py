@@ -7,11 +7,12 @@ nor keep them.
 from collections.abc import Iterator
 from typing import Any
 
+from internet_search.core.loose_json import dig, parse_json
+from internet_search.core.quotas import seconds_until_midnight
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
-from internet_search.engines.dates import seconds_until_midnight
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import check_key, check_status, dig, json_of, list_at, quota_spent, reported_error
+from internet_search.engines.replies import check_key, check_status, list_at, quota_spent, reported_error
 from internet_search.engines.snippets import markdown_snippet
 
 
@@ -34,7 +35,7 @@ class AnySearch(Backend):
 
     def _checked(self, reply: Reply) -> Any:
         """Only `code` 0 is a success, whatever the status."""
-        answer = json_of(reply.body)
+        answer = parse_json(reply.body)
         has_failed = dig(answer, "code") not in (0, None)
         if reply.status == 402 or (has_failed and b"quota_exhausted" in reply.body):
             raise quota_spent(self.name, seconds_until_midnight(reply.received_at))

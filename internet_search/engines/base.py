@@ -18,6 +18,7 @@ from internet_search.errors import RateLimitedError
 Ask = Callable[[Request], Reply]
 
 _DAYS = {"d": 1, "w": 7, "m": 31, "y": 366}
+_USUAL_COUNT = 10
 
 
 class QuotaError(RateLimitedError):
@@ -75,6 +76,19 @@ class ResultsPage:
     # The page is empty in a way that the engine also uses to turn programs away.
     may_be_block: bool = False
     warnings: tuple[str, ...] = ()
+
+
+def pages_by_count(query: EngineQuery, most: int, search: Callable[[int], list[Hit]]) -> Iterator[ResultsPage]:
+    """For an engine without paging. It asks for as many results as are needed, since more cost more of the quota.
+
+    If filters or duplicates leave too few, it asks once more, for three times as many.
+    """
+    count = min(max(query.depth, _USUAL_COUNT), most)
+    hits = search(count)
+    yield ResultsPage(hits)
+    if len(hits) >= count and count < most:
+        known = {hit.url for hit in hits}
+        yield ResultsPage([hit for hit in search(min(3 * count, most)) if hit.url not in known])
 
 
 class MaxResults(NamedTuple):

@@ -14,21 +14,14 @@ from itertools import count
 
 from bs4 import BeautifulSoup, Tag
 
+from internet_search.core.dates import displayed_date
+from internet_search.core.loose_json import dig, parse_json
 from internet_search.core.regions import Locale
 from internet_search.core.urls import host_of, is_within
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage, ScrapedBackend
-from internet_search.engines.dates import displayed_date
 from internet_search.engines.hits import Hit, make_hit, size_in, unreadable, usable
-from internet_search.engines.replies import (
-    attribute_of,
-    check_not_blocked,
-    dig,
-    json_of,
-    parameter_of,
-    soup_of,
-    text_of,
-)
+from internet_search.engines.replies import attribute_of, check_not_blocked, parameter_of, soup_of, text_of
 
 _WEB_AGES = {"d": "ez1", "w": "ez2", "m": "ez3"}
 # These follow the labels in Bing's own menu, which has no entry for a year.
@@ -195,7 +188,7 @@ def _time_ago(age: str, now: float) -> float | None:
 
 
 def _video_hit(item: Tag, now: float) -> Hit | None:
-    details = json_of(attribute_of(item, "div.vrhdata", "vrhm"))
+    details = parse_json(attribute_of(item, "div.vrhdata", "vrhm"))
     return make_hit(
         dig(details, "vt"),
         dig(details, "murl"),
@@ -207,7 +200,7 @@ def _video_hit(item: Tag, now: float) -> Hit | None:
 
 
 def _image_hit(link: Tag) -> Hit | None:
-    details = json_of(str(link.get("m")))
+    details = parse_json(str(link.get("m")))
     href = str(link.get("href"))
     tile = link.find_parent("li") or link
     size = (parameter_of(href, "expw"), parameter_of(href, "exph"))

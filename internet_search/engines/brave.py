@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from internet_search.core.loose_json import dig, parse_json
 from internet_search.core.regions import Locale
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, QuotaError, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import check_status, dig, json_of, list_at, without_markup
+from internet_search.engines.replies import check_status, list_at, without_markup
 from internet_search.errors import AuthError, RateLimitedError
 
 _PAGE_SIZES = {"text": 20, "news": 50, "videos": 50}
@@ -105,7 +106,7 @@ def _numbers(reply: Reply, header: str) -> list[float]:
 
 def _checked(reply: Reply) -> Any:
     """A bad key comes as 422, so the error's code decides rather than the status."""
-    answer = json_of(reply.body)
+    answer = parse_json(reply.body)
     code = dig(answer, "error", "code")
     resets = _numbers(reply, "x-ratelimit-reset")
     if code == "OPTION_NOT_IN_PLAN":

@@ -9,6 +9,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
+from internet_search.core.loose_json import dig, parse_json
 from internet_search.core.regions import NO_REGION
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage, ScrapedBackend
@@ -16,8 +17,6 @@ from internet_search.engines.hits import Hit, make_hit, unreadable, usable
 from internet_search.engines.replies import (
     attribute_of,
     check_not_blocked,
-    dig,
-    json_of,
     list_at,
     parameter_of,
     soup_of,
@@ -136,7 +135,7 @@ def _checked_page(reply: Reply) -> BeautifulSoup:
 
 
 def _checked_json(reply: Reply) -> dict[str, Any]:
-    answer = json_of(reply.body)
+    answer = parse_json(reply.body)
     if not isinstance(answer, dict):
         _checked_page(reply)
         raise unreadable()

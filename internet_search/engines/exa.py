@@ -4,22 +4,12 @@ import re
 from collections.abc import Iterator
 
 from internet_search.config.settings import key_setting
+from internet_search.core.loose_json import dig, items_at, parse_json
+from internet_search.core.quotas import seconds_until_midnight
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
-from internet_search.engines.dates import seconds_until_midnight
+from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage, pages_by_count
 from internet_search.engines.hits import Hit, make_hit, unreadable, usable
-from internet_search.engines.replies import (
-    check_key,
-    check_status,
-    dig,
-    items_at,
-    json_of,
-    list_at,
-    quota_spent,
-    reported_error,
-    without_empty,
-)
-from internet_search.engines.single_page import pages_by_count
+from internet_search.engines.replies import check_key, check_status, list_at, quota_spent, reported_error, without_empty
 from internet_search.engines.snippets import markdown_snippet
 from internet_search.engines.tool_calls import message_in, text_in, tool_call
 from internet_search.errors import AuthError, HTTPError
@@ -62,7 +52,7 @@ class Exa(Backend):
         reply = ask(Request(self._url("api.exa.ai", "/search"), headers=headers, json=without_empty(body)))
         check_key(reply, self.name)
         check_status(reply)
-        return usable(_json_hit(entry, query) for entry in list_at(json_of(reply.body), "results"))
+        return usable(_json_hit(entry, query) for entry in list_at(parse_json(reply.body), "results"))
 
     def _search_without_key(self, query: EngineQuery, count: int, ask: Ask) -> list[Hit]:
         words = ("category:news " if query.search_type == "news" else "") + (query.words or query.text)

@@ -4,22 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from internet_search.config.settings import key_setting
+from internet_search.core.dates import displayed_date
+from internet_search.core.loose_json import dig, parse_json
+from internet_search.core.quotas import seconds_in, seconds_until_midnight
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, QuotaError, ResultsPage
-from internet_search.engines.dates import displayed_date, seconds_until_midnight
+from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, QuotaError, ResultsPage, pages_by_count
 from internet_search.engines.hits import Hit, make_hit, unreadable, usable
-from internet_search.engines.replies import (
-    check_key,
-    check_status,
-    dig,
-    json_of,
-    list_at,
-    quota_spent,
-    reported_error,
-    seconds_in,
-    without_empty,
-)
-from internet_search.engines.single_page import pages_by_count
+from internet_search.engines.replies import check_key, check_status, list_at, quota_spent, reported_error, without_empty
 from internet_search.engines.snippets import markdown_snippet
 
 
@@ -52,7 +43,7 @@ class Firecrawl(Backend):
         return pages_by_count(query, self.max_results.text, search)
 
     def _checked(self, reply: Reply) -> dict[str, Any]:
-        answer = json_of(reply.body)
+        answer = parse_json(reply.body)
         rest_of_day = seconds_until_midnight(reply.received_at)
         if reply.status == 429 and dig(answer, "reason") in ("requests", "credits"):
             wait = seconds_in(dig(answer, "retry_after_seconds")) or reply.retry_after

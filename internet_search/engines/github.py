@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from internet_search.core.loose_json import dig, parse_json
+from internet_search.core.quotas import github_pause
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, QuotaError, ResultsPage
-from internet_search.engines.dates import seconds_until
 from internet_search.engines.hits import Hit, make_hit, usable
 from internet_search.engines.keywords import KeywordBackend
-from internet_search.engines.replies import check_key, check_status, dig, json_of, list_at
+from internet_search.engines.replies import check_key, check_status, list_at
 from internet_search.engines.snippets import markdown_snippet
 from internet_search.errors import RateLimitedError
 
@@ -32,9 +33,7 @@ class GitHub(KeywordBackend):
         return 30 if self.key else 10
 
     def requested_pause(self, reply: Reply) -> float | None:
-        if reply.headers.get("x-ratelimit-remaining") != "0":
-            return None
-        return seconds_until(reply.headers.get("x-ratelimit-reset"), reply.received_at) or 60
+        return pause.seconds if (pause := github_pause(reply)) else None
 
     def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         text = "is:issue is:public" + (f" created:>={query.earliest_day.date()}" if query.earliest_day else "")
@@ -52,14 +51,13 @@ class GitHub(KeywordBackend):
                 return
 
     def _checked(self, reply: Reply) -> Any:
-        """A rate limit comes as 403 or 429."""
-        if reply.status in (403, 429) and (seconds := self.requested_pause(reply)):
-            raise QuotaError("Its searches for this minute are spent.", retry_after=reply.retry_after or seconds)
-        if reply.status == 403 and (reply.retry_after is not None or b"rate limit" in reply.body):
-            raise RateLimitedError("Too many requests (HTTP 403).", retry_after=reply.retry_after)
+        if (pause := github_pause(reply)) and pause.is_refusal:
+            if pause.is_spent:
+                raise QuotaError("Its searches for this minute are spent.", retry_after=pause.seconds)
+            raise RateLimitedError(f"Too many requests (HTTP {reply.status}).", retry_after=pause.seconds)
         check_key(reply, self.name)
         check_status(reply)
-        return json_of(reply.body)
+        return parse_json(reply.body)
 
 
 def _as_text(keyword: str) -> str:

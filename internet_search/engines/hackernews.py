@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from internet_search.core.loose_json import dig, parse_json
 from internet_search.core.wire import Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
 from internet_search.engines.keywords import KeywordBackend
-from internet_search.engines.replies import check_status, dig, json_of, list_at
+from internet_search.engines.replies import check_status, list_at
 from internet_search.engines.snippets import html_snippet
 
 _PAGE_SIZE = 30
@@ -28,7 +29,7 @@ class HackerNews(KeywordBackend):
             url = self._url("hn.algolia.com", "/api/v1/search")
             reply = ask(Request(url, params | {"page": str(number)}, self._headers(query)))
             check_status(reply)
-            answer = json_of(reply.body)
+            answer = parse_json(reply.body)
             yield ResultsPage(usable(_hit(story, query) for story in list_at(answer, "hits")))
             if not isinstance(page_count := dig(answer, "nbPages"), int) or number + 1 >= page_count:
                 return

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from internet_search.core.dates import iso_moment
 from internet_search.core.text import one_line, printable
 from internet_search.core.urls import host_of, is_web_url
-from internet_search.engines.dates import duration_seconds, iso_date
 from internet_search.errors import ParseError
 
 SNIPPET_CHARS = 500
@@ -61,7 +61,7 @@ def make_hit(
         title=_line(title, _TITLE_CHARS) or host_of(page_url),
         url=page_url,
         snippet=_line(snippet, SNIPPET_CHARS),
-        date=iso_date(date),
+        date=iso_moment(date),
         source=_line(source, _TITLE_CHARS) or host_of(page_url).removeprefix("www."),
         thumbnail=_web_url(thumbnail),
         picture=_web_url(picture),
@@ -113,6 +113,13 @@ def _web_url(value: object) -> str | None:
 
 def _pixels(value: object) -> int | None:
     return int(str(value)) if re.fullmatch(r"[1-9][0-9]{0,5}", str(value)) else None
+
+
+def duration_seconds(value: object) -> int | None:
+    """Reads a number of seconds, `4:01` or `4:01:40`."""
+    clock = re.fullmatch(r"([0-9]{1,6}(?::[0-9]{1,2}){0,2})(?:\.[0-9]+)?", str(value).strip())
+    parts = reversed(clock[1].split(":")) if clock else ()
+    return sum(int(part) * 60**place for place, part in enumerate(parts)) or None
 
 
 def _whole_number(value: object) -> int | None:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from internet_search.core.loose_json import dig, parse_json
+from internet_search.core.quotas import seconds_until
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
-from internet_search.engines.dates import seconds_until
+from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage, pages_by_count
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import check_key, check_status, dig, json_of, list_at, quota_spent, without_empty
-from internet_search.engines.single_page import pages_by_count
+from internet_search.engines.replies import check_key, check_status, list_at, quota_spent, without_empty
 from internet_search.engines.snippets import markdown_snippet
 
 # These fields are recent, so a server may not know them yet.
@@ -64,7 +64,7 @@ class Keenable(Backend):
         if reply.status == 429 and (seconds := _time_until_reset(reply)):
             raise quota_spent(self.name, seconds)
         check_status(reply)
-        return json_of(reply.body)
+        return parse_json(reply.body)
 
 
 def _is_url(query: EngineQuery) -> bool:
@@ -73,7 +73,7 @@ def _is_url(query: EngineQuery) -> bool:
 
 
 def _refused_field(reply: Reply) -> str:
-    field = dig(json_of(reply.body), "param") if reply.status == 400 else None
+    field = dig(parse_json(reply.body), "param") if reply.status == 400 else None
     return str(field) if field in _OPTIONAL_FIELDS else ""
 
 

@@ -6,20 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from internet_search.core.stop_words import STOP_WORDS
 from internet_search.engines.base import Ask, Backend, EngineQuery, ResultsPage
 
-# The English words that make a question of some keywords. The engines that need this are nearly all in English.
-STOP_WORDS = frozenset(
-    """a about after all also am an and any anybody anyone anything are aren't as at be because been before being best
-    better between both but by can can't cannot could did didn't do does doesn't doing don't during each even ever every
-    explain for from get gets getting give go going good got had happen happens has have having he help her here his how
-    i i'd i'm i've if in instead into is isn't it it's its just keep keeps know like look looking make makes making many
-    may me mean means might more most much must my need needs no not of off on one only or other our out over people
-    please possible proper properly really right say says shall she should so some someone something still such tell
-    than that that's the their them then there there's these they think this those through to too try trying under up us
-    use used using very want was way ways we were what what's when whenever where whether which while who whose why will
-    with without won't would you your""".split()  # noqa: SIM905
-)
 _WORD = re.compile(r'"[^"]+"|\S+')
 # A query of so few words is already made of keywords, and any of them may matter, as in "yield from".
 _FEW_WORDS = 3

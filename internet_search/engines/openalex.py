@@ -4,21 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from internet_search.core.loose_json import dig, items_at, parse_json
+from internet_search.core.quotas import seconds_until_midnight
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
-from internet_search.engines.dates import seconds_until_midnight
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import (
-    check_key,
-    check_status,
-    dig,
-    items_at,
-    json_of,
-    list_at,
-    quota_spent,
-    without_empty,
-    without_markup,
-)
+from internet_search.engines.replies import check_key, check_status, list_at, quota_spent, without_empty, without_markup
 from internet_search.engines.snippets import best_stretch
 
 # A work takes about 11 KB with these fields, and 24 KB with all.
@@ -58,7 +49,7 @@ class OpenAlex(Backend):
                 raise quota_spent(self.name, reply.retry_after or rest_of_day)
             check_key(reply, self.name)
             check_status(reply)
-            works = list_at(json_of(reply.body), "results")
+            works = list_at(parse_json(reply.body), "results")
             yield ResultsPage(usable(_hit(work, query) for work in works), number * _PAGE_SIZE)
             if len(works) < _PAGE_SIZE:
                 return

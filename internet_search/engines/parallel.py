@@ -5,20 +5,11 @@ import uuid
 from collections.abc import Iterator
 from typing import Any
 
+from internet_search.core.loose_json import dig, items_at, parse_json
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import (
-    check_key,
-    check_status,
-    dig,
-    items_at,
-    json_of,
-    list_at,
-    quota_spent,
-    reported_error,
-    without_empty,
-)
+from internet_search.engines.replies import check_key, check_status, list_at, quota_spent, reported_error, without_empty
 from internet_search.engines.snippets import markdown_snippet
 from internet_search.engines.tool_calls import message_in, text_in, tool_call
 
@@ -82,7 +73,7 @@ class Parallel(Backend):
         check_status(reply)
         if is_tool_error or dig(message, "error"):
             raise reported_error()
-        return dig(message, "result", "structuredContent") or json_of(text_in(message)) or message
+        return dig(message, "result", "structuredContent") or parse_json(text_in(message)) or message
 
 
 def _hit(entry: object, query: EngineQuery) -> Hit | None:

@@ -4,7 +4,6 @@ Our errors never quote a vendor's message. Some hold instructions aimed at the m
 """
 
 import html
-import json
 import re
 from typing import Any
 from urllib.parse import parse_qs
@@ -12,6 +11,7 @@ from urllib.parse import parse_qs
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 
 from internet_search.config.settings import key_setting
+from internet_search.core.loose_json import dig
 from internet_search.core.wire import Reply
 from internet_search.engines.base import QuotaError
 from internet_search.engines.hits import unreadable
@@ -49,11 +49,6 @@ def reported_error() -> HTTPError:
     return HTTPError("It reported an error instead of results.")
 
 
-def seconds_in(value: object) -> float | None:
-    """A wait that a JSON reply names, if it is plausible: at most a month."""
-    return float(value) if isinstance(value, int | float) and 0 < value <= 31 * 86400 else None
-
-
 def check_not_blocked(reply: Reply, *, has_challenge: bool) -> None:
     """For scraped engines. Look for a challenge in the markup and not the words: results can be about CAPTCHAs."""
     if has_challenge or reply.status == 202:
@@ -85,30 +80,10 @@ def parameter_of(url: str, name: str) -> str | None:
     return parse_qs(url.partition("?")[2]).get(name, [None])[0]
 
 
-def json_of(text: bytes | str) -> Any:
-    """Returns `None` for anything that is not JSON."""
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return None
-
-
-def dig(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def list_at(value: Any, *keys: str) -> list[Any]:
     if not isinstance(entries := dig(value, *keys), list):
         raise unreadable()
     return entries
-
-
-def items_at(value: Any, *keys: str) -> list[Any]:
-    """Like `list_at`, for a list that may be missing."""
-    entries = dig(value, *keys)
-    return entries if isinstance(entries, list) else []
 
 
 def without_empty(fields: dict[str, Any]) -> dict[str, Any]:

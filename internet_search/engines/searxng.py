@@ -5,11 +5,12 @@ from itertools import count
 from typing import Any
 
 from internet_search.core.agents import product_agent
+from internet_search.core.loose_json import dig, items_at, parse_json
 from internet_search.core.text import one_line
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, size_in, usable
-from internet_search.engines.replies import check_status, dig, items_at, json_of, with_commands_quoted
+from internet_search.engines.replies import check_status, with_commands_quoted
 from internet_search.errors import AuthError, HTTPError, ParseError, RateLimitedError
 
 _CATEGORIES = {"text": "general", "news": "news", "images": "images", "videos": "videos"}
@@ -54,7 +55,7 @@ class SearXNG(Backend):
 
 
 def _checked(reply: Reply) -> dict[str, Any]:
-    answer = json_of(reply.body)
+    answer = parse_json(reply.body)
     if reply.status == 403:
         raise HTTPError("It refused JSON (HTTP 403). Add `json` under `search.formats` in its settings.yml.")
     if reply.status == 401:

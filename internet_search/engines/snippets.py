@@ -5,8 +5,8 @@ import re
 import textwrap
 from collections import Counter
 
+from internet_search.core.stop_words import STOP_WORDS
 from internet_search.engines.hits import SNIPPET_CHARS
-from internet_search.engines.keywords import STOP_WORDS
 from internet_search.engines.replies import unescaped
 from internet_search.engines.terms import terms_of
 

@@ -8,10 +8,10 @@ from itertools import count
 
 from bs4 import BeautifulSoup, Tag
 
+from internet_search.core.dates import displayed_date
 from internet_search.core.urls import host_of
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage, ScrapedBackend
-from internet_search.engines.dates import displayed_date
 from internet_search.engines.hits import Hit, make_hit, unreadable
 from internet_search.engines.replies import check_not_blocked, soup_of, text_of
 from internet_search.errors import ChallengeError

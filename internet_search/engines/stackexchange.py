@@ -5,29 +5,20 @@ from itertools import count
 from typing import Any
 
 from internet_search.config.settings import key_setting
+from internet_search.core.loose_json import dig, parse_json
+from internet_search.core.quotas import stack_exchange_pause
 from internet_search.core.urls import is_within
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, EngineQuery, MaxResults, ResultsPage
-from internet_search.engines.dates import seconds_until_midnight
 from internet_search.engines.hits import Hit, make_hit, usable
 from internet_search.engines.keywords import KeywordBackend
-from internet_search.engines.replies import (
-    check_status,
-    dig,
-    json_of,
-    list_at,
-    quota_spent,
-    seconds_in,
-    without_empty,
-    without_markup,
-)
+from internet_search.engines.replies import check_status, list_at, quota_spent, without_empty, without_markup
 from internet_search.engines.snippets import html_snippet
 from internet_search.errors import AuthError, RateLimitedError
 
 _PAGE_SIZE = 30
 _DEFAULT_SITE = "stackoverflow.com"
 _DOMAINS = (_DEFAULT_SITE, "stackexchange.com", "superuser.com", "serverfault.com", "askubuntu.com", "mathoverflow.net")
-_THROTTLED = 502
 
 
 class StackExchange(KeywordBackend):
@@ -39,10 +30,7 @@ class StackExchange(KeywordBackend):
         return super().obstacle(query) if query.allows_host(_site(query)) else "is outside the domains asked for"
 
     def requested_pause(self, reply: Reply) -> float | None:
-        answer = json_of(reply.body)
-        if dig(answer, "quota_remaining") == 0:
-            return seconds_until_midnight(reply.received_at)
-        return seconds_in(dig(answer, "backoff"))
+        return pause.seconds if (pause := stack_exchange_pause(reply)) else None
 
     def _pages(self, keywords: list[str], query: EngineQuery, ask: Ask) -> Iterator[ResultsPage]:
         site = _site(query)
@@ -68,16 +56,12 @@ class StackExchange(KeywordBackend):
                 return
 
     def _checked(self, reply: Reply) -> Any:
-        """Its errors come as 400, with their own numbers. A ban can also come as a page that is not JSON."""
-        answer = json_of(reply.body)
-        message = str(dig(answer, "error_message"))
-        if dig(answer, "error_id") == _THROTTLED:
-            # The message ends "more requests available in 4021 seconds".
-            waits = [int(word) for word in message.split() if word.isdecimal() and len(word) < 6]
-            raise quota_spent(self.name, waits[-1]) if waits else RateLimitedError("Too many requests.")
-        if answer is None and (reply.status in (400, 403) or b"too many requests" in reply.body.lower()):
-            raise RateLimitedError("Too many requests.", retry_after=reply.retry_after)
-        if self.key and "key" in message:
+        if (pause := stack_exchange_pause(reply)) and pause.is_refusal:
+            if pause.is_spent:
+                raise quota_spent(self.name, pause.seconds)
+            raise RateLimitedError("Too many requests.", retry_after=pause.seconds)
+        answer = parse_json(reply.body)
+        if self.key and "key" in str(dig(answer, "error_message")):
             raise AuthError(f"It refused the key. Check {key_setting(self.name)}.")
         check_status(reply)
         return answer

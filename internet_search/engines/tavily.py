@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from internet_search.core.loose_json import dig, parse_json
+from internet_search.core.quotas import seconds_in
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, QuotaError, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import check_status, dig, json_of, list_at, seconds_in, without_empty
+from internet_search.engines.replies import check_status, list_at, without_empty
 from internet_search.engines.snippets import markdown_snippet
 from internet_search.errors import AuthError
 
@@ -39,7 +41,7 @@ class Tavily(Backend):
 
 
 def _checked(reply: Reply) -> Any:
-    answer = json_of(reply.body)
+    answer = parse_json(reply.body)
     if reply.status in (401, 403):
         raise AuthError("It refused the key, or its keyless mode. Check TAVILY_API_KEY.")
     # There are hourly, daily and monthly caps. Only the body can name a wait of more than a day.

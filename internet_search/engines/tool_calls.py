@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from internet_search.core.loose_json import dig, items_at, parse_json
 from internet_search.core.wire import Reply, Request
-from internet_search.engines.replies import dig, items_at, json_of
 
 
 def tool_call(url: str, headers: dict[str, str], tool: str, arguments: dict[str, Any]) -> Request:
@@ -13,11 +13,11 @@ def tool_call(url: str, headers: dict[str, str], tool: str, arguments: dict[str,
 
 def message_in(reply: Reply) -> Any:
     """The reply's JSON, whether it is the whole body or the event of a stream that holds a result or an error."""
-    if (whole := json_of(reply.body)) is not None:
+    if (whole := parse_json(reply.body)) is not None:
         return whole
     # Only a line feed ends a line: page text can hold the other characters that `splitlines` splits at.
     lines = reply.body.decode(errors="replace").split("\n")
-    events = (json_of(line.removeprefix("data:")) for line in lines if line.startswith("data:"))
+    events = (parse_json(line.removeprefix("data:")) for line in lines if line.startswith("data:"))
     return next((event for event in events if dig(event, "result") or dig(event, "error")), None)
 
 

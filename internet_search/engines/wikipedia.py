@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import count
 from urllib.parse import quote
 
+from internet_search.core.loose_json import dig, parse_json
 from internet_search.core.text import encodable, one_line
 from internet_search.core.wire import Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
 from internet_search.engines.hits import Hit, make_hit, usable
-from internet_search.engines.replies import check_status, dig, json_of, list_at, without_markup
+from internet_search.engines.replies import check_status, list_at, without_markup
 from internet_search.errors import HTTPError
 
 _PAGE_SIZE = 50
@@ -51,7 +52,7 @@ class Wikipedia(Backend):
             paging = {"srlimit": str(_PAGE_SIZE), "sroffset": str(offset)}
             reply = ask(Request(self._url(host, "/w/api.php"), params | paging, self._headers(query)))
             check_status(reply)
-            answer = json_of(reply.body)
+            answer = parse_json(reply.body)
             if dig(answer, "error"):
                 raise HTTPError(f"It refused the search ({one_line(str(dig(answer, 'error', 'code')), 60)}).")
             hits = usable(_hit(entry, host) for entry in list_at(answer, "query", "search"))

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from internet_search.core.document import Document, Source
+from internet_search.core.loose_json import JsonObject, child, objects, parse_json_object, string
 from internet_search.core.markdown import Span, fenced_blocks, plain
 from internet_search.core.text import one_line, printable
 from internet_search.readers.builder import DocumentBuilder
 from internet_search.readers.embedded_html import read_embedded_html
 from internet_search.readers.headings import MAX_TITLE_CHARS, markdown_headings
-from internet_search.readers.loose_json import JsonObject, child, objects, parse_json_object, string
 from internet_search.readers.plaintext import text_of
 
 _INVALID = "This looks like a notebook, but its JSON is damaged or cut short, so it is given as it is."

@@ -13,7 +13,7 @@ from internet_search.net.redirects import RedirectChain
 from internet_search.net.session import RequestLimits
 from internet_search.search.cookies import HOME_PAGE_SECONDS
 from internet_search.search.engine_state import EngineState
-from internet_search.search.events import Done, Event, Failed, PageRead, Sent, Waiting
+from internet_search.search.progress import Done, Event, Failed, PageRead, Sent, Waiting
 from internet_search.search.rate_limit import NotAskedError
 from internet_search.search.results import WantedResults, collect
 from internet_search.search.services import SearchServices

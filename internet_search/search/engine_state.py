@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
+from importlib import import_module
 
 from internet_search.cache.cache import Cache, key_for
 from internet_search.concurrency.deadline import Deadline
+from internet_search.config.engine_registry import ENGINES
 from internet_search.config.settings import Settings
-from internet_search.engines.loading import load_backend
+from internet_search.engines.base import Backend
 from internet_search.errors import InternetSearchError
 from internet_search.search.cookies import EngineCookies
 from internet_search.search.health import Health
@@ -19,6 +21,12 @@ from internet_search.telemetry.events import log_event
 
 # This spares nearly every search of a healthy engine a write to the cache.
 _SECONDS_BETWEEN_SUCCESS_RECORDS = 300
+
+
+def load_backend(name: str, settings: Settings) -> Backend:
+    backend: type[Backend] = getattr(import_module(f"internet_search.engines.{name}"), ENGINES[name].class_name)
+    own = settings.of_engine(name)
+    return backend(own.url, own.api_key, settings.user_agent, settings.contact)
 
 
 class EngineState:

@@ -14,10 +14,9 @@ from internet_search.concurrency.threads import start_daemon, start_in_pool
 from internet_search.errors import CancelledError, DeadlineError, RateLimitedError
 from internet_search.search.attempt import Attempt
 from internet_search.search.engine_state import EngineState
-from internet_search.search.events import Event
 from internet_search.search.health import Health
 from internet_search.search.plan import EnginePlan
-from internet_search.search.progress import Progress, SearchOutcome
+from internet_search.search.progress import Event, Progress, SearchOutcome
 from internet_search.search.rate_limit import NotAskedError
 from internet_search.search.results import WantedResults
 from internet_search.search.services import SearchServices

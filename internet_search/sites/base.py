@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 from urllib.parse import SplitResult
 
+from internet_search.core.loose_json import JsonObject
+from internet_search.core.quotas import Pause, usual_pause
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import CancelledError, InternetSearchError
-from internet_search.readers.loose_json import JsonObject
 from internet_search.sites.thread import Thread
 
 # A reader calls this to have a request sent. It returns the reply, or raises if there is none.
@@ -33,13 +34,6 @@ class FileRoute(NamedTuple):
 Route = ThreadRoute | FileRoute
 
 
-class Pause(NamedTuple):
-    """A time for which a reply asks us to send nothing: to the whole API, or only to the method that was called."""
-
-    seconds: float
-    is_for_one_method: bool = False
-
-
 @dataclass(frozen=True)
 class Site(ABC):
     """`base_url`, if given, replaces all of the API's hosts."""
@@ -59,7 +53,7 @@ class Site(ABC):
         """How to get the page at a URL of this site, or `None` if the API has no such kind of page."""
 
     def requested_pause(self, reply: Reply) -> Pause | None:
-        return Pause(reply.retry_after or 60) if reply.status == 429 else None
+        return usual_pause(reply)
 
     def _url(self, host: str, path: str) -> str:
         return (self.base_url or f"https://{host}") + path

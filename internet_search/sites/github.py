@@ -10,10 +10,11 @@ from functools import partial
 from urllib.parse import SplitResult, parse_qs, unquote
 
 from internet_search.config.settings import key_setting
+from internet_search.core.loose_json import JsonObject, child, number, objects, string
+from internet_search.core.quotas import Pause, github_pause
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import AuthError
-from internet_search.readers.loose_json import JsonObject, child, objects, string
-from internet_search.sites.base import Ask, FileRoute, Listing, Pause, Route, Site, ThreadRoute, paged
+from internet_search.sites.base import Ask, FileRoute, Listing, Route, Site, ThreadRoute, paged
 from internet_search.sites.replies import (
     check_status,
     counted,
@@ -21,7 +22,6 @@ from internet_search.sites.replies import (
     joined,
     json_in,
     missing,
-    number,
     quota_spent,
     unreadable,
 )
@@ -42,7 +42,6 @@ _NOT_OWNERS = re.compile(
 )
 _MAX_PAGES = 10
 _DIFF_LINES = 6
-_HOUR = 3600
 
 
 class GitHub(Site):
@@ -63,11 +62,7 @@ class GitHub(Site):
         return ThreadRoute((name.lower(),), partial(self._read_readme, name)) if shows_readme else None
 
     def requested_pause(self, reply: Reply) -> Pause | None:
-        if reply.headers.get("x-ratelimit-remaining") == "0":
-            reset = reply.headers.get("x-ratelimit-reset", "")
-            seconds = int(reset) - reply.received_at if re.fullmatch("[0-9]{1,12}", reset) else 0
-            return Pause(min(seconds, _HOUR) if seconds > 0 else 60)
-        return Pause(reply.retry_after or 60) if _is_rate_limited(reply) else None
+        return github_pause(reply)
 
     def _file(self, name: str, ref_and_path: str) -> FileRoute | None:
         if ".." in unquote(ref_and_path).split("/"):
@@ -144,17 +139,12 @@ class GitHub(Site):
         headers = {"User-Agent": self.agent, "Accept": accept}
         headers |= {"Authorization": f"Bearer {self.key}"} if self.key else {}
         reply = ask(Request(self._url("api.github.com", f"/repos/{path}"), headers=headers))
-        if _is_rate_limited(reply):
+        if (pause := github_pause(reply)) and pause.is_refusal:
             raise quota_spent("" if self.key else self.engine)
         if reply.status == 401 and self.key:
             raise AuthError(f"It refused the token. Check {key_setting(self.engine)}.")
         check_status(reply, thing)
         return reply
-
-
-def _is_rate_limited(reply: Reply) -> bool:
-    has_sign = reply.headers.get("x-ratelimit-remaining") == "0" or reply.retry_after is not None
-    return reply.status == 429 or (reply.status == 403 and (has_sign or b"rate limit" in reply.body))
 
 
 def _opening_post(issue: JsonObject, reference: str) -> Post:

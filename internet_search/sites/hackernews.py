@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import SplitResult, parse_qs
 
+from internet_search.core.loose_json import JsonObject, number, objects, string
 from internet_search.core.wire import Request
-from internet_search.readers.loose_json import JsonObject, objects, string
 from internet_search.sites.base import Ask, Route, Site, ThreadRoute
-from internet_search.sites.replies import check_status, counted, date_of, joined, json_in, missing, number, unreadable
+from internet_search.sites.replies import check_status, counted, date_of, joined, json_in, missing, unreadable
 from internet_search.sites.thread import Post, Thread
 
 _ITEM_URL = "https://news.ycombinator.com/item?id="

@@ -1,13 +1,12 @@
 """Reads an API's replies. An error never quotes the API's own message, which may hold the caller's IP address."""
 
-import json
-from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from internet_search.config.settings import key_setting
+from internet_search.core.dates import iso_day
+from internet_search.core.loose_json import JsonObject, parse_json
 from internet_search.core.wire import Reply
 from internet_search.errors import HTTPError, ParseError, RateLimitedError
-from internet_search.readers.loose_json import JsonObject
 
 T = TypeVar("T")
 
@@ -23,29 +22,14 @@ def check_status(reply: Reply, thing: str) -> None:
 
 
 def json_in(reply: Reply, kind: type[T]) -> T:
-    try:
-        value: Any = json.loads(reply.body, strict=False)
-    except (ValueError, RecursionError):
-        raise unreadable() from None
+    value = parse_json(reply.body)
     if not isinstance(value, kind):
         raise unreadable()
     return value
 
 
-def number(parent: JsonObject, key: str) -> int:
-    """Returns 0 for anything but a whole number."""
-    value = parent.get(key)
-    return value if isinstance(value, int) else 0
-
-
 def date_of(parent: JsonObject, key: str) -> str:
-    """The day of a time in Unix seconds or ISO 8601, or "" if there is none."""
-    value = parent.get(key)
-    try:
-        moment = datetime.fromtimestamp(value, UTC) if isinstance(value, int) else datetime.fromisoformat(str(value))
-    except (ValueError, OverflowError, OSError):
-        return ""
-    return moment.date().isoformat()
+    return iso_day(parent.get(key)) or ""
 
 
 def counted(count: int, noun: str) -> str:

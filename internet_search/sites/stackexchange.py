@@ -9,21 +9,12 @@ from html import unescape
 from urllib.parse import SplitResult
 
 from internet_search.config.settings import key_setting
+from internet_search.core.loose_json import JsonObject, child, number, objects, parse_json_object, string
+from internet_search.core.quotas import Pause, stack_exchange_pause
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import AuthError
-from internet_search.readers.loose_json import JsonObject, child, objects, parse_json_object, string
-from internet_search.sites.base import Ask, Listing, Pause, Route, Site, ThreadRoute, paged
-from internet_search.sites.replies import (
-    check_status,
-    counted,
-    date_of,
-    joined,
-    json_in,
-    missing,
-    number,
-    quota_spent,
-    unreadable,
-)
+from internet_search.sites.base import Ask, Listing, Route, Site, ThreadRoute, paged
+from internet_search.sites.replies import check_status, counted, date_of, joined, missing, quota_spent, unreadable
 from internet_search.sites.thread import Post, Thread
 
 _ID = "[0-9]{1,10}"
@@ -35,8 +26,6 @@ _PATH = re.compile(
 )
 _HOSTS_WITHOUT_QUESTIONS = re.compile(r"(?:(?:api|chat|data|area51)\..*|stackexchange\.com)")
 _MAX_PAGES = 3
-_THROTTLED = 502
-_DAY = 86400
 
 
 class StackExchange(Site):
@@ -51,16 +40,7 @@ class StackExchange(Site):
         return ThreadRoute((host, question, answer), partial(self._read, host, question, answer))
 
     def requested_pause(self, reply: Reply) -> Pause | None:
-        wrapper = parse_json_object(reply.body.decode(errors="replace"))
-        if _is_throttled(reply, wrapper):
-            # The message ends "more requests available in 4021 seconds".
-            wait = re.search(r"\b([0-9]{1,5}) seconds", string(wrapper, "error_message"))
-            return Pause(int(wait[1]) if wait else reply.retry_after or 60)
-        if wrapper.get("quota_remaining") == 0:
-            # The quota resets at 00:00 UTC.
-            return Pause(_DAY - reply.received_at % _DAY)
-        backoff = min(number(wrapper, "backoff"), _DAY)
-        return Pause(backoff, is_for_one_method=True) if backoff > 0 else None
+        return stack_exchange_pause(reply)
 
     def _read(self, host: str, question_id: str, linked_answer: str, ask: Ask) -> Thread:
         def listing(path: str, **params: str | int) -> Listing:
@@ -92,21 +72,15 @@ class StackExchange(Site):
         )
 
     def _listing(self, reply: Reply) -> Listing:
-        wrapper = parse_json_object(reply.body.decode(errors="replace"))
-        if _is_throttled(reply, wrapper):
+        wrapper = parse_json_object(reply.body)
+        if (pause := stack_exchange_pause(reply)) and pause.is_refusal:
             raise quota_spent("" if self.key else self.engine)
         if self.key and "key" in string(wrapper, "error_message"):
             raise AuthError(f"It refused the key. Check {key_setting(self.engine)}.")
         check_status(reply, "question")
-        if not isinstance(json_in(reply, dict).get("items"), list):
+        if not isinstance(wrapper.get("items"), list):
             raise unreadable()
         return Listing(objects(wrapper, "items"), wrapper.get("has_more") is True)
-
-
-def _is_throttled(reply: Reply, wrapper: JsonObject) -> bool:
-    """The API's errors come as HTTP 400 with their own numbers. A ban can also come as a page that is not JSON."""
-    is_ban = not wrapper and reply.status != 200 and b"too many requests" in reply.body.lower()
-    return wrapper.get("error_id") == _THROTTLED or reply.status == 429 or is_ban
 
 
 def _only(listing: Listing, thing: str) -> JsonObject:

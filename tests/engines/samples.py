@@ -7,7 +7,7 @@ from internet_search.config.settings import Settings
 from internet_search.core.body import Body
 from internet_search.core.wire import Reply
 from internet_search.engines.base import EngineQuery
-from internet_search.engines.loading import load_backend
+from internet_search.search.engine_state import load_backend
 
 QUERY = "tide tables"
 _SETTINGS = Settings(searxng_url="https://searxng.example")

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from internet_search.engines.dates import displayed_date, duration_seconds
+from internet_search.core.dates import displayed_date
+from internet_search.engines.hits import duration_seconds
 from internet_search.engines.snippets import html_snippet, markdown_snippet
 
 MENU = "".join(f"* [Section {number}](/s/{number})\n" for number in range(80))

@@ -11,7 +11,7 @@ from internet_search.core.body import Body
 from internet_search.core.wire import Reply
 from internet_search.engines.base import EngineQuery
 from internet_search.engines.hits import Hit
-from internet_search.engines.loading import load_backend
+from internet_search.search.engine_state import load_backend
 from internet_search.search.relevance import answers_query
 from tools.bench.measures import print_table
 from tools.corpus import CORPUS_DIR

@@ -19,8 +19,8 @@ from unittest.mock import patch
 from internet_search import InternetSearch, SearchResponse
 from internet_search.config.engine_registry import ENGINES
 from internet_search.config.settings import Settings
-from internet_search.engines.dates import seconds_until_midnight
-from internet_search.engines.loading import load_backend
+from internet_search.core.quotas import seconds_until_midnight
+from internet_search.search.engine_state import load_backend
 from tests.standins import markup, vendors
 from tests.standins.engines import Engines
 from tests.standins.web import HANG, Answer, Seen

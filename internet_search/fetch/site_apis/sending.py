@@ -9,6 +9,7 @@ from internet_search.cache.cache import Entry, key_for
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.single_flight import SingleFlight
 from internet_search.core.body import Body
+from internet_search.core.quotas import Pause
 from internet_search.core.text import spoken_duration
 from internet_search.core.urls import origin_of, site_of
 from internet_search.core.wire import Reply, Request
@@ -16,7 +17,7 @@ from internet_search.errors import CancelledError, DeadlineError, NetworkError, 
 from internet_search.fetch.site_apis.services import FetchServices
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.session import RequestLimits, Session
-from internet_search.sites.base import Ask, Pause, Site
+from internet_search.sites.base import Ask, Site
 
 _ALL_METHODS = "*"
 # An API that stayed silent for this long is left alone for a minute, so that it does not delay every page.

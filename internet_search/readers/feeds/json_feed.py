@@ -1,7 +1,7 @@
 """Parses JSON Feed 1.0 and 1.1. A value of the wrong type counts as missing."""
 
+from internet_search.core.loose_json import JsonObject, objects, parse_json_object, string
 from internet_search.readers.feeds.model import Entry, Feed, Field
-from internet_search.readers.loose_json import JsonObject, objects, parse_json_object, string
 
 
 def parse_json_feed(text: str, url: str) -> Feed:
