@@ -39,9 +39,9 @@ def _links(source: Source, page: HtmlPage) -> Iterator[Link]:
     place_deferred_content(root)
     shown = {link.attr("href") for link in page.body.iter_elements("a")}
     for hidden in closed_elements(root, ClassIndex(root)):
-        for link in hidden.iter_elements("a", include_self=True):
-            if link.attr("href") not in shown and not link.closest(_MENU):
-                link.attrs.pop("href", None)
+        for trap in hidden.iter_elements("a", include_self=True):
+            if trap.attr("href") not in shown and not trap.closest(_MENU):
+                trap.attrs.pop("href", None)
     root.remove("script, style")
     in_menus, lines = set(root.select(f":is({_MENU}) a")), _Lines()
     for element in root.iter_elements(("a", "area", "frame", *FRAME_TAGS)):

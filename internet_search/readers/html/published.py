@@ -19,10 +19,13 @@ _PUBLISHED_TAGS = (
 _VAGUE_TAGS = ("dc.date", "date")
 _TEXT_TYPE = re.compile("article|posting|report|recipe|question", re.IGNORECASE)
 _MARKS = "time, [itemprop~=datePublished], .dt-published"
-_DECLARED = "[itemprop~=datePublished], [pubdate], .published, .dt-published"
-_ELSEWHERE = "aside, nav, dialog, [role=complementary], [role=navigation], [role=contentinfo], body > footer, table"
+_DECLARED = "[itemprop~=datePublished], [itemprop~=dateCreated], [pubdate], .published, .dt-published"
+_ELSEWHERE = (
+    "aside:not(article > aside), nav, dialog, [role=complementary], [role=navigation], [role=contentinfo], "
+    "body > footer, table"
+)
 _ELSEWHERE_NAME = re.compile(
-    r"comment|related|sidebar|teaser|recent|popular|latest|(?<!p)review|repl(?:y|ies)|answer|event(?!u)|tweet",
+    r"comment|related|(?<![a-z-])sidebar|teaser|recent|popular|latest|(?<!p)review|repl(?:y|ies)|answer|event(?!u)|tweet",
     re.IGNORECASE,
 )
 _PUBLISHED = re.compile(r"publi[sceé]|posted|veröffentlicht|发布|發布|公開|投稿", re.IGNORECASE)
@@ -31,7 +34,7 @@ _NOT_PUBLISHED = re.compile(
     r"|\b(?:starts?|ends?|when|until|deadline|expires|due|opens|closes)\b",
     re.IGNORECASE,
 )
-_DATED_PATH = re.compile(r"/(\d{4}/\d\d?/\d\d?)/[^/]")
+_DATED_PATH = re.compile(r"/(\d{4}/\d\d?/\d\d?(?=/[^/])|\d{4}-\d\d-\d\d(?=[-+][^\W\d]))")
 _MAX_MARKS = 30
 _MAX_WRAPPERS = 40
 # How much text may lie between the headline and its date, and how much a byline has beside the date.

@@ -212,3 +212,20 @@ def test_a_short_article_that_a_script_shows(markup):
 )
 def test_words_in_controls_and_drawings(markup, text):
     assert between_paragraphs(f"<div>{markup}</div>") == text
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div><button>Details</button><div class="x1">{}</div></div>',
+        '<div><h3><span aria-expanded="false">Dogs?</span></h3><div><div class="x1">{}</div></div></div>',
+        '<div class="slide">First.</div><div class="slide x1">{}</div>',
+    ],
+)
+def test_prose_that_a_generated_class_hides_is_kept_if_its_place_shows_that_it_opens(markup):
+    assert STORY[3] in written(f"<style>.x1{{display:none}}</style><p>{STORY[1] * 2}</p>{markup.format(STORY[3])}")
+
+
+def test_a_page_that_is_blank_until_a_script_runs():
+    markup = f'<style>.box{{visibility:hidden}}</style><div class="root box"><div class="box">{ARTICLE}</div></div>'
+    assert has_the_story(read(markup).text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 
 from turbohtml import Element
 
@@ -29,7 +30,10 @@ _MORE = re.compile(
 )
 # The classes of text that an animation brings in.
 _ENTRANCE = re.compile(r"anim|fade|reveal|\bwow\b|elementor-invisible", re.IGNORECASE)
-_LABEL_CHARS = 40
+_DISCLOSURE = "button:not([type=submit], [aria-haspopup]), [aria-expanded]:not([aria-haspopup])"
+_SLIDE = re.compile(r"slide|carousel|tab(?!le)|pane|step|page", re.IGNORECASE)
+_MAX_WRAPPERS = 2
+_LABEL_CHARS, _TITLE_CHARS = 40, 200
 _PROSE_BYTES = 120
 
 
@@ -45,7 +49,7 @@ class Openers:
         with_text = [element for element in hidden if any(element.stripped_strings)]
         opened = {element for element in hidden if element.attr("role") == "tabpanel"}
         for element in with_text:
-            if _follows_its_button(element) or (self._is_opened(element, element in blank) and not pops_up(element)):
+            if _follows_its_button(element) or (not pops_up(element) and self._is_opened(element, element in blank)):
                 opened.add(element)
         return opened | _other_code_samples(with_text)
 
@@ -56,7 +60,9 @@ class Openers:
         if _is_beside(element, _offers_more):
             return True
         is_prose = _is_prose(element)
-        if is_blank and is_prose and _ENTRANCE.search(_names(element)):
+        if is_prose and (
+            _is_disclosed(element) or _is_a_slide(element) or (is_blank and _ENTRANCE.search(_names(element)))
+        ):
             return True
         # Scripts also show messages, such as "Sold out", which are not true yet.
         if not name or not (is_prose or _is_beside(element, lambda other: other.matches(_BUTTON))):
@@ -73,6 +79,22 @@ class Openers:
     def _names_in_scripts(self) -> set[str]:
         code = (script.text for script in self._scripts if "json" not in (script.attr("type") or ""))
         return set(_LOOKED_UP.findall("\n".join(code)))
+
+
+def _is_disclosed(element: Element) -> bool:
+    """Whether it directly follows a button, alone or in its wrappers. Generated classes say nothing more."""
+    for node in (element, *islice(element.ancestors, _MAX_WRAPPERS)):
+        if before := element_before(node):
+            return before.matches(_DISCLOSURE) or (
+                len(before.text) < _TITLE_CHARS and bool(before.select_one("[aria-expanded]"))
+            )
+    return False
+
+
+def _is_a_slide(element: Element) -> bool:
+    kind = (element.attr("class") or "").partition(" ")[0]
+    others = filter(None, (element_before(element), element_after(element)))
+    return bool(_SLIDE.search(kind)) and any(other.has_class(kind) for other in others)
 
 
 def _is_beside(element: Element, test: Callable[[Element], bool]) -> bool:
