@@ -1,7 +1,6 @@
 """With a real browser. Its proxy refuses everything, and every server here is our own, on loopback."""
 
 import logging
-import os
 import select
 import signal
 import socket
@@ -16,20 +15,11 @@ import pytest
 from internet_search import InternetSearch
 from internet_search.config.settings import Settings
 from internet_search.net.browser import browser, gateway
-from tests.browser.pages import AUTH, TEXT, shell
+from tests.browser.pages import AUTH, IS_ROOT, SETTINGS, TEXT, shell
 from tests.standins.applications import PHRASES, serve_applications
 from tests.standins.web import HANG, Answer, article, eventually, plain, redirect
 
 pytestmark = pytest.mark.external
-
-SETTINGS = {
-    "browser": os.environ.get("INTERNET_SEARCH_BROWSER", "chromium"),
-    "browser_sandbox": os.environ.get("INTERNET_SEARCH_BROWSER_SANDBOX", os.geteuid() != 0),
-    "fetch_allow_private": "127.0.0.1",
-    "cache_location": "memory",
-    "fetch_timeout": 90,
-    "backoff_base": 0.01,
-}
 
 
 @pytest.fixture(scope="module")
@@ -300,6 +290,6 @@ def test_the_browser_gets_none_of_our_secrets(own_web, site, started, monkeypatc
 def test_the_check_says_whether_the_browser_works():
     assert browser.check_browser(Settings.load(SETTINGS, {})).state == "working"
     assert browser.check_browser(Settings.load({"browser": "/bin/false"}, {})).state == "broken"
-    if os.geteuid() == 0:
+    if IS_ROOT:
         status = browser.check_browser(Settings.load({"browser": SETTINGS["browser"]}, {}))
         assert "BROWSER_SANDBOX=false" in status.detail

@@ -12,11 +12,12 @@ import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import fields
 from importlib.resources import files
 from typing import Any, TypeVar
 
 import psutil
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, Route, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, Route, ViewportSize, async_playwright
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.errors import UnsupportedContentError
@@ -42,7 +43,14 @@ _INHERITED_VARIABLES = (
     *("PATH", "HOME", "LANG", "TMPDIR", "LD_LIBRARY_PATH", "XDG_RUNTIME_DIR", "CHROME_DEVEL_SANDBOX"),
     *("SYSTEMROOT", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA"),
 )
-_PAGE_SCRIPT = files("internet_search.net.browser").joinpath("page.js").read_text(encoding="utf-8")
+_PAGE_SCRIPT = "(() => {{\n{}}})()".format(
+    "".join(
+        files("internet_search.net.browser.scripts").joinpath(f"{name}.js").read_text(encoding="utf-8")
+        for name in ("watching", "snapshot", "scrolling", "page")
+    )
+)
+# A tall window takes fewer steps to scroll through a page.
+_VIEWPORT: ViewportSize = {"width": 1280, "height": 1440}
 _PARALLEL_REQUESTS = 12
 _CLOSING_SECONDS = 10.0
 _EXIT_SECONDS = 3.0
@@ -152,9 +160,9 @@ class Tab:
         self._chromium.run(self._load(url, identity), self._deadline)
 
     def state(self) -> PageState | None:
-        """`None` while one document replaces another."""
-        state = self._chromium.run(self._evaluate("__internetSearch.state()"), self._deadline)
-        return PageState(*state) if isinstance(state, list) and len(state) == 3 else None
+        """`None` while one document replaces another. Asking also sets the page scrolling, once it is at rest."""
+        state = self._chromium.run(self._evaluate(f"__internetSearch.state({self._gateway.pending})"), self._deadline)
+        return PageState(*state) if isinstance(state, list) and len(state) == len(fields(PageState)) else None
 
     def html(self, max_chars: int) -> str | None:
         html = self._chromium.run(self._evaluate(f"__internetSearch.html({max_chars})"), self._deadline)
@@ -167,7 +175,7 @@ class Tab:
 
     async def _load(self, url: str, identity: dict[str, Any]) -> None:
         self._context = asyncio.create_task(
-            self._browser.new_context(service_workers="block", accept_downloads=False, **identity)
+            self._browser.new_context(service_workers="block", accept_downloads=False, viewport=_VIEWPORT, **identity)
         )
         try:
             context = await self._context

@@ -101,7 +101,9 @@ class Gateway:
 
     def _fetch(self, request: BrowserRequest) -> BrowserReply:
         chain = self._follow(request)
-        if (status := chain.replies[-1].status) in _FAILURE_STATUSES:
+        status = chain.replies[-1].status
+        # Pages often try for data that may not exist, but a script that they name must.
+        if status in _FAILURE_STATUSES or (status >= 400 and request.kind == "script"):
             self._record_failure(request, HTTPError(f"It answered HTTP {status}.", transient=status >= 429))
         return _for_the_browser(chain)
 

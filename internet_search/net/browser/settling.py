@@ -2,32 +2,40 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from math import inf
 
 _QUIET_SECONDS = 0.25
 # Many pages always have a timer set or a request open, so neither is waited for without end.
 _TIMER_SECONDS = 2.0
 _REQUEST_SECONDS = 6.0
+# A number that counts up changes more often than this, and a clock less often.
+_COUNTING_SECONDS = 0.7
 
 
 @dataclass(frozen=True)
 class PageState:
-    # A hash of the page's text without its digits, so that a clock on the page does not count as a change.
+    # A hash of the page's text without its digits.
     fingerprint: int
     is_loading: bool
     has_timers: bool
+    # A hash of its digits, but for those of a clock.
+    numbers: int = 0
+    is_scrolling: bool = False
 
 
 class Verdict(Enum):
     BUSY = auto()
     SETTLED = auto()
-    # The text has long been the same, but requests go on.
+    # The text has long been the same, but requests go on or a number keeps counting.
     STALLED = auto()
 
 
 class Settling:
     def __init__(self, now: float) -> None:
         self._fingerprint: int | None = None
+        self._numbers = 0
         self._changed_at = now
+        self._counted_at = self._scrolled_at = -inf
         # Seconds since the text changed or a request was under way.
         self.quiet_for = 0.0
 
@@ -35,11 +43,17 @@ class Settling:
         """`state` is `None` between two documents. `last_request_at` is when a request last began or ended."""
         if state is None or state.fingerprint != self._fingerprint:
             self._fingerprint, self._changed_at, self.quiet_for = state.fingerprint if state else None, now, 0.0
+            self._numbers = state.numbers if state else 0
             return Verdict.BUSY
-        self.quiet_for = 0.0 if pending else now - max(self._changed_at, last_request_at)
+        if state.numbers != self._numbers:
+            self._numbers, self._counted_at = state.numbers, now
+        if state.is_scrolling:
+            self._scrolled_at = now
+        self.quiet_for = 0.0 if pending else now - max(self._changed_at, self._scrolled_at, last_request_at)
         unchanged_for = now - self._changed_at
-        if state.is_loading:
+        if state.is_loading or state.is_scrolling:
             return Verdict.BUSY
-        if pending or self.quiet_for < _QUIET_SECONDS:
-            return Verdict.STALLED if unchanged_for >= _REQUEST_SECONDS else Verdict.BUSY
+        if pending or self.quiet_for < _QUIET_SECONDS or now - self._counted_at < _COUNTING_SECONDS:
+            has_stalled = min(unchanged_for, now - self._scrolled_at) >= _REQUEST_SECONDS
+            return Verdict.STALLED if has_stalled else Verdict.BUSY
         return Verdict.BUSY if state.has_timers and unchanged_for < _TIMER_SECONDS else Verdict.SETTLED

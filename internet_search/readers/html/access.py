@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from internet_search.readers.html.metadata import objects_in
+from internet_search.readers.html.json_ld import objects_in
 from internet_search.readers.html.page import HtmlPage
-from internet_search.readers.html.shells import is_short
 from internet_search.readers.html.visibility.hidden import prose_length
 
 SIGN_IN_WARNING = "This is a sign-in page. Whatever lies behind it needs an account, and is not in this text."
@@ -40,7 +39,7 @@ _PAYWALL_DEMANDS = {
 
 def is_sign_in_page(page: HtmlPage) -> bool:
     """Some sites ask for the password on a second page, so a form under such a title is enough."""
-    if not is_short(page, _SIGN_IN_CHARS) or not page.body.select_one("form, input"):
+    if not page.is_short(_SIGN_IN_CHARS) or not page.body.select_one("form, input"):
         return False
     titles = [page.metadata.title, *(" ".join(heading.text.split()) for heading in page.body.select("h1"))]
     is_titled = any(map(_SIGN_IN.search, titles))

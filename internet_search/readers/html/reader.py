@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from turbohtml import Element
+
 from internet_search.core.document import Document, Source
 from internet_search.core.text import one_line
 from internet_search.readers.html.access import PAYWALL_WARNING, SIGN_IN_WARNING, is_paywalled, is_sign_in_page
@@ -58,7 +60,7 @@ def read_html(
         author=metadata.author,
         published=metadata.published,
         language=metadata.language,
-        warnings=(*document.warnings, *filter(warnings.get, warnings)),
+        warnings=(*document.warnings, *(page.warnings if view != "links" else ()), *filter(warnings.get, warnings)),
         omits_text=shown.omits_text,
         redirect=redirect,
         links=links_of(bounded, page) if with_links and view != "links" else document.links,
@@ -66,6 +68,8 @@ def read_html(
 
 
 def _content(page: HtmlPage, view: str, format: str, model: Model | None) -> Document:
+    if view == "main" and (reference := _api_reference(page)):
+        return replace(write(replace(page, body=reference), format), omits_text=True)
     if view == "main" and page.text.strip():
         choice = choose(page, model or shipped_model())
         document = write(page, format, choice.left_out)
@@ -73,6 +77,12 @@ def _content(page: HtmlPage, view: str, format: str, model: Model | None) -> Doc
             return replace(document, warnings=_warnings_of(choice), omits_text=choice.omits_text)
     document = write(page, format)
     return replace(document, warnings=(WIDENED_WARNING,) if document.text and view == "main" else ())
+
+
+def _api_reference(page: HtmlPage) -> Element | None:
+    """Its operations are headings, buttons and labels, which anywhere else would be no part of the content."""
+    reference = page.body.select_one(".redoc-wrap > .api-content, .swagger-ui:has(.opblock)")
+    return reference if reference and 3 * len(reference.text) > len(page.text) else None
 
 
 def _warnings_of(choice: Choice) -> tuple[str, ...]:

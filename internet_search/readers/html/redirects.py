@@ -6,7 +6,6 @@ from internet_search.core.document import Source
 from internet_search.errors import NeedsBrowserError
 from internet_search.readers.decoding import parse_html
 from internet_search.readers.html.page import HtmlPage
-from internet_search.readers.html.shells import is_short
 from internet_search.readers.links import web_address
 
 # A page that says more than this is content, and what looks like a redirect is a session's time-out or a reload.
@@ -41,8 +40,8 @@ def redirect_of(page: HtmlPage, source: Source) -> str | None:
         if target.partition("#")[0] in ("", here):
             # An empty page that reloads itself at once has set a cookie, and wants it back.
             return page.url if is_prompt and not page.text.strip() else None
-        return target if is_prompt or is_short(page, _STUB_CHARS) else None
-    if not is_short(page, _STUB_CHARS) or b"location" not in source.body:
+        return target if is_prompt or page.is_short(_STUB_CHARS) else None
+    if not page.is_short(_STUB_CHARS) or b"location" not in source.body:
         return None
     scripts = _navigating_scripts(source)
     if address := _certain_target(" ".join(scripts)):

@@ -16,6 +16,12 @@ from internet_search.readers.html.visibility.frames import FRAME_TAGS
 
 UNFILLED_WARNING = 'Part of this page is filled in by its scripts, and is missing here. Use render="always" to get it.'
 STILL_LOADING_WARNING = "Part of this page was still loading in the browser, and is missing."
+# The browser lists in the body's `data-rendered` what its snapshot lacks.
+_OMISSION_WARNINGS = {
+    "scrolling": "The page or a list in it goes on when it is scrolled further, so its end is missing.",
+    "stream": "The page asks for live updates, which are not fetched, so some of its text may be missing or old.",
+    "canvas": "Much of this page is drawn as a picture, and any text in that is missing.",
+}
 
 _SHELL_CHARS = 1800
 # The most letters in a placeholder, in a title with a line of introduction, and in a notice that has no button.
@@ -59,7 +65,7 @@ _LOOKUPS = [
 
 
 def refuse_empty_shell(page: HtmlPage, source: Source) -> None:
-    if page.has_scripts and is_short(page, _SHELL_CHARS) and _is_shell(page, source):
+    if page.has_scripts and page.is_short(_SHELL_CHARS) and _is_shell(page, source):
         raise NeedsBrowserError(
             "The page is an empty shell that needs JavaScript to show its content. Try another source."
         )
@@ -123,16 +129,20 @@ def _is_a_notice(element: Element) -> bool:
 
 def gap_warnings(page: HtmlPage, source: Source, text: str) -> tuple[str, ...]:
     """Says if a part of the page is plainly still to come. `text` is what was read from it."""
-    if not page.has_scripts or page.is_huge:
-        return ()
+    omissions = (page.body.attr("data-rendered") or "").split()
+    warnings = tuple(warning for name, warning in _OMISSION_WARNINGS.items() if name in omissions)
+    if page.has_scripts and not page.is_huge and _has_a_gap(page, source, text):
+        return (*warnings, STILL_LOADING_WARNING if _is_rendered(page) else UNFILLED_WARNING)
+    return warnings
+
+
+def _has_a_gap(page: HtmlPage, source: Source, text: str) -> bool:
     is_thin = len(text) < _THIN_CHARS
-    places = page.body.select(_GAPS_IN_THIN_TEXT if is_thin and is_short(page, _SHELL_CHARS) else _GAPS_IN_TEXT)
+    places = page.body.select(_GAPS_IN_THIN_TEXT if is_thin and page.is_short(_SHELL_CHARS) else _GAPS_IN_TEXT)
     lookups = cache(partial(_lookups, source))
     small = islice((place for place in places if len(place.text.strip()) < _PLACEHOLDER_LETTERS), _MAX_GAPS)
     gaps = (gap for gap in small if _awaits_text(gap, lookups) and not gap.closest(f"{_SITE_FRAME}, form, button, a"))
-    if not any(is_thin or _is_reached_by(text, gap) for gap in gaps):
-        return ()
-    return (STILL_LOADING_WARNING if _is_rendered(page) else UNFILLED_WARNING,)
+    return any(is_thin or _is_reached_by(text, gap) for gap in gaps)
 
 
 def _awaits_text(gap: Element, lookups: Callable[[], dict[str, bool]]) -> bool:
@@ -169,11 +179,3 @@ def _letters_in(element: Element) -> int:
 
 def _letters(text: str) -> int:
     return sum(map(str.isalnum, _PLACEHOLDER.sub("", text)))
-
-
-def is_short(page: HtmlPage, limit: int) -> bool:
-    """Whether the visible text has at most `limit` characters besides white space. Its opening decides most pages."""
-    texts = (page.text[: 8 * limit], page.text)
-    return not page.is_huge and all(
-        len(text.encode("ascii", "replace").translate(None, b" \t\r\n")) <= limit for text in texts
-    )

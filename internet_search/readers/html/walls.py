@@ -13,7 +13,6 @@ from internet_search.core.document import Source
 from internet_search.errors import WallError
 from internet_search.readers.decoding import parse_html
 from internet_search.readers.html.page import HtmlPage, open_page
-from internet_search.readers.html.shells import is_short
 from internet_search.readers.html.visibility.hidden import prose_length
 
 _MAX_WALL_BYTES = 1_000_000
@@ -147,9 +146,9 @@ def _wall(page: HtmlPage, source: Source) -> str | None:
     consent_wall = "a consent wall (a form about cookies)"
     if _CONSENT_ADDRESS.match(page.url):
         return consent_wall
-    if len(source.body) > _MAX_WALL_BYTES or not is_short(page, _KNOWN_CHARS):
+    if len(source.body) > _MAX_WALL_BYTES or not page.is_short(_KNOWN_CHARS):
         return None
-    is_thin = is_short(page, _THIN_CHARS)
+    is_thin = page.is_short(_THIN_CHARS)
     if not is_thin and len(page.body.select("a")) > _MAX_LINKS:
         return None
     # The page's own tree has lost its scripts, its fields and what it hides.

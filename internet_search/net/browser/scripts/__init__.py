@@ -1,0 +1,1 @@
+"""The JavaScript that runs in every page of the browser."""
