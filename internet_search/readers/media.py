@@ -34,7 +34,7 @@ _OLD_OFFICE_OR_RTF = re.compile(rb"\xd0\xcf\x11\xe0|(?:\xef\xbb\xbf)?\s*\{\\rtf"
 # A zip archive lists its files at its end, but each one's name also stands before its data. These are the names
 # that a document can begin with, so that any other archive is refused before it is downloaded.
 _DOCUMENT_PART = re.compile(
-    rb"PK\x03\x04.{26}(?:\[Content_Types\]|\[trash\]|_rels/|doc(?:Props|Metadata)/|customXml/|word/|xl/|ppt/|mimetype"
+    rb"PK\x03\x04.{26}(?:\[Content_Types\]|\[trash\]|(?:_rels|docProps|docMetadata|customXml|word|xl|ppt)[/\\]|mimetype"
     rb"|META-INF/(?-i:container|manifest)|(?:content|meta|settings|styles)\.xml|Configurations2/|Thumbnails/|Pictures/"
     rb"|OEBPS/|OPS/|EPUB/)",
     re.I | re.S,
@@ -70,6 +70,8 @@ _HTML_ROOT = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html)[\s>]", re.I | re
 _XML_FEED = re.compile(
     rf"{_PROLOGUE}<(?:\w+:)?(?:rss[\s>]|feed[\s>]|RDF\s.*(?:purl\.org/rss|netscape\.com/rdf))", re.I | re.S
 )
+# Word 2003 XML, and flat OpenDocument.
+_XML_DOCUMENT = re.compile(rf"{_PROLOGUE}<(?:w:wordDocument|office:document)\s", re.S)
 _JSON_FEED = re.compile(r'\s*\{.*"version"\s*:\s*"https?:[\\/]+jsonfeed\.org', re.S)
 _NOTEBOOK = re.compile(
     r'\s*\{\s*"(?=cells|metadata|nbformat|worksheets).*(?:cell_type|nbformat|kernelspec|worksheets)"\s*:', re.S
@@ -115,7 +117,7 @@ def _kind_by_signature(media_type: str, head: bytes, opening: str) -> Kind | Non
         return Kind.OFFICE if _DOCUMENT_PART.search(head) or _DOCUMENT_TYPE.search(media_type) else None
     if head.startswith(b"\x1f\x8b"):
         return Kind.GZIP if _lists_addresses(_opening(unpacked_head(head, HEAD_BYTES))) else None
-    return Kind.OFFICE if _OLD_OFFICE_OR_RTF.match(head) else None
+    return Kind.OFFICE if _OLD_OFFICE_OR_RTF.match(head) or _XML_DOCUMENT.match(opening) else None
 
 
 def _structured_kind(media_type: str, opening: str) -> Kind | None:

@@ -8,13 +8,26 @@ _FONTS = {
     # Only the bullets, boxes, arrows and ticks, which carry meaning in lists, forms and tables.
     "wingdings": dict(zip(b"\x6c\x6e\x6f\x71\x76\x78\xa7\xa8\xd8\xe8", "●■☐☐❖☒▪☐➢→", strict=True))
     | dict(enumerate("←→↑↓", 0xDF))
-    | dict(enumerate("✗✓☒☑", 0xFB)),
+    | dict(enumerate("✗✓☒☑", 0xFB))
+    | dict(enumerate("☺😐☹", 0x4A)),
+    "wingdings 2": dict(zip(b"OPQRST\xa3", "✗✓☒☑☒☒☐", strict=True)),
+    "webdings": dict(zip(b"acr", "✓☐✗", strict=True)),
 }
 # A document may store a font's character as its own code, or moved up into the private use area.
 _PRIVATE_USE = 0xF000
 _TABLES = {font: table | {_PRIVATE_USE + code: char for code, char in table.items()} for font, table in _FONTS.items()}
 
 
+def symbol_font(name: str) -> str:
+    """The name itself if it is that of a font of symbols, and otherwise nothing."""
+    return name if name.lower() in _FONTS else ""
+
+
 def in_unicode(text: str, font: str) -> str:
     """Text in any other font is returned unchanged."""
     return text.translate(_TABLES.get(font.lower(), {}))
+
+
+def private_use_in_unicode(text: str, font: str) -> str:
+    """For a font that a run uses only for its symbols, beside the one for its letters."""
+    return "".join(in_unicode(char, font) if ord(char) >= _PRIVATE_USE else char for char in text) if font else text

@@ -160,8 +160,7 @@ async def test_texts_from_libreoffice(extension, fetch, from_libreoffice):
     ("make", "extension", "expected"),
     [
         *[(sheets, extension, SHOWN_IN_SHEETS) for extension in ("xlsx", "xls", "ods")],
-        *[(slides, extension, [TABLE_TEXT, NOTE]) for extension in ("pptx", "odp")],
-        (slides, "ppt", ["Oban", "12.50", NOTE]),
+        *[(slides, extension, [TABLE_TEXT, NOTE]) for extension in ("pptx", "odp", "ppt")],
         (word, "doc", [TABLE_TEXT]),
     ],
 )
@@ -173,21 +172,6 @@ async def test_other_files_from_libreoffice(make, extension, expected, fetch, fr
 async def test_a_book_from_libreoffice_which_marks_no_headings(fetch, from_libreoffice):
     body = from_libreoffice(from_pandoc("docx"), "epub")
     await check_every_way_of_reading(fetch, body, ["| Oban | 9 | 7.00 |", "10^6 litres", NOTE], has_headings=False)
-
-
-@pytest.mark.external
-@pytest.mark.parametrize(("source", "extension"), [("docx", "doc"), ("pptx", "ppt")])
-async def test_the_old_formats_warn_of_what_they_lose(source, extension, fetch, from_libreoffice):
-    assert "10^6 appears as 106" in (await fetch(from_libreoffice(from_pandoc(source), extension)))["warnings"][0]
-
-
-@pytest.mark.external
-async def test_the_old_word_format_warns_of_deleted_and_hidden_text(fetch, from_libreoffice):
-    changed = rb"{\rtf1{\*\revtbl{Unknown;}{Ines;}}Fee {\deleted\revauthdel1 10}20{\v 99}\par}"
-    deleted, hidden = (await fetch(from_libreoffice(changed, "doc")))["warnings"]
-    assert "a tracked change deleted" in deleted
-    assert "hidden text" in hidden
-    assert not (await fetch(from_libreoffice(word(), "doc"))).get("warnings")
 
 
 def zip_bomb():

@@ -1,11 +1,17 @@
 """Writes anydoc's model of a document as HTML, so that a document reads just as a web page with its content would."""
 
+import re
 from collections.abc import Iterator
 from html import escape
+from itertools import groupby
 
 import anydoc
 
 _LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
+# The marks around a paragraph's number or bullet, where a file gives it as it is shown.
+LABEL_START, LABEL_END = "\ufdda\ufddb"
+_LABEL = re.compile(f"{LABEL_START}([^{LABEL_START}{LABEL_END}]*+){LABEL_END}")
+_TAG = re.compile("<[^<>]*+>")
 
 
 class HtmlWriter:
@@ -14,6 +20,9 @@ class HtmlWriter:
         self._note_numbers: dict[str, int] = {}
 
     def block(self, block: anydoc.Block) -> str:
+        return _with_labels(self._block(block))
+
+    def _block(self, block: anydoc.Block) -> str:
         match block.kind:
             case "heading":
                 return f"<h{block.level}>{self.inlines(block.content, is_bold=True)}</h{block.level}>"
@@ -61,13 +70,25 @@ class HtmlWriter:
         return _styled(escape(inline.text or ""), inline.style, is_bold)
 
     def _list(self, items: anydoc.List) -> str:
-        labelled = [(item.marker_label, self.blocks(item.blocks)) for item in items.items]
+        labelled = [self._item(item) for item in items.items]
         if items.marker in _LIST_TYPES and not any(label for label, _ in labelled):
             content = "".join(f"<li>{body}</li>" for _, body in labelled)
             return f'<ol type="{_LIST_TYPES[items.marker]}" start="{items.start}">{content}</ol>'
-        # A number such as "2.1(a)" fits no Markdown list, so it becomes part of its item's text.
-        content = "".join(f"<li><p>{escape(label or '')} {body.removeprefix('<p>')}</li>" for label, body in labelled)
-        return f"<ul>{content}</ul>"
+        html = ""
+        for offset, same in groupby(enumerate(labelled), _offset):
+            run = list(same)
+            if offset is None:
+                # A number such as "2.1(a)" fits no Markdown list, so it becomes part of its item's text.
+                content = "".join(f"<li><p>{label} {body.removeprefix('<p>')}</li>" for _, (label, body) in run)
+                html += f"<ul>{content}</ul>"
+            else:
+                html += f'<ol start="{run[0][0] + offset}">{"".join(f"<li>{body}</li>" for _, (_, body) in run)}</ol>'
+        return html
+
+    def _item(self, item: anydoc.ListItem) -> tuple[str, str]:
+        first = "".join(map(self._block, item.blocks[:1]))
+        label = _label(found) if (found := _LABEL.search(first)) else escape(item.marker_label or "")
+        return label, _LABEL.sub("", first) + self.blocks(item.blocks[1:])
 
     def _table(self, table: anydoc.Table) -> str:
         rows = [[cell for slot in row if (cell := slot.cell)] for row in table.grid]
@@ -98,6 +119,29 @@ class HtmlWriter:
 
     def _note_number(self, note_id: str) -> int:
         return self._note_numbers.setdefault(note_id, len(self._note_numbers) + 1)
+
+
+def table_html(rows: list[list[str]]) -> str:
+    """The cells are HTML, and the first row is the header."""
+    lines = ("".join(f"<td>{cell}" if index else f"<th>{cell}" for cell in row) for index, row in enumerate(rows))
+    return f"<table><tr>{'<tr>'.join(lines)}</table>" if rows else ""
+
+
+def _with_labels(html: str) -> str:
+    """Outside a list, as in a heading or a cell, a number is part of the text."""
+    return _LABEL.sub(lambda found: f"{_label(found)} ".lstrip(), html)
+
+
+def _label(found: re.Match[str]) -> str:
+    """A bullet is no label."""
+    label = _TAG.sub("", found[1]).strip()
+    return label if label != "o" and any(map(str.isalnum, label)) else ""
+
+
+def _offset(item: tuple[int, tuple[str, str]]) -> int | None:
+    """How far an item's plain number is from its index. It is the same for the items that count on from each other."""
+    index, (label, _) = item
+    return int(label[:-1]) - index if re.fullmatch(r"[1-9]\d{0,8}\.", label) else None
 
 
 def _styled(text: str, style: anydoc.Style | None, is_bold: bool) -> str:

@@ -4,100 +4,158 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from html import escape
 
 import anydoc
 
+from internet_search.core.document import Document
 from internet_search.readers.builder import DocumentBuilder
 from internet_search.readers.embedded_html import read_embedded_html
-from internet_search.readers.office.blocks import HtmlWriter
-from internet_search.readers.office.margins import without_odf_comments
-from internet_search.readers.office.opendocument import with_charts_as_tables, with_spans_as_shown
+from internet_search.readers.office.blocks import HtmlWriter, table_html
+from internet_search.readers.office.compound import CompoundFile
+from internet_search.readers.office.doc import rewrite_doc
+from internet_search.readers.office.drawingml import chart_table, chart_titles, paragraphs
+from internet_search.readers.office.ledger import EMBEDDED_FILES, Ledger
+from internet_search.readers.office.opendocument import rewrite_open_document
 from internet_search.readers.office.package import Package
-from internet_search.readers.office.scripts import mark_odf, mark_rtf, mark_slide, mark_word, marks_as_html
-from internet_search.readers.office.slides import mark_odp_slides, mark_pptx_slide, slides_as_html
-from internet_search.readers.office.word import with_lists_continued, with_runs_as_shown
-
-PRESENTATIONS = ("ppt", "pptx", "odp")
+from internet_search.readers.office.ppt import ppt_slides
+from internet_search.readers.office.pptx import rewrite_slides
+from internet_search.readers.office.rtf import rewrite_rtf
+from internet_search.readers.office.slides import Slide, marked_slides
+from internet_search.readers.office.word import rewrite_word
 
 # A long document is written in pieces of about this size, to stay within the limits for one HTML page.
 _PIECE_CHARS = 300_000
-_RTF_HEADING_STYLE = re.compile(rb"\{\\s(\d+)\\[^{}]{0,1000}? heading ([1-9]);", re.IGNORECASE)
-_RTF_STYLE = re.compile(rb"\\s(\d+)")
-# The text of a run that is hidden, or that a tracked change has deleted.
-_RTF_UNSEEN_TEXT = re.compile(
-    rb"((?<!\\)\\(?:v|deleted)(?![a-z0-9])(?:[ \r\n]|\\(?!u-?\d|v0|deleted0|plain|par\b|cell\b)[a-z]++-?\d*+)*+)"
-    rb"(?:[^\\{}]|\\'[0-9a-f]{2}|\\uc?-?\d++|\\[\\{}~_-]|\\(?:tab|[lr](?:dbl)?quote|e[mn]dash)\b)*+"
-)
-# A .doc file is binary and cannot be rewritten. These are the character properties in it that anydoc ignores.
-_DOC_WARNINGS = {
-    re.compile(rb"\x48\x2a[\x01\x02]"): "any superscripts and subscripts read as plain text: 10^6 appears as 106",
-    re.compile(rb"\x63\x48..\x64\x68", re.DOTALL): "text that a tracked change deleted still appears, unmarked",
-    re.compile(rb"\x3c\x08[\x01\x81]"): "any hidden text appears, unmarked",
-}
-_OLD_SLIDES = (
-    "In this old PowerPoint format, a table reads as one cell a line, charts are left out, and 10^6 appears as 106."
-)
+_LEFT_OUT = 'This document has {}, which were left out. view="full" includes them.'
+_OTHER_TEXT = "Other text"
+_MISPLACED = f'Some text could not be put in its place, and is given at the end under "{_OTHER_TEXT}".'
+_REWRITERS = {"docx": rewrite_word, "pptx": rewrite_slides, "odt": rewrite_open_document, "odp": rewrite_open_document}
+_CHART = '<chartSpace xmlns="http://schemas.openxmlformats.org/drawingml/2006/chart"><title>{}</title></chartSpace>'
+_DIAGRAM = '<dataModel xmlns="http://schemas.openxmlformats.org/drawingml/2006/diagram">{}</dataModel>'
+_TAG_OR_ENTITY = re.compile(r"<[^<>]*>|&#?\w+;")
+
+File = Package | CompoundFile | bytes
 
 
-def convert(
-    body: bytes, package: Package | None, file_format: anydoc.Format, base_url: str, builder: DocumentBuilder
-) -> None:
-    if package:
-        body = _marked_package(package, file_format)
-    elif file_format == "rtf":
-        body = _with_outline_levels(mark_rtf(_RTF_UNSEEN_TEXT.sub(rb"\1", body)))
-    elif file_format == "doc":
-        for pattern, consequence in _DOC_WARNINGS.items():
-            if pattern.search(body):
-                builder.warn(f"In this old Word format, {consequence}.")
+def convert(file: File, file_format: anydoc.Format, base_url: str, *, view: str, format: str) -> Document:
+    ledger, builder = Ledger(), DocumentBuilder(format)
+
+    def add(blocks: Iterable[str]) -> None:
+        for piece in _pieces(blocks):
+            builder.add_document(read_embedded_html(ledger.resolve(piece), base_url, format))
+
+    def add_section(heading: str, blocks: list[str]) -> None:
+        if blocks:
+            builder.heading(1, heading)
+            add(blocks)
+
+    hidden: list[Slide] = []
+    add(_without_hidden_slides(_content(file, file_format, ledger), hidden if view == "main" else None))
+    title = builder.document().title
+    for slide in hidden:
+        ledger.resolve(slide.html())
+    if missing := list(ledger.missing()):
+        ledger.warnings.append(_MISPLACED)
+    add_section(_OTHER_TEXT, missing)
+    # A bare page number says nothing.
+    margins = [line for line in dict.fromkeys(ledger.margins) if any(map(str.isalpha, _TAG_OR_ENTITY.sub("", line)))]
+    if view != "main":
+        add_section("Comments", [f"<p>{line}</p>" for line in ledger.comments])
+        add_section("Page headers and footers", [f"<p>{line}</p>" for line in margins])
+    else:
+        left_out = {
+            "hidden slides": hidden,
+            "comments": ledger.comments,
+            "page headers or footers": not builder.length and margins,
+        }
+        ledger.warnings += [_LEFT_OUT.format(kind) for kind, found in left_out.items() if found]
+    for warning in ledger.warnings:
+        builder.warn(warning)
+    omits_text = view == "main" and bool(hidden or ledger.comments or margins)
+    return replace(builder.document(), title=title, omits_text=omits_text)
+
+
+def _content(file: File, file_format: anydoc.Format, ledger: Ledger) -> Iterator[str | Slide]:
+    if isinstance(file, Package):
+        changed = _REWRITERS[file_format](file, ledger)
+        yield from _converted(_copy(file, changed | _drawings(file, list(changed), ledger)), file_format)
+    elif isinstance(file, bytes):
+        rtf = rewrite_rtf(file)
+        ledger.comments += [" ".join(_lines(comment)) for comment in rtf.comments]
+        ledger.margins += _lines(rtf.margins)
+        ledger.warnings += [EMBEDDED_FILES] if b"\\objdata" in file else []
+        yield from _converted(rtf.body, file_format)
     elif file_format == "ppt":
-        builder.warn(_OLD_SLIDES)
+        yield from ppt_slides(file, ledger)
+    else:
+        doc = rewrite_doc(file, ledger)
+        yield from (str(block).translate(doc.placeholders) for block in _converted(doc.body, file_format))
+
+
+def _converted(body: bytes, file_format: anydoc.Format) -> Iterator[str | Slide]:
     # Only `to_markdown` can send a file to anydoc's hosted OCR. `to_document` is always local.
     document = anydoc.to_document(body, file_format)
     writer = HtmlWriter(document)
-    is_presentation = file_format in PRESENTATIONS
-    blocks = slides_as_html(document.blocks, writer) if is_presentation else map(writer.block, document.blocks)
-    for piece in _pieces(blocks, writer.notes()):
-        builder.add_document(read_embedded_html(marks_as_html(piece), base_url, builder.format))
+    is_presentation = file_format in ("pptx", "odp")
+    yield from marked_slides(document.blocks, writer) if is_presentation else map(writer.block, document.blocks)
+    yield from writer.notes()
 
 
-def _pieces(*runs: Iterable[str]) -> Iterator[str]:
+def _lines(rtf: bytes) -> list[str]:
+    return [str(block).removeprefix("<p>").removesuffix("</p>") for block in _converted(rtf, "rtf")]
+
+
+def _without_hidden_slides(content: Iterable[str | Slide], hidden: list[Slide] | None) -> Iterator[str]:
+    """Moves the hidden slides to `hidden`, unless that is None."""
+    for part in content:
+        if isinstance(part, str):
+            yield part
+        elif part.is_hidden and hidden is not None:
+            hidden.append(part)
+        else:
+            yield part.html()
+
+
+def _pieces(blocks: Iterable[str]) -> Iterator[str]:
     piece = ""
-    for run in runs:
-        for block in run:
-            piece += block
-            if len(piece) > _PIECE_CHARS:
-                yield piece
-                piece = ""
+    for block in blocks:
+        piece += block
+        if len(piece) > _PIECE_CHARS:
+            yield piece
+            piece = ""
     yield piece
 
 
-def _marked_package(package: Package, file_format: anydoc.Format) -> bytes:
-    """Copies the file with its XML rewritten. Pictures and other media are left out, since anydoc would load them."""
-    styles = "".join(package.text(name) for name in ("word/styles.xml", "styles.xml") if name in package)
-    numbering = package.text("word/numbering.xml") if "word/numbering.xml" in package else ""
+def _drawings(package: Package, parts: list[str], ledger: Ledger) -> dict[str, str]:
+    """Rewrites the charts and SmartArt of these parts.
+
+    anydoc leaves out scatter charts, moves a value to another label if one before it is missing, and joins the
+    paragraphs of SmartArt without a space.
+    """
+    changed = {}
+    for kind, name in dict.fromkeys(found for part in parts for found in package.relationships(part).values()):
+        if kind in ("chart", "chartEx"):
+            chart = package.tree(name)
+            titles = "".join(f"<p>{escape(title)}</p>" for title in chart_titles(chart))
+            rows = [list(map(escape, row)) for row in chart_table(chart)]
+            changed[name] = _CHART.format(ledger.insert(titles + table_html(rows)))
+        elif kind == "diagramData":
+            texts = (" ".join(paragraphs(point)) for point in package.tree(name).iterfind(".//{*}pt"))
+            changed[name] = _DIAGRAM.format("".join(f"<pt><t>{ledger.track(escape(text))}</t></pt>" for text in texts))
+            ledger.break_paragraph()
+    return changed
+
+
+def _copy(package: Package, changed: dict[str, str]) -> bytes:
+    """Pictures and other media are left out, since anydoc would load them."""
     copy = io.BytesIO()
+    parts = {name.lower(): name for name in [*package.names, *changed]}
     with zipfile.ZipFile(copy, "w") as archive:
-        for name in dict.fromkeys(package.names):
-            if name.lower().endswith(".xml") and (part := package.read(name)):
-                # A part in UTF-16 matches no pattern, and passes through unchanged.
-                text = _marked_part(part.decode(errors="surrogateescape"), package, file_format, styles, numbering)
-                archive.writestr(name, text.encode(errors="surrogateescape"))
-            elif name.lower().endswith((".rels", "mimetype")) or (file_format == "xlsx" and name.endswith(".bin")):
+        for name in parts.values():
+            if name in changed:
+                # The declaration may name the encoding that the part had.
+                archive.writestr(name, re.sub(r"\A<\?xml[^<>]*>", "", changed[name]))
+            elif name.lower().endswith((".xml", ".rels", "mimetype")):
                 archive.writestr(name, package.read(name))
     return copy.getvalue()
-
-
-def _marked_part(part: str, package: Package, file_format: anydoc.Format, styles: str, numbering: str) -> str:
-    if file_format == "docx":
-        return mark_word(with_lists_continued(with_runs_as_shown(part), styles, numbering), styles)
-    if file_format == "pptx":
-        return mark_pptx_slide(mark_slide(part))
-    part = with_spans_as_shown(with_charts_as_tables(without_odf_comments(part), package), (styles, part))
-    return mark_odf(mark_odp_slides(part) if file_format == "odp" else part, (styles, part))
-
-
-def _with_outline_levels(rtf: bytes) -> bytes:
-    """anydoc knows a heading by its outline level, but LibreOffice may write only the name of its style."""
-    levels = {style: b"\\outlinelevel%d" % (int(level) - 1) for style, level in _RTF_HEADING_STYLE.findall(rtf)}
-    return _RTF_STYLE.sub(lambda style: style[0] + levels.get(style[1], b""), rtf) if levels else rtf

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,6 +20,7 @@ MAX_PART_BYTES = 50_000_000
 MAX_PARTS = 20_000
 _CHUNK_BYTES = 1 << 13
 _ENCRYPTED_FLAG = 1
+_EMBEDDED_FILE = re.compile(rb'relationships/(?:oleObject|package)"|sun\.star\.oleobject')
 
 
 class Relationship(NamedTuple):
@@ -37,23 +39,37 @@ class Package:
         self._check_total(sum(entry.file_size for entry in entries))
         if any(entry.flag_bits & _ENCRYPTED_FLAG for entry in entries):
             raise encrypted()
-        self.names = [entry.filename for entry in entries]
-        self._entries = {entry.filename.lower(): entry for entry in entries}
+        # Some programs for Windows write its separator into the names.
+        self.names = [entry.filename.replace("\\", "/") for entry in entries]
+        self._entries = dict(zip(map(str.lower, self.names), entries, strict=True))
+        self.has_damaged_parts = False
+        # An office program writes UTF-8, or UTF-16 with a byte-order mark. A book's files may be in any encoding.
+        self.charset = None if "META-INF/container.xml" in self else "utf-8"
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._entries
 
-    def read(self, name: str) -> bytes:
-        if name in self and self._entries[name.lower()].file_size > MAX_PART_BYTES:
+    def read(self, name: str, *, streamed: bool = False) -> bytes:
+        """A part that is `streamed` is parsed piece by piece, and may be larger."""
+        if not streamed and name in self and self._entries[name.lower()].file_size > MAX_PART_BYTES:
             raise too_large(f"one of its parts unpacks to more than {MAX_PART_BYTES // 1_000_000} MB")
         return b"".join(self._chunks(name))
 
     def text(self, name: str) -> str:
-        return text_of(Source("", self.read(name), "application/xml"))
+        """A missing part is empty."""
+        return text_of(Source("", self.read(name), "application/xml", self.charset)) if name in self else ""
 
     def xml(self, name: str) -> XmlElement:
         """Parses a part. A missing part gives an empty element."""
-        return parse_xml(self.text(name) if name in self else "")
+        return parse_xml(self.text(name))
+
+    def tree(self, name: str) -> ElementTree.Element:
+        """Parses a part that the document can do without. A missing or ill-formed part gives an empty element."""
+        try:
+            return ElementTree.fromstring(self.read(name).lstrip() if name in self else "<missing/>")
+        except ElementTree.ParseError:
+            self.has_damaged_parts = True
+            return ElementTree.Element("damaged")
 
     def elements(self, name: str, *records: str) -> Iterator[ElementTree.Element]:
         """Streams a large part, and yields each element after it has ended.
@@ -84,6 +100,14 @@ class Package:
             )
         return found
 
+    def main_part(self) -> str:
+        return dict(self.relationships("").values()).get("officeDocument", "")
+
+    def has_embedded_files(self) -> bool:
+        """A chart's workbook does not count, since the chart has its values too."""
+        lists = (name for name in self.names if name.endswith((".rels", "manifest.xml")) and "/charts/" not in name)
+        return any(_EMBEDDED_FILE.search(self.read(name)) for name in lists)
+
     def _chunks(self, name: str) -> Iterator[bytes]:
         entry = self._entries.get(name.lower())
         # Documents use no other compression method, and zipfile unpacks the others without a limit.
@@ -101,8 +125,16 @@ class Package:
             raise too_large(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
 
 
+def attribute(name: str, markup: str) -> str:
+    """The first value of this attribute in some markup, still escaped."""
+    found = re.search(rf"""\s{name}=(?:"([^"]*+)"|'([^']*+)')""", markup)
+    return found[1] or found[2] or "" if found else ""
+
+
 def part_name(reference: str, referring_part: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(referring_part), unquote(reference))).lstrip("/")
+    return posixpath.normpath(
+        posixpath.join(posixpath.dirname(referring_part), unquote(reference).replace("\\", "/"))
+    ).lstrip("/")
 
 
 def _take_ended(

@@ -11,27 +11,42 @@ from internet_search.core.text import one_line
 from internet_search.errors import InternetSearchError, UnsupportedContentError
 from internet_search.readers.builder import DocumentBuilder
 from internet_search.readers.headings import MAX_TITLE_CHARS
-from internet_search.readers.office.conversion import PRESENTATIONS, convert
+from internet_search.readers.office.compound import CompoundFile
+from internet_search.readers.office.conversion import File, convert
 from internet_search.readers.office.epub import add_chapters, contents_part
 from internet_search.readers.office.failures import damaged, encrypted, too_large
-from internet_search.readers.office.margins import COMMENTS, margin_texts
+from internet_search.readers.office.flat import packed
+from internet_search.readers.office.ledger import EMBEDDED_FILES
 from internet_search.readers.office.package import Package
 from internet_search.readers.office.sheets.ods import ods_sheets
 from internet_search.readers.office.sheets.sheet import Budget, Sheet
 from internet_search.readers.office.sheets.writer import write_sheets
 from internet_search.readers.office.sheets.xls import xls_sheets
+from internet_search.readers.office.sheets.xlsb import xlsb_sheets
 from internet_search.readers.office.sheets.xlsx import xlsx_sheets
+from internet_search.readers.plaintext import read_text, text_of
 
 _NOT_A_DOCUMENT = "This is an archive or a damaged document, which has no text to read. Try another source."
 _NO_TEXT = "This document has no text: it is empty, or holds only pictures."
-_HAS_COMMENTS = 'This document has comments, which were left out. view="full" includes them.'
-# The name of the stream that holds a .docx, .xlsx or .pptx file that has a password.
-_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+_DAMAGED_PARTS = "Some parts of this document are damaged or missing, so text or its formats may be lost."
+_BINARY_OR_RTF = re.compile(rb"PK|\xd0\xcf|(?:\xef\xbb\xbf)?\s*\{")
 _DEFAULT_TITLES = ("PowerPoint Presentation", "Word Document", "Title", "Untitled")
+# The stream or the part by which each format is known.
+_STREAMS: dict[str, anydoc.Format] = {
+    "WordDocument": "doc",
+    "Workbook": "xlsx",
+    "Book": "xlsx",
+    "PowerPoint Document": "ppt",
+}
+_PARTS: dict[str, anydoc.Format] = {
+    "word/document.xml": "docx",
+    "xl/workbook.xml": "xlsx",
+    "ppt/presentation.xml": "pptx",
+}
 
 
 def read_office(source: Source, *, view: str, format: str, out_of_time: Callable[[], bool]) -> Document:
-    """The "full" view adds hidden sheets, comments, and page headers and footers to the "main" one."""
+    """The "full" view adds what is hidden, comments and page margins. "raw" also leaves cells unformatted."""
     if source.cut:
         raise too_large("the download was cut at INTERNET_SEARCH_FETCH_MAX_BYTES")
     try:
@@ -45,62 +60,61 @@ def read_office(source: Source, *, view: str, format: str, out_of_time: Callable
     except Exception as error:
         # On a damaged file, zipfile, ElementTree and xlrd raise errors of nearly every built-in class.
         raise damaged() from error
-    return document if document.text else replace(document, warnings=(*document.warnings, _NO_TEXT))
+    return (
+        document if document.text or document.omits_text else replace(document, warnings=(*document.warnings, _NO_TEXT))
+    )
 
 
 def _read(source: Source, view: str, format: str, budget: Budget) -> Document:
-    body = source.body if source.body.startswith((b"PK", b"\xd0")) else source.body[source.body.find(b"{") :]
-    package = Package(body) if body.startswith(b"PK") else None
-    file_format = _format_of(body, package)
-    if sheets := _sheets(body, package, file_format, budget):
+    if not _BINARY_OR_RTF.match(source.body):
+        if view == "raw":
+            return read_text(source)
+        body, warnings = packed(text_of(source))
+        document = _read(replace(source, body=body), view, format, budget)
+        return replace(document, warnings=warnings + document.warnings)
+    file, file_format = _open(source.body)
+    if file_format in ("xlsx", "ods"):
+        sheets = _sheets(file, file_format, budget, as_stored=view == "raw")
         document = write_sheets(sheets, budget, source.url, view=view, format=format)
+    elif isinstance(file, Package) and file_format == "epub":
+        add_chapters(file, builder := DocumentBuilder(format))
+        document = builder.document()
     else:
-        builder = DocumentBuilder(format)
-        if package and file_format == "epub":
-            add_chapters(package, builder)
-        else:
-            convert(body, package, file_format, source.url, builder)
-        document = _with_margins(builder, margin_texts(package, file_format) if package else {}, view)
-    if file_format in PRESENTATIONS and document.headings:
+        document = convert(file, file_format, source.url, view=view, format=format)
+    if file_format in ("ppt", "pptx", "odp") and document.headings:
         document = replace(document, title=re.sub(r"^Slide \d+(?:: )?", "", document.headings[0].title))
-    return _with_metadata(document, package, file_format) if package else document
+    if not isinstance(file, bytes) and file.has_embedded_files():
+        document = replace(document, warnings=(*document.warnings, EMBEDDED_FILES))
+    return _with_metadata(document, file, file_format) if isinstance(file, Package) else document
 
 
-def _format_of(body: bytes, package: Package | None) -> anydoc.Format:
-    if package and any(package.xml("META-INF/manifest.xml").descendants("manifest:encryption-data")):
-        raise encrypted()
-    file_format = anydoc.format_from_bytes(body)
-    if file_format is None or file_format == "pdf":
-        raise encrypted() if _ENCRYPTED_STREAM in body else UnsupportedContentError(_NOT_A_DOCUMENT)
-    return file_format
+def _open(body: bytes) -> tuple[File, anydoc.Format]:
+    if body.startswith(b"PK"):
+        package = Package(body)
+        if any(package.xml("META-INF/manifest.xml").descendants("manifest:encryption-data")):
+            raise encrypted()
+        if found := anydoc.format_from_bytes(body) or next((_PARTS[name] for name in _PARTS if name in package), None):
+            return package, found
+    elif body.startswith(b"\xd0"):
+        file = CompoundFile(body)
+        if "EncryptedPackage" in file:
+            raise encrypted()
+        if found := next((_STREAMS[name] for name in _STREAMS if name in file), None):
+            return file, found
+    else:
+        return body[body.find(b"{") :], "rtf"
+    raise UnsupportedContentError(_NOT_A_DOCUMENT)
 
 
-def _sheets(body: bytes, package: Package | None, file_format: str, budget: Budget) -> Iterator[Sheet] | None:
-    """Returns `None` if anydoc is to read the file: it is not a spreadsheet, or it is in the binary .xlsb format.
-
-    We read the other spreadsheets ourselves, because anydoc refuses a sheet of a million cells, and loses date formats
-    and the name of a workbook's only sheet.
-    """
-    if package and file_format == "ods":
-        return ods_sheets(package, budget)
-    if file_format != "xlsx":
-        return None
-    if not package:
-        return xls_sheets(body, budget)
-    workbook = dict(package.relationships("").values()).get("officeDocument", "xl/workbook.xml")
-    return None if workbook.endswith(".bin") else xlsx_sheets(package, workbook, budget)
-
-
-def _with_margins(builder: DocumentBuilder, margins: dict[str, list[str]], view: str) -> Document:
-    title = builder.document().title
-    if view != "main":
-        for heading, lines in margins.items():
-            builder.heading(1, heading)
-            for line in lines:
-                builder.paragraph(line)
-    elif COMMENTS in margins:
-        builder.warn(_HAS_COMMENTS)
-    return replace(builder.document(), title=title, omits_text=view == "main" and bool(margins))
+def _sheets(file: File, file_format: str, budget: Budget, *, as_stored: bool) -> Iterator[Sheet]:
+    """anydoc reads spreadsheets too, but refuses a million cells, and loses date formats, comments and shapes."""
+    if isinstance(file, CompoundFile):
+        return xls_sheets(file.read("Workbook") or file.read("Book"), budget, as_stored=as_stored)
+    assert isinstance(file, Package)
+    if file_format == "ods":
+        return ods_sheets(file, budget, as_stored=as_stored)
+    workbook = file.main_part() or "xl/workbook.xml"
+    return (xlsb_sheets if workbook.endswith(".bin") else xlsx_sheets)(file, workbook, budget, as_stored=as_stored)
 
 
 def _with_metadata(document: Document, package: Package, file_format: str) -> Document:
@@ -118,4 +132,5 @@ def _with_metadata(document: Document, package: Package, file_format: str) -> Do
         author=value("meta:initial-creator", "dc:creator") or None,
         published=value("dc:created", "meta:creation-date", "dc:date") or None,
         language=value("dc:language") or None,
+        warnings=(*document.warnings, _DAMAGED_PARTS) if package.has_damaged_parts else document.warnings,
     )

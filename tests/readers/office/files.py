@@ -7,15 +7,20 @@ import zipfile
 import docx
 import openpyxl
 import pptx
+import xlsxwriter
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from pptx.util import Inches
 
 from internet_search.core.document import Source
+from internet_search.readers.office.compound import compound_file
 from internet_search.readers.reader import read
 
 _ODF_NAMESPACES = " ".join(
     f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
     for prefix, name in {
         "draw": "drawing",
+        "svg": "svg-compatible",
         **{n: n for n in ("office", "style", "table", "text", "presentation")},
     }.items()
 )
@@ -53,6 +58,46 @@ def unzipped(body):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(runs):
+    return f"<w:p>{runs}</w:p>"
+
+
+def field(instruction, settings="", result=""):
+    def boundary(kind, content=""):
+        return f'<w:r><w:fldChar w:fldCharType="{kind}">{content}</w:fldChar></w:r>'
+
+    start = boundary("begin", settings and f'<w:ffData><w:name w:val="a"/>{settings}</w:ffData>')
+    shown = result and boundary("separate") + run(result)
+    return f"{start}<w:r><w:instrText> {instruction} </w:instrText></w:r>{shown}{boundary('end')}"
+
+
+SYMBOL = '<w:rFonts w:ascii="Symbol" w:hAnsi="Symbol"/>'
+RUBY = f"<w:r><w:ruby><w:rubyPr/><w:rt>{run('さんばし')}</w:rt><w:rubyBase>{run('桟橋')}</w:rubyBase></w:ruby></w:r>"
+BOXES = (
+    field("FORMCHECKBOX", '<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>')
+    + run(" Insured ")
+    + field("FORMCHECKBOX", '<w:checkBox><w:default w:val="0"/></w:checkBox>')
+    + run(" Surveyed. Hull: ")
+    + field(
+        "FORMDROPDOWN",
+        '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Wood"/><w:listEntry w:val="Steel"/></w:ddList>',
+    )
+)
+
+
+def word(blocks, document=None):
+    document = document or docx.Document()
+    for block in list(
+        parse_xml(f'<w:body {nsdecls("w", "r", "m")} xmlns:v="urn:schemas-microsoft-com:vml">{blocks}</w:body>')
+    ):
+        document.element.body.insert(-1, block)
+    return document
+
+
 def word_report():
     document = docx.Document()
     document.core_properties.title, document.core_properties.author = "Harbour report", "Ines"
@@ -76,6 +121,40 @@ def workbook(rows, title="Fees"):
     for row in rows:
         book.active.append(row)
     return book
+
+
+def annotated_workbook():
+    """It has struck text, a rounded number, a hidden row and column, a text box, and a sheet that is a chart."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet, struck = book.add_worksheet("Fees"), book.add_format({"font_strikeout": True})
+        for number, row in enumerate([["Port", "Fee", "Cost"], ["Ayr", 0, 3], ["Wick", 19, 4], ["Oban", 0, 5]]):
+            sheet.write_row(number, 0, row)
+        sheet.write_rich_string("B2", struck, "40", "25")
+        sheet.write("A4", "Oban", struck)
+        sheet.write("B4", 0.4, book.add_format({"num_format": "0"}))
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_column("C:C", options={"hidden": True})
+        sheet.insert_textbox("E2", "Fees are in thousands.")
+        chart = book.add_chart({"type": "column"})
+        chart.add_series({"values": "=Fees!$B$2:$B$4"})
+        chart.set_y_axis({"name": "Pounds"})
+        book.add_chartsheet("Plot").set_chart(chart)
+    return file.getvalue()
+
+
+def piers():
+    """The first slide's shapes are stored in another order than they are shown, and the second slide is hidden."""
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Piers"
+    for text, top in [("Open", 2), ("Closed", 4), ("North pier", 5), ("South pier", 3)]:
+        slide.shapes.add_textbox(Inches(1), Inches(top), Inches(3), Inches(0.6)).text = text
+    for text, show in [("19 pounds", "0"), ("31 pounds", "1")]:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = "Fees", text
+        slide._element.set("show", show)
+    return deck
 
 
 def slide_deck():
@@ -124,7 +203,7 @@ def book(chapters, **other_parts):
     )
 
 
-def excel_97_workbook(*, encrypted=False):
+def excel_97_workbook(*, encrypted=False, stated_strings=2):
     def record(kind, data=b""):
         return struct.pack("<HH", kind, len(data)) + data
 
@@ -133,29 +212,14 @@ def excel_97_workbook(*, encrypted=False):
 
     opening = start(0x5) + (record(0x2F, bytes(6)) if encrypted else b"")
     opening += b"".join(record(0xE0, struct.pack("<HH16x", 0, number_format)) for number_format in (0, 10))
+    # The second string goes on in another record, with wider characters.
+    opening += record(0xFC, struct.pack("<IIHB1sHB1s", 2, stated_strings, 1, 0, b"x", 3, 0, b"A"))
+    opening += record(0x3C, b"\1" + "yr".encode("utf-16-le"))
     listing = record(0x85, struct.pack("<IHBB4s", len(opening) + 20, 0, 4, 0, b"Fees"))
     cells = (
-        record(0x204, struct.pack("<HHHHB3s", 0, 0, 0, 3, 0, b"Ayr"))
+        record(0xFD, struct.pack("<HHHI", 0, 0, 0, 1))
         + record(0x203, struct.pack("<HHHd", 0, 1, 1, 0.256))
         + record(0x205, struct.pack("<HHHBB", 0, 2, 0, 1, 0))
         + record(0x205, struct.pack("<HHHBB", 0, 3, 0, 7, 1))
     )
-    return compound_file("Workbook", opening + listing + record(0xA) + start(0x10) + cells + record(0xA))
-
-
-def compound_file(name, stream):
-    """The container of the old Office formats, with one stream of eight sectors."""
-    free, end = -1, -2
-
-    def entry(name, kind, child, start, size):
-        encoded = f"{name}\0".encode("utf-16-le")
-        return struct.pack("<64sHBBiii36xiQ", encoded, len(encoded), kind, 1, free, free, child, start, size)
-
-    header = struct.pack(
-        "<8s16xHHHHH10xii4xiiiii", bytes.fromhex("d0cf11e0a1b11ae1"), 62, 3, 0xFFFE, 9, 6, 1, 1, 4096, end, 0, end, 0
-    )
-    header += struct.pack("<109i", 0, *[free] * 108)
-    sector_table = struct.pack("<128i", -3, end, *range(3, 10), end, *[free] * 118)
-    directory = entry("Root Entry", 5, 1, end, 0) + entry(name, 2, free, 2, 4096)
-    directory += struct.pack("<68xiii48x", free, free, free) * 2
-    return header + sector_table + directory + stream.ljust(4096, b"\0")
+    return compound_file({"Workbook": opening + listing + record(0xA) + start(0x10) + cells + record(0xA)})

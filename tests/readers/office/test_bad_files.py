@@ -44,7 +44,7 @@ def test_any_other_archive_is_refused():
 @pytest.mark.parametrize(
     "body",
     [
-        files.compound_file("EncryptedPackage", b"x"),
+        files.compound_file({"EncryptedPackage": b"x"}),
         files.excel_97_workbook(encrypted=True),
         open_document("spreadsheet", "", **{"META-INF/manifest.xml": "<m><manifest:encryption-data/></m>"}),
         book(["x"], **{"META-INF/encryption.xml": '<e><CipherReference URI="OPS/text/ch%200.xhtml"/></e>'}),

@@ -6,33 +6,7 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from tests.readers.office.files import book, open_document, read_file, saved
-
-
-def word_text(runs):
-    document = docx.Document()
-    document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{runs}</w:p>"))
-    return read_file(saved(document)).text
-
-
-def run(text, properties=""):
-    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-@pytest.mark.parametrize(
-    ("runs", "text"),
-    [
-        ("<w:r><w:t>10</w:t><w:noBreakHyphen/><w:t>20</w:t></w:r>", "10-20"),
-        ('<w:r><w:t>5</w:t><w:sym w:font="Symbol" w:char="F06D"/><w:t>m</w:t></w:r>', "5μm"),
-        ('<w:r><w:sym w:char="00B3" w:font="Symbol"/><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>', "≥☑"),
-        (run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("m"), "5 μm"),
-        (run("20") + run("99", "<w:vanish/>") + run("1", '<w:vanish w:val="0"/>'), "201"),
-        (run("shown", '<w:rPrChange w:id="1" w:author="a"><w:rPr><w:vanish/></w:rPr></w:rPrChange>'), "shown"),
-        (f'<w:del w:id="1"><w:r><w:delText>10</w:delText></w:r></w:del><w:ins w:id="2">{run("20")}</w:ins>', "20"),
-    ],
-)
-def test_word_reads_as_it_is_shown(runs, text):
-    assert word_text(runs) == text
+from tests.readers.office.files import book, open_document, read_file, run, saved
 
 
 def test_numbering_counts_on_after_a_restart():
@@ -90,11 +64,6 @@ def test_word_keeps_links_quotes_code_and_formulas():
     )
 
 
-def test_rtf_leaves_out_deleted_and_hidden_text():
-    body = rb"{\rtf1\ansi Fee {\deleted\revauthdel1 10 \'e9\tab x}{\revised 20}\v 99\v0 , C:\\v ok\par}"
-    assert read_file(body, format="text").text == "Fee 20, C:\\v ok"
-
-
 def test_open_document_symbols_and_hidden_text():
     styles = "".join(
         f'<style:style style:name="{name}" style:family="text"><style:text-properties {properties}/></style:style>'
@@ -132,3 +101,8 @@ def test_an_open_document_chart_gives_its_values(kind, around):
 def test_text_that_a_books_style_sheet_raises_is_marked(css):
     chapter = '<p><span class="low">10</span><span class="big up">6</span> litres</p>'
     assert read_file(book([chapter], **{"OPS/a.css": f".low {{ margin-top: 0.5em }} {css}"})).text == "10^6 litres"
+
+
+def test_text_that_the_converter_passes_over_in_open_document_is_given_at_the_end():
+    document = read_file(open_document("text", "<text:p>Fees</text:p><text:new><text:p>Ayr: 12</text:p></text:new>"))
+    assert (document.text, len(document.warnings)) == ("Fees\n\n# Other text\n\nAyr: 12", 1)

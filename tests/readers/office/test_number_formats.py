@@ -7,7 +7,6 @@ from internet_search.readers.office.sheets.number_formats import number_writer
 # 4 March 2026, at 13:05:09.5.
 MOMENT = 46085 + (13 * 3600 + 5 * 60 + 9.5) / 86_400
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
-# test_producers.py checks these against LibreOffice.
 CASES = [
     ("General", 0.1 + 0.2, "0.3"),
     ("General", 123456789012, "123456789012"),
@@ -43,6 +42,16 @@ CASES = [
     ("# ?/?", 1.5, "1 1/2"),
     ("# ??/??", -0.3125, "-5/16"),
     ('# ?/8" in"', 2.25, "2 2/8 in"),
+    ("# ?? / ??", 2.75, "2 3/4"),
+    ("#,##0.00 USD", 1234.5, "1,234.50 USD"),
+    ("Standard", 2.5, "2.5"),
+    ("G/通用格式", 2.5, "2.5"),
+    ('[$-411]ggge"年"m"月"d"日";@', 44259, "2021-03-04"),
+    ("[$-ja-JP]ge.m.d h:mm", 44259.5, "2021-03-04 12:00:00"),
+    ("[$-404]e/m/d", 44259, "2021-03-04"),
+    ("d/mm/bbbb", 44259, "2021-03-04"),
+    ("ว/ดด/ปปปป", 44259, "2021-03-04"),
+    ("m/d(aaa)", 44259, "2021-03-04"),
     ("?/?", 1.5, "3/2"),
     ("yyyy-mm-dd", MOMENT, "2026-03-04"),
     ("d mmm yy", MOMENT, "4 Mar 26"),
@@ -60,6 +69,19 @@ CASES = [
 @pytest.mark.parametrize(("code", "number", "shown"), CASES)
 def test_a_number_is_written_as_the_sheet_shows_it(code, number, shown):
     assert number_writer(code)(number) == shown
+
+
+@pytest.mark.parametrize(
+    ("code", "number", "stored"),
+    [
+        ("0%", 0.256, "0.256"),
+        ("mmm", 44259, "2021-03-04"),
+        ("d/m", MOMENT, "2026-03-04 13:05:09.500"),
+        ("h", 1.5, "36:00:00"),
+    ],
+)
+def test_a_stored_value_loses_nothing_to_its_format(code, number, stored):
+    assert number_writer(code, as_stored=True)(number) == stored
 
 
 def test_days_are_counted_as_excel_counts_them():

@@ -4,12 +4,14 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
+from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from internet_search.errors import UnsupportedContentError
 from internet_search.readers.office.sheets import sheet, writer
 from tests.readers.office.files import (
     RAISED_STYLE,
+    annotated_workbook,
     excel_97_workbook,
     open_document,
     read_file,
@@ -148,5 +150,62 @@ def test_scattered_cells_that_span_a_huge_table_are_refused(monkeypatch):
         read_file(saved(workbook([[None] * index + [1] for index in range(10)])))
 
 
-def test_an_excel_97_workbook():
-    assert read_file(excel_97_workbook()).text == "# Fees\n\n| Ayr | 25.60% | TRUE | #DIV/0! |\n|---|---|---|---|"
+@pytest.mark.parametrize("stated_strings", [2, 1, 9999])
+def test_an_excel_97_workbook_whatever_it_says_of_its_strings(stated_strings):
+    assert (
+        read_file(excel_97_workbook(stated_strings=stated_strings)).text
+        == "# Fees\n\n| Ayr | 25.60% | TRUE | #DIV/0! |\n|---|---|---|---|"
+    )
+
+
+def test_a_sheet_reads_as_it_is_shown_with_its_text_boxes_and_charts():
+    document = read_file(annotated_workbook())
+    assert document.text == (
+        "# Fees\n\n| Port | Fee |\n|---|---|\n| Ayr | ~~40~~25 |\n| ~~Oban~~ | 0 |\n\nFees are in thousands.\n\n"
+        "# Plot\n\nChart: Pounds"
+    )
+    assert ("hidden rows and columns" in document.warnings[0], document.omits_text) == (True, True)
+
+
+@pytest.mark.parametrize(("view", "rounded"), [("full", "0"), ("raw", "0.4")])
+def test_hidden_cells_are_marked_and_the_raw_view_has_the_stored_values(view, rounded):
+    assert read_file(annotated_workbook(), view, "text").text.splitlines()[2:6] == [
+        "Port\tFee\tCost (hidden)\t",
+        "Ayr\t~~40~~25\t3\t",
+        "Wick\t19\t4\t(hidden)",
+        f"~~Oban~~\t{rounded}\t5\t",
+    ]
+
+
+def test_a_run_without_a_font_has_that_of_its_cell():
+    book = workbook(
+        [
+            [
+                CellRichText("40", TextBlock(InlineFont(b=True), "25")),
+                CellRichText("5", TextBlock(InlineFont(rFont="Symbol"), "m")),
+            ]
+        ]
+    )
+    book.active["A1"].font = Font(strike=True)
+    assert read_file(saved(book), format="text").text == "Fees\n\n~~40~~25\t5μ"
+
+
+def test_smart_art_and_a_printed_header():
+    book = workbook([])
+    book.active.oddHeader.center.text = "&BR&&D draft"
+    relationship = '<Relationships><Relationship Id="a" Type="x/{}" Target="/xl/{}.xml"/></Relationships>'
+    parts = unzipped(saved(book)) | {
+        "xl/worksheets/_rels/sheet1.xml.rels": relationship.format("drawing", "shapes"),
+        "xl/_rels/shapes.xml.rels": relationship.format("diagramData", "steps"),
+        "xl/steps.xml": '<t xmlns="urn:a"><p><r><t>Moor</t></r><br/><r><t>first</t></r></p></t>',
+    }
+    assert read_file(zipped(parts), "full").text == "# Fees\n\nMoor first\n\nPage header or footer: R&D draft"
+    assert "damaged" in read_file(zipped(parts | {"xl/steps.xml": "<t"})).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "rename", [lambda name: name.replace("/", "\\"), lambda name: name.replace("sheet1", "Sheet1")]
+)
+def test_part_names_as_other_programs_write_them(rename):
+    parts = {rename(name): part for name, part in unzipped(saved(workbook(FEES))).items()}
+    assert read_file(zipped(parts)).text == f"# Fees\n\n{TABLE}"

@@ -22,8 +22,8 @@ BUILT_IN_FORMATS = {
     **dict(enumerate(["mm:ss", "[h]:mm:ss", "mm:ss.0", "##0.0E+0"], start=45)),
     **dict.fromkeys([5, 6, 37, 38, 41, 42], "#,##0;(#,##0)"),
     **dict.fromkeys([7, 8, 39, 40, 43, 44], "#,##0.00;(#,##0.00)"),
-    **dict.fromkeys([*range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd"),
-    **dict.fromkeys(range(32, 36), "h:mm:ss"),
+    **dict.fromkeys([*range(27, 32), 36, *range(50, 59), *range(71, 75), 81], "yyyy-mm-dd"),
+    **dict.fromkeys([*range(32, 36), 75, 76], "h:mm:ss"),
 }
 
 _SECTION = re.compile(r'(?:^|;)((?:"[^"]*"|[\\_*].|[^;])*)')
@@ -38,7 +38,12 @@ _COMPARISONS = {
     "<>": operator.ne,
 }
 _DIGITS = ("0", "#", "?")
-_FRACTION = re.compile(r"(?P<whole>[0#?,]+_+)?[0#?]+/(?P<denominator>[0#?]+|[1-9]\d*)")
+_FRACTION = re.compile(r"(?P<whole>[0#?,]+_+)?[0#?]+_*/_*(?P<denominator>[0#?]+|[1-9]\d*)")
+# "General", as some translations of Excel write it.
+_GENERAL = re.compile(r"\A(\[[^\]]*\])*(?:standard|standaard|estándar|geral|G/\w+)", re.IGNORECASE)
+# Only a date has these: the codes for eras, for other calendars' years, and for weekdays, and the Thai codes.
+_FOREIGN_DATE_CODE = re.compile(r"[begrวดป]|aaa", re.IGNORECASE)
+_ISO_DAY, _ISO_TIME = "yyyy-mm-dd", "hh:mm:ss"
 _ROUNDING = Context(prec=600, rounding=ROUND_HALF_UP)
 
 
@@ -47,16 +52,21 @@ def general(number: float) -> str:
     return f"{number:.15G}"
 
 
-def number_writer(code: str, *, from_1904: bool = False) -> NumberWriter:
-    """A format has up to three sections for numbers: positive, negative and zero, unless they state conditions."""
-    sections = [
-        section for section in _SECTION.findall(code[:_MAX_CODE_CHARS])[:3] if "@" not in _TOKEN.findall(section)
-    ]
+def number_writer(code: str, *, from_1904: bool = False, as_stored: bool = False) -> NumberWriter:
+    """A format has up to three sections for numbers: positive, negative and zero, unless they state conditions.
+
+    With `as_stored` nothing is rounded or added, and the format only tells a date from a number.
+    """
+    code = _GENERAL.sub("General", code[:_MAX_CODE_CHARS])
+    sections = [section for section in _SECTION.findall(code)[:3] if "@" not in _TOKEN.findall(section)]
     if not any(sections) or code.lower() == "general":
         return general
+    first = _TOKEN.findall(sections[0])
+    if as_stored:
+        return _stored_date_writer(first, from_1904) if _is_date(first) else general
     writers = [_section_writer(_TOKEN.findall(section), from_1904) for section in sections]
     conditions = [_CONDITION.search(section) for section in sections]
-    is_calendar_date = any(token[0] in "ydYD" for token in _TOKEN.findall(sections[0]))
+    is_calendar_date = _is_date(first) and _has_day(first)
 
     @lru_cache(maxsize=_REMEMBERED_NUMBERS)
     def write(number: float) -> str:
@@ -86,8 +96,38 @@ def _section_for(number: float, conditions: list[re.Match[str] | None]) -> tuple
     return len(conditions) - 1, False
 
 
+def _letters(tokens: list[str]) -> str:
+    """The letters that are neither quoted nor codes that we know."""
+    return "".join(token for token in tokens if len(token) == 1 and not is_date_code(token))
+
+
+def _is_date(tokens: list[str]) -> bool:
+    """A date has no places for digits but those of a second, so the letters of `0.00 USD` are a unit."""
+    if "general" in map(str.lower, tokens):
+        return False
+    has_digits = any(token in _DIGITS for token in tokens) and not re.search(
+        r"s\]?[.,]0", "".join(tokens), re.IGNORECASE
+    )
+    return not has_digits and (any(map(is_date_code, tokens)) or bool(_FOREIGN_DATE_CODE.search(_letters(tokens))))
+
+
+def _has_day(tokens: list[str]) -> bool:
+    return not any(is_date_code(token) and token.lstrip("[")[0] in "hHsS" for token in tokens) or any(
+        token[0] in "ydYD" for token in tokens
+    )
+
+
+def _stored_date_writer(tokens: list[str], from_1904: bool) -> NumberWriter:
+    write = number_writer(f"{_ISO_DAY} {_ISO_TIME}.000" if _has_day(tokens) else "[hh]:mm:ss.000", from_1904=from_1904)
+    return lambda number: write(number).removesuffix(".000").removesuffix(" 00:00:00")
+
+
 def _section_writer(tokens: list[str], from_1904: bool) -> NumberWriter:
-    if any(map(is_date_code, tokens)):
+    if _is_date(tokens):
+        if _FOREIGN_DATE_CODE.search(_letters(tokens)) or re.search("[NQW]", _letters(tokens), re.IGNORECASE):
+            tokens = _TOKEN.findall(
+                f"{_ISO_DAY} {_ISO_TIME}" if any(token[0] in "hH" for token in tokens) else _ISO_DAY
+            )
         return date_writer(tokens, _literal, from_1904=from_1904)
     if not any(token in _DIGITS for token in tokens):
         return lambda number: "".join(general(number) if t.lower() == "general" else _literal(t) for t in tokens)

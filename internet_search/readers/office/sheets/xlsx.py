@@ -5,53 +5,57 @@ from collections.abc import Iterator
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from internet_search.readers.loose_xml import XmlElement
+from internet_search.readers.office.fonts import Font
 from internet_search.readers.office.package import Package, Relationship
-from internet_search.readers.office.scripts import script_text
-from internet_search.readers.office.sheets.number_formats import BUILT_IN_FORMATS, NumberWriter, general, number_writer
+from internet_search.readers.office.sheets.cells import CellStyles, Text, joined
+from internet_search.readers.office.sheets.drawings import add_drawings
 from internet_search.readers.office.sheets.sheet import Budget, Position, Sheet
+from internet_search.readers.symbols import symbol_font
 
 _ESCAPED_CHARACTER = re.compile(r"_x([0-9A-F]{4})_")
 _DIGITS = "0123456789"
+_TRUE = ("1", "true")
 
 
-def xlsx_sheets(package: Package, workbook_name: str, budget: Budget) -> Iterator[Sheet]:
-    workbook, parts = package.xml(workbook_name), package.relationships(workbook_name)
+def xlsx_sheets(package: Package, workbook_name: str, budget: Budget, *, as_stored: bool) -> Iterator[Sheet]:
+    workbook, parts = package.tree(workbook_name), package.relationships(workbook_name)
     by_kind = dict(parts.values())
-    from_1904 = any(found.attributes.get("date1904") in ("1", "true") for found in _all(workbook, "workbookpr"))
+    from_1904 = any(found.get("date1904") in _TRUE for found in workbook.iterfind("{*}workbookPr"))
     cells = _CellReader(
         _shared_strings(package, by_kind.get("sharedStrings", "xl/sharedStrings.xml")),
-        _number_writers(package.xml(by_kind.get("styles", "")), from_1904),
+        _styles(package.tree(by_kind.get("styles", "")), from_1904, as_stored),
     )
-    for entry in _all(workbook, "sheet"):
-        part = parts[_relationship_id(entry.attributes)]
-        if part.kind == "worksheet":
-            sheet = Sheet(entry.attributes.get("name", ""), entry.attributes.get("state", "visible") != "visible")
+    for entry in workbook.iterfind("{*}sheets/{*}sheet"):
+        part = parts.get(_relationship_id(entry.attrib))
+        if part and part.kind in ("worksheet", "chartsheet"):
+            sheet = Sheet(entry.get("name", ""), entry.get("state", "visible") != "visible")
             _fill(sheet, package, part.target, cells, budget)
+            add_drawings(sheet, package, part.target)
             yield sheet
 
 
 class _CellReader:
-    def __init__(self, shared_strings: list[str], number_writers: dict[str | None, NumberWriter]) -> None:
-        self._shared_strings, self._number_writers = shared_strings, number_writers
+    def __init__(self, shared_strings: list[Text], styles: CellStyles) -> None:
+        self._shared_strings, self._shown = shared_strings, styles.shown
 
     def row(self, row: Element) -> dict[int, str]:
         namespace = row.tag.removesuffix("row")
         value_tag, inline_tag, cells, column = f"{namespace}v", f"{namespace}is", {}, -1
+        value: Text | float
         for cell in row:
-            reference, kind, value = cell.get("r"), cell.get("t"), cell.findtext(value_tag)
+            reference, kind, stored = cell.get("r"), cell.get("t"), cell.findtext(value_tag)
             column = _column(reference.rstrip(_DIGITS)) if reference else column + 1
-            if not value:
+            if not stored:
                 inline = cell.find(inline_tag)
                 value = _uncalculated_formula(cell, namespace) if inline is None else _rich_text(inline)
             elif kind == "s":
-                value = self._shared_strings[int(value)]
+                value = self._shared_strings[int(stored)]
             elif kind is None or kind == "n":
-                value = self._number_writers.get(cell.get("s"), general)(float(value))
-            elif kind == "b":
-                value = "FALSE" if value == "0" else "TRUE"
-            if value:
-                cells[column] = value
+                value = float(stored)
+            else:
+                value = stored if kind != "b" else "TRUE" if stored in _TRUE else "FALSE"
+            if text := self._shown(value, int(cell.get("s") or 0)):
+                cells[column] = text
         return cells
 
 
@@ -70,8 +74,14 @@ def _fill(sheet: Sheet, package: Package, name: str, cells: _CellReader, budget:
                 return
             if row:
                 sheet.rows[number - 1] = row
+                if element.get("hidden") in _TRUE:
+                    sheet.hidden_rows.add(number - 1)
         elif tag.endswith(("}mergeCell", "}hyperlink")):
             _add_range(sheet, element, related)
+        elif tag.endswith("}col") and element.get("hidden") in _TRUE:
+            sheet.hide_columns(int(element.get("min", 0)) - 1, int(element.get("max", 0)) - 1)
+        elif tag.endswith(("Header", "Footer")):
+            sheet.add_margin(element.text or "")
 
 
 def _add_range(sheet: Sheet, element: Element, related: dict[str, Relationship]) -> None:
@@ -89,48 +99,47 @@ def _uncalculated_formula(cell: Element, namespace: str) -> str:
     return f"={formula}" if formula and cell.get("t") != "str" else ""
 
 
-def _shared_strings(package: Package, name: str) -> list[str]:
+def _shared_strings(package: Package, name: str) -> list[Text]:
     elements = package.elements(name, "si") if name in package else ()
     return [_rich_text(element) for element in elements if element.tag.endswith("}si")]
 
 
 def _comments(package: Package, name: str) -> dict[Position, str]:
     comments = (element for element in package.elements(name, "comment") if element.tag.endswith("}comment"))
-    return {_position(comment.get("ref", "")): "".join(map(_rich_text, comment)) for comment in comments}
+    return {
+        _position(comment.get("ref", "")): "".join(joined(_rich_text(text)) for text in comment) for comment in comments
+    }
 
 
-def _rich_text(element: Element) -> str:
-    """Joins the runs of a string, and leaves out its pronunciation guides."""
-    text = ""
-    for child in element:
-        if child.tag.endswith("}t"):
-            text += child.text or ""
-        elif child.tag.endswith("}r"):
-            alignment = child.find("*/{*}vertAlign")
-            text += script_text(child.findtext("{*}t", ""), "" if alignment is None else alignment.get("val", ""))
-    return (_ESCAPED_CHARACTER.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text).strip()
-
-
-def _number_writers(styles: XmlElement, from_1904: bool) -> dict[str | None, NumberWriter]:
-    """Maps the number of each cell style, as it is written in a cell's `s` attribute, to a writer."""
-    codes = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
-    for group in _all(styles, "numfmts"):
-        codes |= {own.attributes.get("numfmtid", ""): own.attributes.get("formatcode", "") for own in group.children}
-    used = [
-        codes.get(style.attributes.get("numfmtid", ""), "")
-        for group in _all(styles, "cellxfs")
-        for style in group.children
+def _rich_text(element: Element) -> Text:
+    """Leaves out a string's pronunciation guides."""
+    if len(element) == 1 and element[0].tag.endswith("}t"):
+        return _unescaped(element[0].text or "").strip()
+    return [
+        (_unescaped(run.findtext("{*}t", run.text or "")), next(map(_font, run.iterfind("{*}rPr")), None))
+        for run in element
+        if run.tag.endswith(("}t", "}r"))
     ]
-    writers = {code: number_writer(code, from_1904=from_1904) for code in set(used)}
-    return {str(index): writers[code] for index, code in enumerate(used)}
 
 
-def _all(parent: XmlElement, local_name: str) -> Iterator[XmlElement]:
-    """The descendants that have this name, with any prefix."""
-    for child in parent.children:
-        if child.name.rpartition(":")[2] == local_name:
-            yield child
-        yield from _all(child, local_name)
+def _unescaped(text: str) -> str:
+    return _ESCAPED_CHARACTER.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+
+
+def _font(properties: Element) -> Font:
+    values = {child.tag.rpartition("}")[2]: child.get("val", "1") for child in properties}
+    name, alignment = values.get("name") or values.get("rFont", ""), values.get("vertAlign", "")
+    return Font(symbol_font(name), alignment.removeprefix("baseline"), values.get("strike") in _TRUE)
+
+
+def _styles(part: Element, from_1904: bool, as_stored: bool) -> CellStyles:
+    return CellStyles(
+        [(int(style.get("numFmtId") or 0), int(style.get("fontId") or 0)) for style in part.iterfind("{*}cellXfs/*")],
+        {int(own.get("numFmtId") or 0): own.get("formatCode", "") for own in part.iterfind("{*}numFmts/*")},
+        list(map(_font, part.iterfind("{*}fonts/*"))),
+        from_1904=from_1904,
+        as_stored=as_stored,
+    )
 
 
 def _relationship_id(attributes: dict[str, str]) -> str:
