@@ -1,8 +1,5 @@
 """Shows a downloaded page in the browser, waits for its text, and reads the result like any other HTML."""
 
-import time
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,8 +12,7 @@ from internet_search.config.page_arguments import Reading, Target
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.core.body import Body
 from internet_search.core.document import Document
-from internet_search.core.text import one_line
-from internet_search.core.urls import is_web_url, redacted
+from internet_search.core.urls import is_web_url
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import DeadlineError, NeedsBrowserError, UnsupportedContentError
 from internet_search.fetch.download import Download, Downloader
@@ -28,19 +24,16 @@ from internet_search.fetch.texts import TextCache
 from internet_search.net.browser.browser import Browser
 from internet_search.net.browser.executable import BrokenBrowserError, NoBrowserError
 from internet_search.net.browser.gateway import Gateway, Hop
-from internet_search.net.browser.settling import Settling, Verdict
-from internet_search.net.guard import PrivateAddressError, is_public, public_part_of
+from internet_search.net.browser.settling import wait_for_text
+from internet_search.net.guard import is_public, public_part_of
 from internet_search.net.redirects import RedirectChain
-from internet_search.net.retry import NO_RETRIES
+from internet_search.net.retry import NO_RETRIES, RetryPolicy
 from internet_search.net.session import RequestLimits
 
 if TYPE_CHECKING:
     from internet_search.net.browser.chromium import Tab
 
-_POLL_SECONDS = 0.05
 _LONGEST_WAIT_SECONDS = 30.0
-# How long a page that has settled without text is given to show some.
-_EMPTY_PAGE_SECONDS = 4.0
 # The share of the call's time that is kept for taking the page as it is and reading it.
 _READING_SHARE = 0.2
 _NEEDS_A_BROWSER = "The page is an empty shell that needs JavaScript to show its content."
@@ -70,6 +63,8 @@ class Renderer:
         self._reader = reader
         self._texts = texts
         self._browser = Browser(settings)
+        # A crash of the browser fails every page in it, and most of them were not the cause.
+        self._retries = RetryPolicy(settings.max_retries, settings.backoff_base)
         self._max_chars = settings.fetch_max_bytes
         self._under_way: SingleFlight[tuple[Download, Download]] = SingleFlight()
 
@@ -83,7 +78,7 @@ class Renderer:
             if dom := self._stored_dom(shell, target, reading):
                 return shell, dom
             fresh = self._fresh(shell, target, deadline)
-            snapshot = self._show(fresh, target, reading, deadline)
+            snapshot = self._retries.run(partial(self._show, fresh, target, reading, deadline), deadline)
             self._store(snapshot, fresh, target, reading)
             first_reading.append(snapshot.page)
             return fresh, snapshot.dom
@@ -130,7 +125,7 @@ class Renderer:
             try:
                 with self._browser.open(url, gateway, in_browser) as tab:
                     take = partial(self._snapshot, tab, gateway, shell, target, reading, deadline)
-                    return _wait_for_text(tab, gateway, take, waiting)
+                    return wait_for_text(tab, gateway, take, waiting)
             except (NoBrowserError, BrokenBrowserError) as error:
                 need = 'render="always" needs a browser.' if reading.render == "always" else _NEEDS_A_BROWSER
                 raise UnsupportedContentError(f"{need} {error}") from None
@@ -171,7 +166,7 @@ class Renderer:
         cut_warning = f"The rendered page was cut at {len(html)} characters ({PREFIX}FETCH_MAX_BYTES)."
         warnings = {
             _UNFINISHED_WARNING: not has_settled,
-            f"Text may be missing. {_failures(gateway)}": bool(gateway.failures),
+            f"Text may be missing. {gateway.failure_report()}": bool(gateway.failures),
             cut_warning: len(html) == self._max_chars,
         }
         shown = FetchedPage(
@@ -192,28 +187,6 @@ class Renderer:
         return _Snapshot(dom, page, has_settled and not any(error.transient for _, error in gateway.failures))
 
 
-def _wait_for_text(
-    tab: "Tab", gateway: Gateway, take: Callable[[bool], _Snapshot | None], waiting: Deadline
-) -> _Snapshot:
-    settling, empty_state = Settling(time.monotonic()), None
-    while waiting.remaining:
-        state = tab.state()
-        verdict = settling.judge(state, gateway.pending, gateway.last_active_at, time.monotonic())
-        if verdict is not Verdict.BUSY:
-            if state != empty_state and (snapshot := take(verdict is Verdict.SETTLED)):
-                return snapshot
-            empty_state = state
-            if settling.quiet_for > _EMPTY_PAGE_SECONDS:
-                raise UnsupportedContentError(
-                    f"The page shows no text in a browser either. {_failures(gateway) or 'Try another source.'}"
-                )
-        with suppress(DeadlineError):
-            waiting.sleep(_POLL_SECONDS)
-    if snapshot := take(False):
-        return snapshot
-    raise waiting.error
-
-
 def _as_download(dom: FetchedPage) -> Download:
     reply = Reply(
         dom.final_url or "",
@@ -224,13 +197,3 @@ def _as_download(dom: FetchedPage) -> Download:
         may_be_stored=dom.may_be_stored,
     )
     return Download(replies=(reply,), is_private=dom.is_private, warnings=dom.document.warnings)
-
-
-def _failures(gateway: Gateway) -> str:
-    if not gateway.failures:
-        return ""
-    host, error = gateway.failures[0]
-    # The guard's own message advises a setting that has no effect here.
-    is_private = isinstance(error, PrivateAddressError)
-    reason = "A page may not reach a private address of another origin." if is_private else redacted(str(error))
-    return f"{len(gateway.failures)} of the page's requests failed, the first to {host}: {one_line(reason, 300)}"

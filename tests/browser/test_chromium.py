@@ -293,3 +293,19 @@ def test_the_check_says_whether_the_browser_works():
     if IS_ROOT:
         status = browser.check_browser(Settings.load({"browser": SETTINGS["browser"]}, {}))
         assert "BROWSER_SANDBOX=false" in status.detail
+
+
+def test_a_thread_can_use_the_browser_after_the_main_thread_has_ended(site):
+    url = site.serve("/", shell('show(await attempt(fetch("/data")))'))
+    site.serve("/data", plain("the end"))
+    program = f"""
+import threading, internet_search
+web = internet_search.InternetSearch(**{SETTINGS})
+def fetch():
+    threading.main_thread().join()
+    page = web.fetch_page({url!r}, view="full", timeout=40)
+    print(page.error or page.text)
+threading.Thread(target=fetch).start()
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert "the end" in printed or (sys.version_info >= (3, 12) and "once the main thread has ended" in printed)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -68,7 +69,7 @@ def chromium(monkeypatch):
     monkeypatch.setattr(browser, "_launch", fake.launch)
     monkeypatch.setattr(browser, "find_executable", lambda setting: None)
     monkeypatch.setattr(settling, "_QUIET_SECONDS", 0)
-    monkeypatch.setattr(rendering, "_POLL_SECONDS", 0.001)
+    monkeypatch.setattr(settling, "_POLL_SECONDS", 0.001)
     return fake
 
 
@@ -114,6 +115,14 @@ def test_one_rendering_serves_every_view_and_client_until_a_refresh(chromium, ma
     assert "Turn 1." in web.fetch_page(url, view="full", format="text").text
     assert "Turn 2." in web.fetch_page(url, refresh=True).text
     assert "Turn 2." in web.fetch_page(url, view="full", format="text").text
+
+
+def test_a_refresh_of_the_served_page_renews_its_rendering_too(chromium, web, site):
+    url, turns = site.serve("/", article()), count(1)
+    chromium.script = lambda tab: f"Turn {next(turns)}."
+    assert "Turn 1." in web.fetch_page(url, render="always").text
+    web.fetch_page(url, refresh=True)
+    assert "Turn 2." in web.fetch_page(url, render="always").text
 
 
 def test_each_fragment_is_rendered_and_cached_apart(chromium, web, site):
@@ -326,7 +335,7 @@ def test_a_page_that_never_settles_is_given_as_it_is_or_times_out(chromium, web,
 
 
 def test_a_page_that_stays_empty_says_why(chromium, web, site, other, monkeypatch):
-    monkeypatch.setattr(rendering, "_EMPTY_PAGE_SECONDS", 0.01)
+    monkeypatch.setattr(settling, "_EMPTY_PAGE_SECONDS", 0.01)
     chromium.script = lambda tab: tab.ask(other.url, "script")
     page = web.fetch_page(site.serve("/", shell()))
     assert page.error_type == "unsupported_content"
@@ -420,6 +429,23 @@ def test_how_long_unchanged_text_is_waited_for(busy_with, outcome):
     moments = [step / 4 for step in range(40)]
     verdicts = ((now, watch.judge(state, given["pending"], given["last_request_at"], now)) for now in moments)
     assert next((each for each in verdicts if each[1] is not Verdict.BUSY), None) == outcome
+
+
+@pytest.mark.parametrize(
+    ("changes", "outcome"),
+    [
+        (lambda now: {"numbers": min(now, 2)}, (2.75, Verdict.SETTLED)),
+        (lambda now: {"numbers": now // 1, "has_timers": True}, (2.75, Verdict.SETTLED)),
+        (lambda now: {"numbers": now}, (6, Verdict.STALLED)),
+        (lambda now: {"is_scrolling": now < 7}, (7, Verdict.SETTLED)),
+    ],
+    ids=["count", "seconds", "endless count", "scrolling"],
+)
+def test_how_long_numbers_and_scrolling_are_waited_for(changes, outcome):
+    watch, at_rest = Settling(0), PageState(7, is_loading=False, has_timers=False)
+    moments = [step / 4 for step in range(40)]
+    verdicts = ((now, watch.judge(replace(at_rest, **changes(now)), 0, 0, now)) for now in moments)
+    assert next(each for each in verdicts if each[1] is not Verdict.BUSY) == outcome
 
 
 def test_the_wait_for_an_empty_page_starts_when_its_slow_data_arrives():

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from internet_search.concurrency.deadline import Deadline
@@ -76,7 +76,9 @@ class Browser:
                 if not self._users and not self._is_closed:
                     self._idle_timer = threading.Timer(IDLE_SECONDS, self._stop_if_idle)
                     self._idle_timer.daemon = True
-                    self._idle_timer.start()
+                    # Without its timer, the browser still ends with the client.
+                    with suppress(RuntimeError):
+                        self._idle_timer.start()
 
     def _cancel_idle_timer(self) -> None:
         if self._idle_timer:

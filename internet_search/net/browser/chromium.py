@@ -20,9 +20,10 @@ import psutil
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, Route, ViewportSize, async_playwright
 
 from internet_search.concurrency.deadline import Deadline
+from internet_search.concurrency.threads import NoThreadError, start_in_pool
 from internet_search.errors import UnsupportedContentError
 from internet_search.net.browser.executable import launch_failure
-from internet_search.net.browser.gateway import BrowserRequest, Gateway
+from internet_search.net.browser.gateway import BrowserReply, BrowserRequest, Gateway
 from internet_search.net.browser.processes import descendants, is_alive, kill_oversized_children
 from internet_search.net.browser.settling import PageState
 from internet_search.telemetry.events import log_event
@@ -68,7 +69,11 @@ class Chromium:
         self._thread = threading.Thread(
             target=self._run_loop, args=[executable, sandbox], name="internet-search-browser", daemon=True
         )
-        self._thread.start()
+        try:
+            self._thread.start()
+        except RuntimeError:
+            self._loop.close()
+            raise NoThreadError from None
 
     @property
     def is_usable(self) -> bool:
@@ -150,7 +155,7 @@ class Tab:
         self._callers_variables = contextvars.copy_context()
         self._threads = ThreadPoolExecutor(_PARALLEL_REQUESTS, thread_name_prefix="internet-search-browser-request")
         self._context: asyncio.Task[BrowserContext] | None = None
-        self._has_crashed = False
+        self._has_crashed = self._is_closed = False
 
     @property
     def url(self) -> str:
@@ -170,6 +175,7 @@ class Tab:
 
     def close(self) -> None:
         """Returns at once. Closing a context also ends a script that never would."""
+        self._is_closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._chromium.submit(self._close())
 
@@ -207,12 +213,11 @@ class Tab:
         return None
 
     async def _answer(self, route: Route) -> None:
-        # The tab may close at any moment, and then neither its route nor its threads can be used.
-        with suppress(Error, RuntimeError):
+        # The tab may close at any moment, and then its route cannot be used.
+        with suppress(Error):
             request, reply = self._request_of(route), None
-            if self._gateway.wants(request):
-                answering = self._threads.submit(self._callers_variables.copy().run, self._gateway.answer, request)
-                reply = await asyncio.wrap_future(answering)
+            if self._gateway.wants(request) and not self._is_closed:
+                reply = await self._ask_gateway(request)
             if reply is None:
                 # Any other reason would replace a page whose navigation we refuse by an error page.
                 await route.abort("aborted")
@@ -221,6 +226,18 @@ class Tab:
                 with suppress(Error):
                     await self._page.context.add_cookies([cookie])
             await route.fulfill(status=reply.status, headers=reply.headers, body=reply.body)
+
+    async def _ask_gateway(self, request: BrowserRequest) -> BrowserReply | None:
+        reply: Future[BrowserReply | None] = Future()
+        reply.set_running_or_notify_cancel()
+        try:
+            self._callers_variables.run(
+                start_in_pool, self._threads, lambda: reply.set_result(self._gateway.answer(request))
+            )
+        except NoThreadError as error:
+            self._gateway.record_failure(request, error)
+            return None
+        return await asyncio.wrap_future(reply)
 
     def _request_of(self, route: Route) -> BrowserRequest:
         request, is_from_page = route.request, False

@@ -14,9 +14,11 @@ from http.cookiejar import Cookie
 from typing import Any
 
 from internet_search.config.headers import Headers, HeadersByOrigin
-from internet_search.core.urls import host_of, origin_of, with_credentials_of
+from internet_search.core.text import one_line
+from internet_search.core.urls import host_of, origin_of, redacted, with_credentials_of
 from internet_search.core.wire import HTML_TYPES, Reply, Request
 from internet_search.errors import HTTPError, InternetSearchError
+from internet_search.net.guard import PrivateAddressError
 from internet_search.net.origin_headers import with_origin_headers
 from internet_search.net.redirects import RedirectChain
 from internet_search.telemetry.faults import as_our_error
@@ -94,17 +96,26 @@ class Gateway:
         try:
             return self._navigate(request) if request.kind == "document" else self._fetch(request)
         except Exception as error:  # noqa: BLE001
-            self._record_failure(request, as_our_error(error))
+            self.record_failure(request, as_our_error(error))
             return None
         finally:
             self._count_pending(-1)
+
+    def failure_report(self) -> str:
+        if not self.failures:
+            return ""
+        host, error = self.failures[0]
+        # The guard's own message advises a setting that has no effect here.
+        is_private = isinstance(error, PrivateAddressError)
+        reason = "A page may not reach a private address of another origin." if is_private else redacted(str(error))
+        return f"{len(self.failures)} of the page's requests failed, the first to {host}: {one_line(reason, 300)}"
 
     def _fetch(self, request: BrowserRequest) -> BrowserReply:
         chain = self._follow(request)
         status = chain.replies[-1].status
         # Pages often try for data that may not exist, but a script that they name must.
         if status in _FAILURE_STATUSES or (status >= 400 and request.kind == "script"):
-            self._record_failure(request, HTTPError(f"It answered HTTP {status}.", transient=status >= 429))
+            self.record_failure(request, HTTPError(f"It answered HTTP {status}.", transient=status >= 429))
         return _for_the_browser(chain)
 
     def _navigate(self, request: BrowserRequest) -> BrowserReply:
@@ -159,7 +170,7 @@ class Gateway:
             self.pending += change
             self.last_active_at = time.monotonic()
 
-    def _record_failure(self, request: BrowserRequest, error: InternetSearchError) -> None:
+    def record_failure(self, request: BrowserRequest, error: InternetSearchError) -> None:
         if request.kind != "stylesheet":
             self.failures.append((host_of(request.url), error))
 

@@ -1,9 +1,25 @@
 """Decides when a page has finished writing its text. "Network idle" comes too early for pages such as Swagger UI."""
 
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
+from typing import TYPE_CHECKING, TypeVar
 
+from internet_search.concurrency.deadline import Deadline
+from internet_search.errors import DeadlineError, UnsupportedContentError
+from internet_search.net.browser.gateway import Gateway
+
+if TYPE_CHECKING:
+    from internet_search.net.browser.chromium import Tab
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.05
+# How long a page that has settled without text is given to show some.
+_EMPTY_PAGE_SECONDS = 4.0
 _QUIET_SECONDS = 0.25
 # Many pages always have a timer set or a request open, so neither is waited for without end.
 _TIMER_SECONDS = 2.0
@@ -57,3 +73,24 @@ class Settling:
             has_stalled = min(unchanged_for, now - self._scrolled_at) >= _REQUEST_SECONDS
             return Verdict.STALLED if has_stalled else Verdict.BUSY
         return Verdict.BUSY if state.has_timers and unchanged_for < _TIMER_SECONDS else Verdict.SETTLED
+
+
+def wait_for_text(tab: "Tab", gateway: Gateway, take: Callable[[bool], T | None], waiting: Deadline) -> T:
+    """`take` is told whether the page has settled, and gives `None` if it has no text yet."""
+    settling, empty_state = Settling(time.monotonic()), None
+    while waiting.remaining:
+        state = tab.state()
+        verdict = settling.judge(state, gateway.pending, gateway.last_active_at, time.monotonic())
+        if verdict is not Verdict.BUSY:
+            if state != empty_state and (snapshot := take(verdict is Verdict.SETTLED)):
+                return snapshot
+            empty_state = state
+            if settling.quiet_for > _EMPTY_PAGE_SECONDS:
+                raise UnsupportedContentError(
+                    f"The page shows no text in a browser either. {gateway.failure_report() or 'Try another source.'}"
+                )
+        with suppress(DeadlineError):
+            waiting.sleep(_POLL_SECONDS)
+    if snapshot := take(False):
+        return snapshot
+    raise waiting.error

@@ -6,7 +6,7 @@ from internet_search.core.document import Source
 from internet_search.errors import NeedsBrowserError
 from internet_search.readers.decoding import parse_html
 from internet_search.readers.html.page import HtmlPage
-from internet_search.readers.links import web_address
+from internet_search.readers.links import is_route, web_address
 
 # A page that says more than this is content, and what looks like a redirect is a session's time-out or a reload.
 _STUB_CHARS = 500
@@ -44,10 +44,12 @@ def redirect_of(page: HtmlPage, source: Source) -> str | None:
     if not page.is_short(_STUB_CHARS) or b"location" not in source.body:
         return None
     scripts = _navigating_scripts(source)
-    if address := _certain_target(" ".join(scripts)):
+    address = _certain_target(" ".join(scripts))
+    if address and not is_route(address):
         target = web_address(address, page.base_url)
         return target if target.partition("#")[0] not in ("", here) else None
-    if scripts and _SAYS_IT_MOVES.search(page.text) and not page.body.select_one("h1 ~ p, article"):
+    # Only the browser can open an application at one of its routes.
+    if (address or (scripts and _SAYS_IT_MOVES.search(page.text))) and not page.body.select_one("h1 ~ p, article"):
         raise NeedsBrowserError("The page needs JavaScript to say where it leads. Try another source.")
     return None
 

@@ -143,9 +143,10 @@ def test_a_script_that_may_stay_is_not_followed(script):
     assert (document.text, document.redirect) == ("Closed until Monday.", None)
 
 
-def test_a_redirect_that_must_be_worked_out_is_left_to_the_browser():
+@pytest.mark.parametrize("address", ['"/" + navigator.language', '"/manual/#/fees"'])
+def test_a_redirect_that_only_a_script_can_make_is_left_to_the_browser(address):
     with pytest.raises(NeedsBrowserError):
-        read('Un attimo...<script>location.replace("/" + navigator.language)</script>')
+        read(f"Un attimo...<script>location.replace({address})</script>")
 
 
 def test_a_fetch_and_a_crawl_follow_a_redirect_by_a_script(site, web):

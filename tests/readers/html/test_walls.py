@@ -123,7 +123,7 @@ def test_a_saved_wall_is_an_error_with_any_status_and_is_not_cached(corpus, site
     assert walls
     for wall in walls:
         url = site.serve(f"/{wall.stem}", Answer(wall.read_bytes(), status))
-        for arguments in ({}, {"view": "full"}, {"view": "links"}, {"render": "always"}):
+        for arguments in ({}, {"view": "full"}, {"view": "links"}, {"view": "raw"}, {"render": "always"}):
             refusal = web.fetch_page(url, **arguments)
             assert (refusal.error_type, refusal.text) == ("http_error", ""), wall.name
             assert "bot wall" in refusal.error
