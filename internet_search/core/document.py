@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple, Self
 
 
@@ -42,12 +43,23 @@ class Anchor(NamedTuple):
     end: int
 
 
+class Relation(StrEnum):
+    """What a page declares a link's target to be. The `text` of a link to a translation is its language."""
+
+    CANONICAL = "canonical"
+    TRANSLATION = "translation"
+    SITEMAP = "sitemap"
+    SEARCH_INDEX = "search index"
+
+
 class Link(NamedTuple):
     """`context` is the words around the link, which often say more about its target than `text` does."""
 
     text: str
     url: str
     context: str = ""
+    # A `Relation`, or nothing for a link that a visitor could follow.
+    relation: str = ""
 
 
 class Definition(NamedTuple):

@@ -72,7 +72,7 @@ class Frontier:
 
     def add_links(self, links: Iterable[Link], source: Candidate | None = None) -> None:
         depth = source.depth + 1 if source else 1
-        for label, link, context in links:
+        for label, link, context, _ in links:
             url, fragment = _divided(link)
             is_crowded = len(self._by_identity) > _MANY_CANDIDATES and url not in self._by_url
             if is_crowded and not self._keywords.found_in(f"{label} {context} {unquote(link.split('/', 3)[-1])}"):

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from internet_search.core.document import Document, Source
 from internet_search.errors import UnsupportedContentError
+from internet_search.readers import search_indexes
 from internet_search.readers.gzipped import unpacked
 from internet_search.readers.html.limits import MAX_BYTES
 from internet_search.readers.media import HEAD_BYTES, Kind, kind_of
@@ -26,6 +27,8 @@ def useful_bytes(media_type: str, head: bytes, view: str, ocr: Tesseract = _NO_O
     Raises if the body cannot be given in `view`. HTML needs one byte more than its reader takes, which shows the
     reader that the page was longer.
     """
+    if view == "index":
+        return search_indexes.MAX_BYTES + 1
     kind = _picture_kind(media_type, head) if view == "image" else _text_kind(media_type, head, ocr)
     return MAX_BYTES + 1 if kind is Kind.HTML and view != "raw" else None
 
@@ -52,8 +55,10 @@ def read(
     A long PDF is read only until it has more than `wanted_chars` characters or time is out. Its `resume_at` is then
     set, and passing it back as `earlier` appends to its text. So is a TIFF file of several pages. Everything else is
     read whole. With `page`, only that page of such a file is read. "outline" is the main view, except that a PDF that
-    has `contents` is not read at all. `with_links` concerns only HTML.
+    has `contents` is not read at all. `with_links` concerns only HTML. The view "index" is for a site's search index.
     """
+    if view == "index":
+        return search_indexes.read_search_index(source)
     kind = _text_kind(source.media_type, source.body[:HEAD_BYTES], ocr)
     if kind in (Kind.PDF, Kind.PICTURE):
         if kind is Kind.PDF:

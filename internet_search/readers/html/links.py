@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import turbohtml
 from turbohtml import Element, Text
 
 from internet_search.core.document import Document, Link, Source
@@ -9,6 +10,7 @@ from internet_search.readers.decoding import parse_html
 from internet_search.readers.html.markup.classes import ClassIndex
 from internet_search.readers.html.markup.tags import BLOCK_TAGS
 from internet_search.readers.html.page import HtmlPage
+from internet_search.readers.html.relations import declared_links
 from internet_search.readers.html.visibility.deferred import place_deferred_content
 from internet_search.readers.html.visibility.frames import FRAME_TAGS, frame_address, may_hold_content
 from internet_search.readers.html.visibility.hidden import closed_elements
@@ -25,16 +27,16 @@ _BARE_LINE_CHARS = 8
 
 
 def read_links(source: Source, page: HtmlPage) -> Document:
-    return link_list(_links(source, page), page.base_url, title=page.metadata.title)
+    return link_list(_links(parse_html(source), page), page.base_url, title=page.metadata.title)
 
 
 def links_of(source: Source, page: HtmlPage) -> tuple[Link, ...]:
-    return resolved(_links(source, page), page.base_url)
-
-
-def _links(source: Source, page: HtmlPage) -> Iterator[Link]:
-    """Parses `source` anew, because `page` has lost its folded menus and the links in its code."""
     tree = parse_html(source)
+    return resolved([*declared_links(tree), *_links(tree, page)], page.base_url)
+
+
+def _links(tree: turbohtml.Document, page: HtmlPage) -> Iterator[Link]:
+    """`tree` is parsed anew, because `page` has lost its folded menus and the links in its code."""
     root = tree.select_one("body, frameset") or Element("body")
     place_deferred_content(root)
     shown = {link.attr("href") for link in page.body.iter_elements("a")}
