@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Self
 
@@ -33,7 +33,8 @@ class _Record:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for `json.dumps`."""
-        return {key: _plain(getattr(self, key)) for key in self}
+        values = {key: getattr(self, key) for key in self._key_names()}
+        return values | {key: list(map(_plain, value)) for key, value in values.items() if type(value) is list}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._key_names())
@@ -47,7 +48,7 @@ class _Record:
         return getattr(self, key)
 
     def _key_names(self) -> list[str]:
-        return [each.name for each in fields(self)]
+        return list(self.__dataclass_fields__)
 
 
 # Without this, `pandas.DataFrame.from_records` would iterate over a record and take its keys for its values.
@@ -55,8 +56,6 @@ Mapping.register(_Record)
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
     return value.to_dict() if isinstance(value, _Record) else value
 
 
@@ -71,7 +70,7 @@ class _Result(_Record):
 
     def _key_names(self) -> list[str]:
         content_keys = ["content", "content_truncated", "content_error"]
-        own_keys = [each.name for each in fields(self) if each.name not in content_keys]
+        own_keys = [key for key in self.__dataclass_fields__ if key not in content_keys]
         was_read = self.content is not None or self.content_error is not None
         return own_keys + content_keys if was_read else own_keys
 
@@ -201,7 +200,7 @@ class PageContent(_Response):
     image: bytes | None = field(default=None, repr=False)
 
     def _key_names(self) -> list[str]:
-        return [each.name for each in fields(self) if each.name != "image"]
+        return [key for key in self.__dataclass_fields__ if key != "image"]
 
 
 @dataclass(frozen=True, kw_only=True)

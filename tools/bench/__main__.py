@@ -7,6 +7,7 @@ MODULES = {
     "speed": "tools.bench.speed",
     "release": "tools.bench.release",
     "load": "tools.bench.load",
+    "batches": "tools.bench.batches",
     "browser": "tools.bench.browser",
     "comparison": "tools.bench.comparison",
     "simulation": "tools.bench.simulation",

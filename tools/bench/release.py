@@ -1,4 +1,4 @@
-"""The CPU that start-up, a lone page and a cache hit cost, against the release. The two servers take turns."""
+"""The CPU that start-up, a lone page, a cache hit and a crawl cost, against the release. The two servers take turns."""
 
 import os
 import tempfile
@@ -11,10 +11,19 @@ from tests.standins.web import Answer, WebServer
 from tools.bench.installs import our_command
 from tools.bench.measures import print_table, real_pages
 from tools.bench.stdio_server import StdioServer, cpu_seconds
+from tools.reading.manuals import unpacked
+from tools.research.standins import ManualSite
 
 STARTS = 20
 PAGES = 300
 HITS = 2000
+QUESTIONS = (
+    "How do I sort a list?",
+    "How do I deactivate a virtual environment?",
+    "Which function compresses a file with gzip?",
+    "How do I cancel a task?",
+    "How can I parse a date from a string?",
+)
 
 
 def start_up_seconds(command: list[str], env: dict[str, str]) -> float:
@@ -34,6 +43,12 @@ def milliseconds_a_call(servers: list[StdioServer], tool: str, calls: list[dict]
     return [1000 * seconds / (len(calls) - 1) for seconds in spent]
 
 
+def crawls(stack: ExitStack) -> list[dict]:
+    """Each call has a copy of the manual on a port of its own, so that nothing is cached."""
+    front_page = unpacked("python3.11-doc") / "usr/share/doc/python3.11/html/index.html"
+    return [{"question": each, "site": stack.enter_context(ManualSite(front_page)).front_url} for each in QUESTIONS]
+
+
 def main() -> None:
     commands = [[*our_command(release=release), "serve"] for release in (False, True)]
     with ExitStack() as stack:
@@ -51,6 +66,7 @@ def main() -> None:
             "Start-up to `tools/list`": list(map(median, starts)),
             "A lone new page": milliseconds_a_call(servers, "fetch_page", pages),
             "A cache hit, page": milliseconds_a_call(servers, "fetch_page", pages[-100:] * (HITS // 100)),
+            "A crawl of 40 pages, by spelling": milliseconds_a_call(servers, "research", crawls(stack)),
             "A cache hit, search": milliseconds_a_call(servers, "search_internet", [{"query": "tea"}] * HITS),
         }
     rows = [(name, f"{now:.1f} ms", f"{then:.1f} ms", f"{now / then:.2f}") for name, (now, then) in costs.items()]

@@ -57,6 +57,13 @@ class StdioServer(subprocess.Popen):
         """The result, and the seconds that it took."""
         return self._ask("tools/call", {"name": tool, "arguments": arguments})
 
+    def cancel_all(self) -> int:
+        """Returns the number of calls that were under way."""
+        numbers = list(self._waiting)
+        for number in numbers:
+            self._send({"method": "notifications/cancelled", "params": {"requestId": number}})
+        return len(numbers)
+
     def _ask(self, method: str, params: dict) -> Future[tuple[dict, float]]:
         number, answer = next(self._ids), Future()
         self._waiting[number] = answer, time.perf_counter()
