@@ -22,8 +22,8 @@ class Chunk(NamedTuple):
         return " ".join([self.title, *self.pieces])
 
 
-def chunk_starts(pieces: Sequence[Piece], lengths: Sequence[int], sections: Sequence[int]) -> Iterator[int]:
-    """The number of each chunk's first piece, given each piece's visible length and its section."""
+def chunk_starts(pieces: Sequence[Piece], lengths: Sequence[int]) -> Iterator[int]:
+    """The number of each chunk's first piece, given each piece's visible length, for one document."""
     size = 0
     for _, group in groupby(range(len(pieces)), key=lambda number: pieces[number].block.span):
         block = list(group)
@@ -35,12 +35,13 @@ def chunk_starts(pieces: Sequence[Piece], lengths: Sequence[int], sections: Sequ
                 is_full = size >= _MIN_CHARS
             else:
                 is_full = block_size > _MAX_CHARS and size + lengths[number] / 2 > even_size and size >= _MIN_CHARS
-            if is_full or not number or sections[number] != sections[number - 1] or _is_apart(pieces, number):
+            if is_full or not number or _is_apart(pieces, number):
                 yield number
                 size = 0
             size += lengths[number]
 
 
 def _is_apart(pieces: Sequence[Piece], number: int) -> bool:
-    """Whether text that is not indexed, or a long run of white space, lies before this piece."""
-    return pieces[number].start - pieces[number - 1].end > _MAX_CHARS
+    """Whether this piece opens a topic, or follows text that is not indexed or a long run of white space."""
+    before, piece = pieces[number - 1], pieces[number]
+    return piece.block.topic.span != before.block.topic.span or piece.start - before.end > _MAX_CHARS

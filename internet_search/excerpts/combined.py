@@ -1,15 +1,19 @@
-"""Combines the ranking by spelling with the ranking by meaning."""
+"""Combines the ranking by spelling with the ranking by meaning, and a question's ranking with those of its parts."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from internet_search.excerpts.chunks import Chunk
 from internet_search.excerpts.index import Index, Numbers, Scores, best_first
-from internet_search.excerpts.meaning import MeaningScorer, SecondsLeft, Similarities
+from internet_search.excerpts.meaning import MeaningScorer, Similarities
 from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.ranking import Ranker
+from internet_search.excerpts.selection import RankedPiece
+from internet_search.excerpts.watch import SecondsLeft
 
 # Spelling counts for little if the query is in other words than the page, and decides if one place has all its terms.
 _MIN_SPELLING_WEIGHT = 0.1
@@ -20,69 +24,142 @@ _IDENTIFIER_WEIGHT = 0.8
 # Code shares tokens with many questions, and it is shown anyway with the sentence that introduces it.
 _CODE_PENALTY = 0.1
 
-_MAX_EMBEDDED_CHUNKS = 2000
-# Room is left unused rather than filled with pieces that score below this share of the best.
-_MIN_SCORE_SHARE = 0.2
+# A piece's strength is its score as a share of the best. The strength that it needs rises as the reply grows, to a bar.
+_MIN_STRENGTH = 0.2
+_MIN_SHARE_OF_AN_ECHO = 0.3
+_CHARS_TO_THE_BAR = 3000
+# The more of the query one piece holds, the surer it is that the best passages answer it, and the higher the bar.
+_BAR_WITHOUT_COVERAGE = -0.2
+_BAR_PER_COVERAGE = 2.0
+_MAX_BAR = 0.8
+# Spelling often puts the answer to a question in other words far down. The model seldom does.
+_MIN_BAR_BY_MEANING = 0.55
+
+# A part such as "and for uploads" takes its subject from the whole question.
+_WHOLE_IN_PART = 0.3
+_PART_STRENGTH = 0.8
+_PIECES_OF_A_PART = 4
+# In the model's short list, the whole question takes this many turns to each part's one.
+_TURNS_OF_THE_WHOLE = 5
+# Running the model at all costs as much as this many characters do.
+_CHARS_PER_RUN = 40
+_MAX_RANKED_PIECES = 2500
+_OWN_MATCH_SHARE = 0.2
 _TEXTS_CHECKED_FOR_A_WORD = 10
 _NONE = Similarities([])
-_PARTLY_EMBEDDED = "There was too much text to rank all of it by meaning, so it was first narrowed by spelling."
 
 
 class Ranking(NamedTuple):
-    """A score for each piece or text, which is 0 for those not worth showing."""
+    """The pieces worth showing, in the order in which a reply takes them."""
 
-    scores: Scores
-    has_query_word: bool
-    by_meaning: bool = False
+    pieces: list[RankedPiece]
+    has_query_word: bool = False
     warnings: tuple[str, ...] = ()
 
-    @property
-    def found_nothing(self) -> bool:
-        return not (self.has_query_word or self.by_meaning) or not self.scores.any()
+
+class TextScores(NamedTuple):
+    scores: Scores
+    has_query_word: bool
+    by_meaning: bool
+    warnings: tuple[str, ...]
+
+
+class Model(NamedTuple):
+    """What the model may do for one call: read about `max_chars` characters, while there is time."""
+
+    scorer: MeaningScorer | None
+    max_chars: int
+    seconds_left: SecondsLeft
+
+    def similarities(self, queries: Sequence[PassageQuery], chunks: list[Chunk]) -> Similarities:
+        texts = [query.text for query in queries]
+        return self.scorer.similarities(texts, chunks, self.seconds_left) if self.scorer else _NONE
+
+    def short_list(self, order: Numbers, lengths: Numbers) -> Numbers:
+        count = np.searchsorted(np.cumsum(lengths[order] + _CHARS_PER_RUN), self.max_chars) + 1
+        return order[: count if self.scorer else 0]
 
 
 def rank_pieces(
-    ranker: Ranker,
-    query: PassageQuery,
-    scorer: MeaningScorer | None,
-    seconds_left: SecondsLeft,
-    *,
-    is_narrowed: bool = False,
+    ranker: Ranker, queries: Sequence[PassageQuery], weights: Scores, model: Model, snippets: Collection[int] = ()
 ) -> Ranking:
-    """Chunks are embedded in the order of their scores by spelling, so a limit cuts off the least promising."""
-    spelling, has_query_word = ranker.scores(query)
-    worth_showing = _relative(spelling) >= _MIN_SCORE_SHARE
-    order = _candidates(ranker.best_in_each_chunk(spelling))
-    found = scorer.similarities(query.text, list(map(ranker.chunk, order)), seconds_left) if scorer else _NONE
-    if not found.of_chunks:
-        return Ranking(spelling * worth_showing, has_query_word, warnings=found.warnings)
-    places = np.concatenate([ranker.piece_numbers(chunk) for chunk in order[: len(found.of_chunks)]])
-    meaning = np.concatenate(found.of_chunks) - _CODE_PENALTY * ranker.is_code[places]
-    scores = _combined(ranker.index, query, spelling * has_query_word, places, meaning)
-    worth_showing |= _relative(scores) >= _MIN_SCORE_SHARE
-    warnings = _warnings(is_narrowed or len(places) < len(scores))
-    return Ranking(scores * worth_showing, _has_key_word(ranker.index, query, has_query_word), True, warnings)
+    """`queries` are the question and then its parts. `weights` has a factor for each document, and `snippets`
+    are the documents that a search engine wrote.
+
+    If the model runs out of time, all that spelling finds comes first, so the reply loses nothing that it has without.
+    """
+    spellings = [ranker.scores(query) for query in queries]
+    has_word = any(each.has_query_word for each in spellings)
+    factors = weights[ranker.document_of] * ranker.is_quotable
+    is_own_match = np.any([_relative(each.own) >= _OWN_MATCH_SHARE for each in spellings], axis=0)
+
+    is_echo = ranker.is_question | np.isin(ranker.document_of, list(snippets))
+    coverage = ranker.index.best_coverage(ranker.index.look_up(queries[0]))
+    bar = min(_BAR_WITHOUT_COVERAGE + _BAR_PER_COVERAGE * coverage, _MAX_BAR)
+
+    def merged(scores: list[Scores], bar: float) -> list[RankedPiece]:
+        return [
+            RankedPiece(
+                int(ranker.document_of[number]),
+                ranker.pieces[number],
+                ranker.paragraph(number),
+                strength >= 1,
+                math.inf if strength >= bar else _CHARS_TO_THE_BAR * (strength - _MIN_STRENGTH) / (bar - _MIN_STRENGTH),
+                bool(is_own_match[number]),
+            )
+            for number, strength in _merged([_strengths(each * factors, is_echo) for each in scores]).items()
+            if strength >= _MIN_STRENGTH
+        ]
+
+    def by_spelling() -> list[RankedPiece]:
+        return merged([each.scores * each.has_query_word for each in spellings], bar)
+
+    in_chunks = [ranker.best_in_each_chunk(each.scores * factors) for each in spellings]
+    turns = [_ranks(each) * (_TURNS_OF_THE_WHOLE if number else 1) for number, each in enumerate(in_chunks)]
+    order = model.short_list(np.argsort(np.min(turns, axis=0), kind="stable"), ranker.chunk_lengths)
+    found = model.similarities(queries, [ranker.chunk(chunk) for chunk in order.tolist()])
+    if not found.chunks:
+        return Ranking(by_spelling(), has_word, found.warnings)
+    places = np.concatenate([ranker.piece_numbers(chunk) for chunk in order[: found.chunks]])
+    penalties = _CODE_PENALTY * ranker.is_code[places]
+    pieces = merged(
+        [
+            _combined(ranker.index, query, spelling.scores * spelling.has_query_word, places, meaning - penalties)
+            for query, spelling, meaning in zip(queries, spellings, found.scores, strict=True)
+        ],
+        max(bar, _MIN_BAR_BY_MEANING),
+    )
+    pieces = by_spelling() + pieces if found.chunks < len(order) else pieces
+    return Ranking(pieces, _has_key_word(ranker.index, queries[0], has_word), found.warnings)
 
 
-def rank_texts(
-    texts: Sequence[str], index: Index, query: PassageQuery, scorer: MeaningScorer | None, seconds_left: SecondsLeft
-) -> Ranking:
+def score_texts(texts: Sequence[str], index: Index, query: PassageQuery, model: Model) -> TextScores:
     """The same for one or more short texts that have nothing to do with each other."""
     spelling = _relative(index.bm25(index.look_up(query)))
     best = best_first(spelling, _TEXTS_CHECKED_FOR_A_WORD)
-    has_query_word = query.has_a_word_in("\n".join(texts[number] for number in best))
-    order = _candidates(spelling)
-    chunks = [Chunk("", (texts[number],)) for number in order]
-    found = scorer.similarities(query.text, chunks, seconds_left) if scorer else _NONE
-    if not found.of_chunks:
-        return Ranking(spelling, has_query_word, warnings=found.warnings)
-    places = order[: len(found.of_chunks)]
-    scores = _combined(index, query, spelling * has_query_word, places, np.concatenate(found.of_chunks))
-    return Ranking(scores, _has_key_word(index, query, has_query_word), True, _warnings(len(places) < len(scores)))
+    has_word = query.has_a_word_in("\n".join(texts[number] for number in best))
+    order = model.short_list(np.argsort(-spelling, kind="stable"), np.array([len(text) for text in texts]))
+    found = model.similarities([query], [Chunk("", (texts[number],)) for number in order])
+    if not found.chunks:
+        return TextScores(spelling, has_word, False, found.warnings)
+    scores = _combined(index, query, spelling * has_word, order[: found.chunks], found.scores[0])
+    return TextScores(scores, _has_key_word(index, query, has_word), True, found.warnings)
 
 
-def _candidates(spelling: Scores) -> Numbers:
-    return np.argsort(-spelling, kind="stable")[:_MAX_EMBEDDED_CHUNKS]
+def _strengths(scores: Scores, is_echo: NDArray[np.bool_]) -> Scores:
+    """A forum's question or a search snippet repeats the query, and must not make every answer seem weak."""
+    return scores / (max(scores.max(initial=0, where=~is_echo), _MIN_SHARE_OF_AN_ECHO * scores.max()) or 1.0)
+
+
+def _merged(scores: list[Scores]) -> dict[int, float]:
+    """The strength of each piece, strongest first. The best piece of every part is as strong as the best of all."""
+    whole, *parts = scores
+    strengths = {number: float(whole[number]) for number in best_first(whole, _MAX_RANKED_PIECES)}
+    for part in parts:
+        own = _relative(part + _WHOLE_IN_PART * whole * (part > 0))
+        for rank, number in enumerate(best_first(own, _PIECES_OF_A_PART)):
+            strengths[number] = max(strengths.get(number, 0), _PART_STRENGTH * float(own[number]) if rank else 1.0)
+    return dict(sorted(strengths.items(), key=lambda item: -item[1]))
 
 
 def _combined(index: Index, query: PassageQuery, spelling: Scores, places: Numbers, meaning: Scores) -> Scores:
@@ -99,8 +176,8 @@ def _has_key_word(index: Index, query: PassageQuery, has_similar_word: bool) -> 
     return index.contains(query.english_key_words) if query.english_key_words else has_similar_word
 
 
-def _warnings(is_narrowed: bool) -> tuple[str, ...]:
-    return (_PARTLY_EMBEDDED,) if is_narrowed else ()
+def _ranks(scores: Scores) -> Numbers:
+    return np.argsort(np.argsort(-scores, kind="stable"))
 
 
 def _relative(scores: Scores) -> Scores:

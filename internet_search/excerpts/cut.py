@@ -23,6 +23,7 @@ def cut_excerpt(
     finder: "PassageFinder | None" = None,
     seconds_left: Callable[[], float] = lambda: math.inf,
     slot: AbstractContextManager[None] = nullcontext(),  # noqa: B008 - it has no state.
+    model_share: float = 1.0,
 ) -> Excerpt:
     """Without a `finder`, a query is ranked by spelling alone. `slot` is held while the whole text is worked on."""
     start_index, max_chars = selection.start_index, selection.max_chars
@@ -31,7 +32,14 @@ def cut_excerpt(
 
         finder = finder or PassageFinder()
         best = partial(finder.best_links, start_index=start_index) if selection.view == "links" else finder.best
-        return best(document, selection.query, max_chars=max_chars, seconds_left=seconds_left, indexing=slot)
+        return best(
+            document,
+            selection.query,
+            max_chars=max_chars,
+            seconds_left=seconds_left,
+            indexing=slot,
+            model_share=model_share,
+        )
     if selection.find:
         from internet_search.excerpts.find import find
 

@@ -9,8 +9,12 @@ _MIN_ROOT_LETTERS = 3
 _ROOT = re.compile(rf"(.{{{_MIN_ROOT_LETTERS},}}?)(?:(?<=([^aeiou]))\2)?{_ENDINGS}")
 
 
+def root_of(word: str) -> str:
+    return root[1] if (root := _ROOT.fullmatch(word)) else word
+
+
 def forms_of(words: Iterable[str]) -> re.Pattern[str]:
     """Matches any of the words, whole and with any usual ending. They are of lower-case letters and digits."""
-    roots = sorted({root[1] if (root := _ROOT.fullmatch(word)) else word for word in words})
+    roots = sorted(set(map(root_of, words)))
     forms = (f"{root}(?:{root[-1]}?{_ENDINGS}){{0,2}}" if len(root) >= _MIN_ROOT_LETTERS else root for root in roots)
     return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(forms)})(?![a-z0-9])")

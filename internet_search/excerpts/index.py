@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from internet_search.core.folding import fold
 from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.terms import HASH_BITS, terms_of
+from internet_search.excerpts.watch import Watch, unwatched
 
 Numbers = NDArray[np.intp]
 Scores = NDArray[np.float64]
@@ -36,6 +37,10 @@ class Hits(NamedTuple):
     texts: Numbers
     weights: Scores
 
+    def among(self, is_wanted: NDArray[np.bool_]) -> "Hits":
+        kept = is_wanted[self.texts]
+        return Hits(self.terms[kept], self.texts[kept], self.weights)
+
     def of_identifiers(self) -> "Hits":
         kept = self.weights[self.terms] == _IDENTIFIER_WEIGHT
         return Hits(self.terms[kept], self.texts[kept], self.weights)
@@ -44,15 +49,17 @@ class Hits(NamedTuple):
 class Index:
     """Where each term occurs in a list of one or more texts."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        folded = [fold(text) for text in texts]
-        self._text = "\n".join(folded)
-        self._starts = np.cumsum([0, *(len(text) + 1 for text in folded)])
+    def __init__(self, texts: Sequence[str], watch: Watch = unwatched) -> None:
+        folded: list[str] = []
         batches, lengths = [], []
-        for first, last in _batches(folded):
+        for first, last in _batches(texts):
+            watch()
+            folded += map(fold, texts[first:last])
             hashes, text_numbers = terms_of(folded[first:last])
             batches.append(hashes << _TEXT_NUMBER_BITS | (text_numbers + first).astype(np.uint64))
             lengths.append(np.bincount(text_numbers, minlength=last - first))
+        self._text = "\n".join(folded)
+        self._starts = np.cumsum([0, *(len(text) + 1 for text in folded)])
         self.lengths: Numbers = np.concatenate(lengths)
         self._postings = np.concatenate(batches)
         self._postings.sort()
@@ -125,7 +132,7 @@ def best_first(scores: Scores, limit: int) -> list[int]:
 def _batches(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     first = size = 0
     for last, text in enumerate(texts, 1):
-        size += len(text)
+        size += len(text) + 1
         if size >= _BATCH_CHARS or last == len(texts):
             yield first, last
             first, size = last, 0

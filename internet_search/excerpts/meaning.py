@@ -15,20 +15,16 @@ from internet_search.excerpts.embedding import Embedder, Embedding, Vectors, uni
 from internet_search.excerpts.index import Scores, inverse_frequency
 from internet_search.excerpts.sized_cache import SizedCache
 from internet_search.excerpts.vectors import ChunkVectors, embed_chunk
+from internet_search.excerpts.watch import SecondsLeft
 
 MAX_CACHED_VECTOR_BYTES = 80_000_000
 
 logger = logging.getLogger(__name__)
 
-SecondsLeft = Callable[[], float]
 # Given the seconds left, it returns the model, or None if none is wanted, or raises ModelUnavailableError.
 ModelSource = Callable[[float], Embedder | None]
 
 _MAX_THREADS = 4
-# Limits are checked between batches of this many chunks.
-_BATCH_CHUNKS = 32
-# One query uses no more of the cache than this, or the next query on the same page would have to start again.
-_MAX_CACHE_SHARE = 0.7
 # Embedding stops with this much of its time left, so that the reply is never late.
 _RESERVED_SHARE = 0.15
 _MIN_RESERVED_SECONDS = 0.5
@@ -40,15 +36,19 @@ _SECTION_TOKENS_WEIGHT = 1.0
 _PIECE_MEAN_WEIGHT = 0.7
 _RARITY_POWER = 1.25
 
+_NO_TIME = "The ranking is by spelling alone, because there was no time for more."
+_TOO_LITTLE_TIME = "Time ran out while ranking by meaning, so the ranking is mostly by spelling. Ask again to go on."
+
 
 class ModelUnavailableError(Exception):
     """The model cannot be used for this call. The message says why, as a warning for the caller."""
 
 
 class Similarities(NamedTuple):
-    """The scores of the pieces of the first chunks: as many chunks as the limits allowed, and perhaps none."""
+    """For each query, the scores of the pieces of the first chunks: as many as there was time for, and perhaps none."""
 
-    of_chunks: list[Scores]
+    scores: list[Scores]
+    chunks: int = 0
     warnings: tuple[str, ...] = ()
 
 
@@ -59,32 +59,32 @@ class MeaningScorer:
         self._model = model
         # The key is a chunk's text, so all views and versions of a page share what they have in common.
         self._cache: SizedCache[ChunkVectors] = SizedCache(max_cached_bytes, lambda vectors: vectors.size)
-        self._max_query_bytes = max_cached_bytes * _MAX_CACHE_SHARE
         self._threads = min(os.cpu_count() or 1, _MAX_THREADS)
         # All calls share these, so that many queries at once need no more cores or memory than one.
         self._slots = threading.Semaphore(self._threads)
 
-    def similarities(self, query: str, chunks: Sequence[Chunk], seconds_left: SecondsLeft) -> Similarities:
+    def similarities(self, queries: Sequence[str], chunks: Sequence[Chunk], seconds_left: SecondsLeft) -> Similarities:
         """`chunks` come most promising first. A failing model gives a warning, never an error."""
         try:
             embedder = self._model(seconds_left())
             if embedder is None or not embedder.knows_language_of([" ".join(chunk.pieces) for chunk in chunks]):
                 return Similarities([])
-            vectors = self._embed_within_limits(embedder, chunks, seconds_left)
+            vectors = self._embed_in_time(embedder, chunks, seconds_left)
             if not vectors:
-                return Similarities([], ("The ranking is by spelling alone, because there was no time for more.",))
+                return Similarities([], warnings=(_NO_TIME,))
             titles = [chunk.title for chunk in chunks[: len(vectors)]]
-            return Similarities(_similarities(embedder.embed(query), vectors, titles))
+            scores = [_similarities(embedder.embed(query), vectors, titles) for query in queries]
+            return Similarities(scores, len(vectors), (_TOO_LITTLE_TIME,) if len(vectors) < len(chunks) else ())
         except ModelUnavailableError as error:
-            return Similarities([], (str(error),))
+            return Similarities([], warnings=(str(error),))
         except Exception as error:  # noqa: BLE001 - onnxruntime's errors have no common base class.
             problem = type(error).__name__
             logger.warning("passage_model_failed", extra={"problem": problem})
             return Similarities(
-                [], (f"The ranking is by spelling alone, because the passage model failed ({problem}).",)
+                [], warnings=(f"The ranking is by spelling alone, because the passage model failed ({problem}).",)
             )
 
-    def _embed_within_limits(
+    def _embed_in_time(
         self, embedder: Embedder, chunks: Sequence[Chunk], seconds_left: SecondsLeft
     ) -> list[ChunkVectors]:
         reserved = min(max(seconds_left() * _RESERVED_SHARE, _MIN_RESERVED_SECONDS), _MAX_RESERVED_SECONDS)
@@ -101,20 +101,14 @@ class MeaningScorer:
                     return vectors
             return None
 
-        found: list[ChunkVectors] = []
+        known = {chunk: self._cache.get(chunk) for chunk in chunks}
+        missing = [chunk for chunk, vectors in known.items() if vectors is None]
         with ThreadPoolExecutor(self._threads, thread_name_prefix="internet-search-embed") as pool:
-            for start in range(0, len(chunks), _BATCH_CHUNKS):
-                batch = chunks[start : start + _BATCH_CHUNKS]
-                known = {chunk: self._cache.get(chunk) for chunk in batch}
-                missing = [chunk for chunk, vectors in known.items() if vectors is None]
-                known.update(zip(missing, pool.map(embed_if_in_time, missing), strict=True))
-                found += filter(None, takewhile(bool, map(known.get, batch)))
-                if len(found) < start + len(batch) or sum(each.size for each in found) > self._max_query_bytes:
-                    break
-        return found
+            known.update(zip(missing, pool.map(embed_if_in_time, missing), strict=True))
+        return list(filter(None, takewhile(bool, map(known.get, chunks))))
 
 
-def _similarities(query: Embedding, chunks: list[ChunkVectors], titles: list[str]) -> list[Scores]:
+def _similarities(query: Embedding, chunks: list[ChunkVectors], titles: list[str]) -> Scores:
     """Each token of the query finds its closest token in the piece, its chunk and its section (as in ColBERT).
 
     Tokens that are rare on the page count more. The cosine between the piece's and the query's mean vectors is added.
@@ -136,4 +130,4 @@ def _similarities(query: Embedding, chunks: list[ChunkVectors], titles: list[str
             + _PIECE_MEAN_WEIGHT * np.add.reduceat(with_mean, chunk.piece_starts) / chunk.piece_norms
         )
     of_section = {title: _SECTION_TOKENS_WEIGHT * closest @ weights for title, closest in in_section.items()}
-    return [each + of_section[title] for each, title in zip(scores, titles, strict=True)]
+    return np.concatenate([each + of_section[title] for each, title in zip(scores, titles, strict=True)])

@@ -1,48 +1,72 @@
 """The passages of one document, or of several, that best answer a query."""
 
-import math
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from internet_search.core.document import Document, Excerpt
 from internet_search.core.markdown import Span
-from internet_search.excerpts.across import JoinedDocuments, RankedPassages
-from internet_search.excerpts.combined import rank_pieces, rank_texts
-from internet_search.excerpts.index import Index, best_first
+from internet_search.core.text import one_line
+from internet_search.excerpts import no_match
+from internet_search.excerpts.blocks import quoted
+from internet_search.excerpts.combined import Model, Ranking, rank_pieces, score_texts
+from internet_search.excerpts.index import Index, Scores
+from internet_search.excerpts.languages import likely_languages, other_language
 from internet_search.excerpts.links import link_words
-from internet_search.excerpts.meaning import MeaningScorer, ModelSource, SecondsLeft
-from internet_search.excerpts.no_match import BEGINNING_INSTEAD, ONLY_CLOSEST, WHOLE_PAGE_INSTEAD
+from internet_search.excerpts.meaning import MeaningScorer, ModelSource
+from internet_search.excerpts.mentions import absent, names_in
 from internet_search.excerpts.pieces import Piece, split_into_pieces
 from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.ranking import Ranker
-from internet_search.excerpts.selection import select
-from internet_search.excerpts.shortlist import MAX_INDEXED_CHARS, shortlist
+from internet_search.excerpts.section_tree import SEPARATOR, SectionTree
+from internet_search.excerpts.selection import Selection, Size
+from internet_search.excerpts.shortlist import shortlist
 from internet_search.excerpts.sized_cache import SizedCache
+from internet_search.excerpts.watch import OutOfTimeError, SecondsLeft, Watch, share_of, unlimited, unwatched, watching
 from internet_search.excerpts.window import window
 
 MAX_CACHED_BYTES = 40_000_000
 MAX_CACHED_PAGES = 32
 
-# Enough candidates to fill any reply with the shortest pieces.
-_CHARS_PER_CANDIDATE = 20
-_SPARE_CANDIDATES = 20
-_STRETCHES_OF_A_PAGE = 20
-_STRETCHES_OF_MANY_PAGES = 150
-_PROMISING_CHUNKS = 1000
+# A page up to this size is indexed whole, for the queries that follow. Of more text, each query indexes a part.
+_WHOLE_PAGE_CHARS = 1_200_000
+_INDEXED_CHARS = 400_000
+_CHARS_WHEN_LATE = 100_000
+# What the model reads. A page's vectors serve the next query too, and those of a call's many pages seldom do.
+_MODEL_CHARS_OF_A_PAGE = 200_000
+_MODEL_CHARS_OF_MANY_PAGES = 40_000
+_MODEL_CHARS_OF_TEXTS = 6000
+_SHOWN_NAME_CHARS = 40
 _AT_ONCE = nullcontext()
+_ONE_PAGE = np.ones(1)
 
 
-def _unlimited() -> float:
-    return math.inf
+class Doubts(NamedTuple):
+    """The question's names that no page has, and the pages' language if it is not the question's."""
+
+    missing: tuple[str, ...] = ()
+    language: str | None = None
+
+    @property
+    def listed(self) -> str:
+        return " or ".join(f'"{one_line(name, _SHOWN_NAME_CHARS)}"' for name in self.missing[:4])
+
+
+class Findings(NamedTuple):
+    ranking: Ranking
+    doubts: Doubts
+    query: PassageQuery
 
 
 class PassageFinder:
     """Finds passages. It caches the indexes of recent pages, since more queries usually follow. Thread-safe.
 
-    Only the model watches `seconds_left`. `indexing` is held while a text is indexed, but not while the model runs.
+    All its work ends soon after `seconds_left` reaches 0. `indexing` is held while a text is indexed, but not while
+    the model runs. `model_share` is the share of the time that the model may use.
     """
 
     def __init__(self, model: ModelSource | None = None, *, max_cached_bytes: int = MAX_CACHED_BYTES) -> None:
@@ -57,53 +81,67 @@ class PassageFinder:
         query: str,
         *,
         max_chars: int,
-        seconds_left: SecondsLeft = _unlimited,
+        seconds_left: SecondsLeft = unlimited,
         indexing: AbstractContextManager[None] = _AT_ONCE,
-        among: list[Piece] | None = None,
+        model_share: float = 1.0,
     ) -> Excerpt:
-        """The best passages that fit, in page order. `among` is the result of `promising_pieces`, for a huge page."""
-        parsed, fits = PassageQuery(query), len(document.text) <= max_chars
+        """The best passages that fit, in page order."""
+        queries, fits, watch = _queries(query), len(document.text) <= max_chars, watching(seconds_left)
+        late: tuple[str, ...] = ()
         with indexing:
-            ranker = self._ranker(document, parsed) if among is None else Ranker(document, among) if among else None
-        if ranker is None:
-            return _beginning(document, max_chars, ())
-        ranking = rank_pieces(ranker, parsed, None if fits else self._meaning, seconds_left, is_narrowed=bool(among))
-        if ranking.found_nothing:
-            return _beginning(document, max_chars, ranking.warnings)
+            try:
+                ranker = self._ranker(document, queries, watch)
+            except OutOfTimeError:
+                ranker, late = _ranker_of_beginnings([document]), (no_match.ONLY_BEGINNING_SEARCHED,)
+            doubts = _doubts(query, [query], [document], watch)
+        model = Model(None if fits else self._meaning, _MODEL_CHARS_OF_A_PAGE, share_of(seconds_left, model_share))
+        ranking = rank_pieces(ranker, queries, _ONE_PAGE, model) if ranker else Ranking([])
+        warnings = (*late, *_about_a_page(doubts, document), *ranking.warnings)
+        if not ranking.pieces:
+            beginning = window(document, start_index=0, max_chars=max_chars)
+            instead = no_match.BEGINNING_INSTEAD if beginning.truncated else no_match.WHOLE_PAGE_INSTEAD
+            return replace(beginning, next_start_index=None, matches=0, warnings=late or (instead, *warnings))
         if fits:
-            return Excerpt(document.text, truncated=document.resume_at is not None, matches=1)
-        numbers = best_first(ranking.scores, max_chars // _CHARS_PER_CANDIDATE + _SPARE_CANDIDATES)
-        pieces = [ranker.pieces[number] for number in numbers]
-        selection = select(pieces, document.text, ranker.sections, parsed, max_chars)
-        matches, warnings = (len(selection.passages), ()) if ranking.has_query_word else (0, (ONLY_CLOSEST,))
-        return Excerpt(selection.render(document.text), True, matches=matches, warnings=warnings + ranking.warnings)
+            return Excerpt(document.text, truncated=document.resume_at is not None, matches=1, warnings=warnings)
+        entries = _entries(document, ranking, queries[0], max_chars)
+        matches, closest = (len(entries), ()) if ranking.has_query_word else (0, (no_match.ONLY_CLOSEST,))
+        return Excerpt(SEPARATOR.join(entries), True, matches=matches, warnings=closest + warnings)
 
     def across(
-        self, documents: Sequence[Document], query: str, *, limit: int = 200, seconds_left: SecondsLeft = _unlimited
-    ) -> RankedPassages:
-        """The best passages of all the documents, best first. Each is about a paragraph, and none overlaps another."""
-        parsed, joined = PassageQuery(query), JoinedDocuments(documents)
-        ranker = _ranker_of(joined.document, parsed, _STRETCHES_OF_MANY_PAGES)
-        if ranker is None:
-            return RankedPassages([])
-        ranking = rank_pieces(ranker, parsed, self._meaning, seconds_left)
-        if ranking.found_nothing:
-            return RankedPassages([], ranking.warnings)
-        scores = ranker.best_in_each_chunk(ranking.scores)
-        passages = []
-        for chunk in best_first(scores, limit):
-            pieces = [ranker.pieces[number] for number in ranker.piece_numbers(chunk)]
-            span = Span(pieces[0].start, pieces[-1].end)
-            has_word = ranking.has_query_word and parsed.has_a_word_in(ranker.chunk(chunk).text)
-            passages.append(joined.passage(span, pieces[0].block.header, float(scores[chunk]), has_word))
-        return RankedPassages(passages, ranking.warnings)
+        self,
+        documents: Sequence[Document],
+        question: str,
+        *,
+        queries: Sequence[str] = (),
+        promises: Sequence[float] | None = None,
+        snippets: Collection[int] = (),
+        unquoted: Sequence[Document] = (),
+        seconds_left: SecondsLeft = unlimited,
+    ) -> Findings:
+        """Ranks the pieces of all the documents against each other. `queries` are further wordings of the question.
 
-    def score_texts(self, texts: Sequence[str], query: str, *, seconds_left: SecondsLeft = _unlimited) -> list[float]:
+        `promises` are the documents' log odds of holding the answer. `snippets` are the positions of those that a
+        search engine wrote. What an `unquoted` document mentions is not reported as missing.
+        """
+        parsed, watch = _queries(question, queries), watching(seconds_left)
+        odds = [0.0] * len(documents) if promises is None else promises
+        late: tuple[str, ...] = ()
+        try:
+            ranker, weights = _ranker_of_the_best(documents, odds, parsed, watch)
+        except OutOfTimeError:
+            ranker, late = _ranker_of_beginnings(documents), (no_match.ONLY_BEGINNING_SEARCHED,)
+            weights = np.ones(len(documents))
+        doubts = _doubts(question, queries or [question], [*documents, *unquoted], watch)
+        model = Model(self._meaning, _MODEL_CHARS_OF_MANY_PAGES, seconds_left)
+        ranking = rank_pieces(ranker, parsed, weights, model, snippets) if ranker else Ranking([])
+        return Findings(ranking._replace(warnings=late + ranking.warnings), doubts, parsed[0])
+
+    def score_texts(self, texts: Sequence[str], query: str, *, seconds_left: SecondsLeft = unlimited) -> list[float]:
         """A score for each short text, such as a link's. Scores are 0 or more, and comparable within one call."""
         if not texts:
             return []
-        ranking = rank_texts(texts, Index(texts), PassageQuery(query), self._meaning, seconds_left)
-        return [float(score) for score in ranking.scores]
+        model = Model(self._meaning, _MODEL_CHARS_OF_TEXTS, seconds_left)
+        return [float(score) for score in score_texts(texts, Index(texts), PassageQuery(query), model).scores]
 
     def best_links(
         self,
@@ -112,53 +150,105 @@ class PassageFinder:
         *,
         start_index: int,
         max_chars: int,
-        seconds_left: SecondsLeft = _unlimited,
+        seconds_left: SecondsLeft = unlimited,
         indexing: AbstractContextManager[None] = _AT_ONCE,
+        model_share: float = 1.0,
     ) -> Excerpt:
         """A window of a list of links, one a line, sorted best first. Positions are those of the sorted list."""
-        lines, parsed = document.text.strip("\n").split("\n"), PassageQuery(query)
+        lines, watch = document.text.strip("\n").split("\n"), watching(seconds_left)
         with indexing:
-            texts = [link_words(line) for line in lines]
-            index = Index(texts)
-        ranking = rank_texts(texts, index, parsed, self._meaning, seconds_left)
-        if not ranking.found_nothing:
-            lines = [lines[number] for number in np.argsort(-ranking.scores, kind="stable")]
+            try:
+                texts = [link_words(line) for line in lines]
+                index = Index(texts, watch)
+            except OutOfTimeError:
+                excerpt = window(document, start_index=start_index, max_chars=max_chars)
+                return replace(excerpt, warnings=(no_match.LINKS_NOT_SORTED, *excerpt.warnings))
+        model = Model(self._meaning, _MODEL_CHARS_OF_A_PAGE, share_of(seconds_left, model_share))
+        found = score_texts(texts, index, PassageQuery(query), model)
+        if found.has_query_word or found.by_meaning:
+            lines = [lines[number] for number in np.argsort(-found.scores, kind="stable")]
         excerpt = window(replace(document, text="\n".join(lines)), start_index=start_index, max_chars=max_chars)
-        if ranking.has_query_word:
-            return replace(excerpt, warnings=excerpt.warnings + ranking.warnings)
-        order = "only the closest in meaning come first" if ranking.by_meaning else "they are in page order"
+        if found.has_query_word:
+            return replace(excerpt, warnings=excerpt.warnings + found.warnings)
+        order = "only the closest in meaning come first" if found.by_meaning else "they are in page order"
         warning = f"No link has a word of the query, so {order}."
-        return replace(excerpt, matches=0, warnings=(warning, *excerpt.warnings, *ranking.warnings))
+        return replace(excerpt, matches=0, warnings=(warning, *excerpt.warnings, *found.warnings))
 
-    def _ranker(self, document: Document, query: PassageQuery) -> Ranker | None:
-        key = (document.text, document.headings)
-        if ranker := self._rankers.get(key):
-            return ranker
-        ranker = _ranker_of(document, query, _STRETCHES_OF_A_PAGE)
-        # The index of a longer text covers only what suits this query.
-        if ranker and len(document.text) <= MAX_INDEXED_CHARS:
+    def _ranker(self, document: Document, queries: list[PassageQuery], watch: Watch) -> Ranker | None:
+        if len(document.text) > _WHOLE_PAGE_CHARS:
+            return _ranker_of_the_best([document], [0.0], queries, watch)[0]
+        key = (document.text, document.headings, document.definitions)
+        ranker = self._rankers.get(key)
+        if not ranker:
+            ranker = _ranker([document], [split_into_pieces(document, [Span(0, len(document.text))], watch)], watch)
+        if ranker:
             self._rankers.put(key, ranker)
         return ranker
 
 
-def promising_pieces(document: Document, query: str) -> list[Piece]:
-    """The pieces of a huge page's best chunks by spelling, in page order: few enough to rank again in a thread."""
-    parsed = PassageQuery(query)
-    if (ranker := _ranker_of(document, parsed, _STRETCHES_OF_A_PAGE)) is None:
-        return []
-    scores = ranker.best_in_each_chunk(ranker.scores(parsed)[0])
-    chunks = np.sort(np.argsort(-scores, kind="stable")[:_PROMISING_CHUNKS])
-    return [ranker.pieces[number] for chunk in chunks for number in ranker.piece_numbers(chunk)]
+def _queries(question: str, others: Sequence[str] = ()) -> list[PassageQuery]:
+    """The question with any further words of the other wordings; then each of those, and each of its parts."""
+    known = set(question.casefold().split())
+    further = dict.fromkeys(word for other in others for word in other.split() if word.casefold() not in known)
+    whole = PassageQuery(" ".join([question, *further]))
+    parts = [*(other for other in others if other != question), *PassageQuery(question).parts]
+    return [whole, *map(PassageQuery, dict.fromkeys(parts))]
 
 
-def _ranker_of(document: Document, query: PassageQuery, max_stretches: int) -> Ranker | None:
-    text = document.text
-    stretches = shortlist(text, query, max_stretches) if len(text) > MAX_INDEXED_CHARS else [Span(0, len(text))]
-    pieces = split_into_pieces(document, stretches)
-    return Ranker(document, pieces) if pieces else None
+def _ranker(documents: Sequence[Document], pieces: list[list[Piece]], watch: Watch) -> Ranker | None:
+    return Ranker(documents, pieces, watch) if any(pieces) else None
 
 
-def _beginning(document: Document, max_chars: int, warnings: tuple[str, ...]) -> Excerpt:
-    beginning = window(document, start_index=0, max_chars=max_chars)
-    warning = BEGINNING_INSTEAD if beginning.truncated else WHOLE_PAGE_INSTEAD
-    return replace(beginning, next_start_index=None, matches=0, warnings=(warning, *warnings))
+def _ranker_of_the_best(
+    documents: Sequence[Document], promises: Sequence[float], queries: list[PassageQuery], watch: Watch
+) -> tuple[Ranker | None, Scores]:
+    """An index of the stretches that suit the queries, and a factor for each document's scores."""
+    chosen = shortlist([document.text for document in documents], promises, queries, _INDEXED_CHARS, watch)
+    pieces = [
+        split_into_pieces(document, stretches, watch) if stretches else []
+        for document, stretches in zip(documents, chosen.stretches, strict=True)
+    ]
+    return _ranker(documents, pieces, watch), chosen.weights
+
+
+def _ranker_of_beginnings(documents: Sequence[Document]) -> Ranker | None:
+    beginnings = [replace(each, text=each.text[: _CHARS_WHEN_LATE // len(documents)]) for each in documents]
+    return _ranker(beginnings, [split_into_pieces(each, [Span(0, len(each.text))]) for each in beginnings], unwatched)
+
+
+def _doubts(question: str, queries: Sequence[str], documents: Sequence[Document], watch: Watch) -> Doubts:
+    """Nothing is said of pages that there was no time to look through."""
+    with suppress(OutOfTimeError):
+        names = names_in(question, nouns_have_capitals="de" in likely_languages(question))
+        language = other_language([question], documents, watch)
+        if language:
+            # Each language has its own names for places and peoples.
+            names = names_in(question, nouns_have_capitals=True)
+            language = other_language(queries, documents, watch)
+        return Doubts(tuple(absent(names, documents, watch)), language)
+    return Doubts()
+
+
+def _about_a_page(doubts: Doubts, document: Document) -> list[str]:
+    warnings = []
+    if doubts.missing:
+        part = " in the part read so far" if document.resume_at is not None else ""
+        part = " in its main view" if document.omits_text else part
+        warnings.append(f"This page does not mention {doubts.listed}{part}.")
+    if doubts.language:
+        warnings.append(f"This page is in {doubts.language}, and the query is not. Give the query in that language.")
+    return warnings
+
+
+def _entries(document: Document, ranking: Ranking, query: PassageQuery, max_chars: int) -> list[str]:
+    """Each passage under the line that gives its place."""
+    label = partial(SectionTree(document.headings).label, max_chars=max_chars)
+    entry = cache(lambda span: label(span.start) + quoted(document.text, span))
+
+    def measure(_: int, spans: list[Span]) -> Size:
+        chars = sum(map(len, map(entry, spans))) + len(SEPARATOR) * (len(spans) - 1)
+        return Size(chars, chars)
+
+    selection = Selection([document], measure, Size(max_chars, max_chars))
+    selection.fill(ranking.pieces, query)
+    return [entry(span) for span in selection.spans.get(0, [])]

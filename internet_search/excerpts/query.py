@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property
-from string import punctuation
 
 import numpy as np
 
 from internet_search.core.folding import IDEOGRAPHS, UNSPACED_LETTERS, fold
 from internet_search.core.stop_words import FUNCTION_WORDS
-from internet_search.excerpts.english import forms_of
+from internet_search.excerpts.english import forms_of, root_of
 from internet_search.excerpts.terms import weighted_terms, words_of
 
 _MAX_IDENTIFIERS = 8
@@ -28,6 +27,12 @@ _UNSPACED_WORD = re.compile(f"(?=([{IDEOGRAPHS}]{{2}}|[{UNSPACED_LETTERS}]{{4}})
 # How similar two spellings must be to count as forms of one word.
 _MIN_SIMILARITY = 0.7
 _STEM_LETTERS = 4
+_STEM_CHARS = 6
+_MAX_PARTS = 5
+_SENTENCE_END = re.compile(r"[?;؟](?:\s+|$)|[？；]")
+_CONJUNCTION = r"\s(?:and|und|et|y|e|och|oraz|ve|và|dan|и|और)\s|以及|、"
+_LIST = re.compile(rf"{_CONJUNCTION}|(?:, |，).*(?:, |，)")
+_LIST_GAP = re.compile(rf",?(?:{_CONJUNCTION})|, |，")
 
 
 class PassageQuery:
@@ -51,20 +56,33 @@ class PassageQuery:
 
     @property
     def stems(self) -> list[str]:
-        """Literal texts that a passage which answers is likely to hold: words, and their beginnings."""
-        words = [word.strip(punctuation) or word for word in self._folded.split()]
-        stems = (stem for word in words for stem in _UNSPACED_WORD.findall(word) or (word, word[: _STEM_LETTERS + 1]))
+        """How the key words begin in a text that has been through `spelt`."""
+        stems = (
+            stem for word in self._words for stem in _UNSPACED_WORD.findall(word) or [f" {root_of(word)[:_STEM_CHARS]}"]
+        )
         return list(dict.fromkeys(stems))[:_MAX_STEMS]
+
+    @property
+    def parts(self) -> list[str]:
+        """The things that the query asks about, if it asks about several."""
+        parts = [
+            part
+            for sentence in _SENTENCE_END.split(self.text)
+            # Without a conjunction, one comma more often sets off a clause than an item of a list.
+            for part in (_LIST_GAP.split(sentence) if _LIST.search(sentence) else [sentence])
+            if not FUNCTION_WORDS.issuperset(words_of(fold(part)))
+        ]
+        return parts[:_MAX_PARTS] if len(parts) > 1 else []
 
     def has_a_word_in(self, text: str) -> bool:
         """Whether a text has some form of one of the query's key words, and not just a few of its letters by chance."""
         folded = fold(text)
         words = words_of(folded)
-        spelt, vocabulary = " ".join(words), set(words)
+        line, vocabulary = " ".join(words), set(words)
         return (
             any(identifier.search(folded) for identifier in self.identifiers)
             or not vocabulary.isdisjoint(self._words)
-            or any(part in spelt for word in self._words for part in _parts(word))
+            or any(part in line for word in self._words for part in _parts(word))
             or any(_has_a_form_in(word, vocabulary) for word in self._words)
             # Outside English, suffixes can make two forms of a word unlike in all but their beginning.
             or (not self._folded.isascii() and not _beginnings(vocabulary).isdisjoint(_beginnings(self._words)))

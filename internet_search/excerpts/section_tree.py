@@ -29,19 +29,19 @@ class SectionTree:
         self._has_one_root = self.parents.count(0) == 2
 
     def start_of(self, position: int) -> int:
-        return self.starts[self._number(position)]
+        return self.starts[self.number_at(position)]
 
     def path_at(self, position: int) -> str:
         """The titles of the sections around `position`, as in "Help > Refunds"."""
-        return self._path(self._number(position), _MAX_PATH_CHARS)
+        return self._path(self.number_at(position), _MAX_PATH_CHARS)
 
     def label(self, start: int, max_chars: int) -> str:
         """The first line of an entry that begins at `start`, in a reply of at most `max_chars` characters."""
         room = max(_MIN_PATH_CHARS, min(int(max_chars * _MAX_PATH_SHARE), _MAX_PATH_CHARS))
-        path = self._path(self._number(start), room)
+        path = self._path(self.number_at(start), room)
         return f"[{path} | start_index={start}]\n" if path else f"[start_index={start}]\n"
 
-    def _number(self, position: int) -> int:
+    def number_at(self, position: int) -> int:
         return bisect_right(self.starts, position) - 1
 
     def _path(self, section: int, room: int) -> str:

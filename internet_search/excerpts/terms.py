@@ -81,7 +81,12 @@ def weighted_terms(query: str) -> dict[int, float]:
 
 def words_of(text: str) -> list[str]:
     """The words of `text`, normalised in the same way as terms. A stretch of an unspaced script is one word."""
-    return _characters([text]).tobytes().decode("utf-32").split()
+    return spelt(text).split()
+
+
+def spelt(text: str) -> str:
+    """The same words, with one space on either side of each."""
+    return _characters([text])[:-1].tobytes().decode("utf-32-le")
 
 
 def _characters(texts: Sequence[str]) -> _Characters:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from internet_search.concurrency.calls import Progress
 from internet_search.core.document import Document
 from internet_search.core.urls import identity, without_credentials
+from internet_search.engines.hits import Hit
 from internet_search.errors import InternetSearchError, UnsupportedContentError
 from internet_search.fetch.page import FetchedPage
 
@@ -24,6 +25,8 @@ class Page:
     document: Document
     warnings: tuple[str, ...] = ()
     promise: float = 0.0
+    # The page could not be read, and its text is only what a search engine gave.
+    is_snippet: bool = False
 
 
 class Failure(NamedTuple):
@@ -34,6 +37,8 @@ class Failure(NamedTuple):
 class PagesRead:
     def __init__(self, max_pages: int, progress: Progress) -> None:
         self.pages: list[Page] = []
+        self.unquoted: list[Document] = []
+        self._snippets: list[Page] = []
         self.failures: list[Failure] = []
         self.warnings: list[str] = []
         self._max_pages = max_pages
@@ -46,16 +51,28 @@ class PagesRead:
         """How many more pages may be read."""
         return self._max_pages - len(self.pages) if self._chars < _MAX_CHARS else 0
 
+    @property
+    def quotable(self) -> list[Page]:
+        return self.pages + self._snippets
+
     def forget_text_of(self, page: Page) -> None:
         """The page still counts as read, but none of it will be quoted."""
+        self.unquoted.append(page.document)
         self.pages[self.pages.index(page)] = Page(page.url, Document(""))
 
-    def add(self, url: str, fetched: FetchedPage, promise: float) -> Page | None:
-        """Returns None for a failure, and for a page that was already read under another URL."""
+    def add(self, url: str, fetched: FetchedPage, promise: float, hit: Hit | None = None) -> Page | None:
+        """Returns None for a failure, and for a page that was already read under another URL.
+
+        If the page is a search's `hit`, its snippet stands in for a failure.
+        """
         document, final_url = fetched.document, without_credentials(fetched.final_url or url)
         if fetched.error or not (document.text.strip() or document.links):
             error = fetched.error or UnsupportedContentError("The page has no text.")
             self.failures.append(Failure(fetched.shown(url), error))
+            if hit and hit.snippet:
+                snippet = Document(hit.snippet, title=hit.title, published=hit.date)
+                warning = f"Its passage is only a search snippet, because the page could not be read: {error}"
+                self._snippets.append(Page(fetched.shown(url), snippet, (warning,), promise, is_snippet=True))
             return None
         if identity(final_url) in self._identities:
             return None

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from typing import TYPE_CHECKING
 
 from internet_search.concurrency.calls import Progress
 from internet_search.concurrency.deadline import Deadline
@@ -17,14 +18,13 @@ from internet_search.config.page_arguments import MAX_URLS, Reading, Target
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
 from internet_search.crawl.folder import Folder
+from internet_search.engines.hits import Hit
 from internet_search.errors import CancelledError, ValidationError
-from internet_search.excerpts.across import RankedPassages
 from internet_search.fetch.batch import Batch
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.models import ResearchResponse
 from internet_search.research.guided_crawl import GuidedCrawl
 from internet_search.research.pages import PagesRead
-from internet_search.research.ranking import rank_passages
 from internet_search.research.response import answered, unanswered
 from internet_search.research.searches import Searches
 from internet_search.research.site_search import is_public, may_be_searched, site_queries
@@ -32,6 +32,9 @@ from internet_search.search.searcher import Searcher
 from internet_search.search.sites import without_site_operators
 from internet_search.telemetry.faults import as_our_error
 from internet_search.work.processor import Processor
+
+if TYPE_CHECKING:
+    from internet_search.excerpts.passages import Findings
 
 # The rest of a call's time is kept for ranking.
 _GATHERING_SHARE = 0.75
@@ -64,20 +67,29 @@ class Researcher:
                 self._gather(request, read, deadline)
                 if isinstance(deadline.error, CancelledError):
                     raise deadline.error
-                if not read.pages:
-                    return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
-                return answered(request, read, self._rank(request, read, deadline))
+                response = answered(request, read, self._rank(request, read, deadline)) if read.quotable else None
+                if response and (read.pages or response.sources):
+                    return response
+                return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
         except ValidationError:
             raise
         except Exception as error:  # noqa: BLE001
             return unanswered(request, as_our_error(error), read.warnings)
 
-    def _rank(self, request: ResearchRequest, read: PagesRead, deadline: Deadline) -> RankedPassages:
+    def _rank(self, request: ResearchRequest, read: PagesRead, deadline: Deadline) -> "Findings":
         """A call that is out of time still returns what it has, unless others are ranking."""
         with ExitStack() as turn:
             if not turn.enter_context(self._rankings.hold_if_free()):
                 turn.enter_context(turn_or_refusal(self._rankings, deadline))
-            return rank_passages(read.pages, _wording(request), self._processor.finder, lambda: deadline.remaining)
+            return self._processor.finder.across(
+                [page.document for page in read.quotable],
+                without_site_operators(request.question) or request.question,
+                queries=[words for query in request.queries if (words := without_site_operators(query))],
+                promises=[page.promise for page in read.quotable],
+                snippets=range(len(read.pages), len(read.quotable)),
+                unquoted=read.unquoted,
+                seconds_left=lambda: deadline.remaining,
+            )
 
     def _gather(self, request: ResearchRequest, read: PagesRead, whole_call: Deadline) -> None:
         with whole_call.child(_GATHERING_SHARE * whole_call.remaining) as deadline:
@@ -97,20 +109,21 @@ class Researcher:
             raise results.error
         if not results.hits:
             read.warnings.insert(0, "The search found nothing.")
-        urls = [hit.url for hit in results.hits]
-        self._read_in_order(urls, read, deadline)
+        self._read_in_order(results.hits, read, deadline)
+        urls = {hit.url for hit in results.hits}
         if read.room and deadline.remaining and len(urls) >= wanted:
             more = self._search(request, request.queries, deadline, wanted=2 * wanted).results()
-            self._read_in_order([hit.url for hit in more.hits if hit.url not in urls], read, deadline)
+            self._read_in_order([hit for hit in more.hits if hit.url not in urls], read, deadline)
 
-    def _read_in_order(self, urls: list[str], read: PagesRead, deadline: Deadline) -> None:
-        waiting, earlier = deque(urls), len(read.pages) + len(read.failures)
-        with Batch[str](self._fetcher, deadline, self._settings.fetch_timeout) as batch:
+    def _read_in_order(self, hits: Sequence[Hit], read: PagesRead, deadline: Deadline) -> None:
+        waiting = deque(enumerate(hits, 1 + len(read.pages) + len(read.failures)))
+        with Batch[tuple[int, Hit]](self._fetcher, deadline, self._settings.fetch_timeout) as batch:
             while batch or (waiting and read.room and deadline.remaining):
                 while waiting and len(batch) < min(read.room, MAX_URLS) and deadline.remaining:
-                    batch.add(waiting[0], Target(waiting.popleft()), Reading())
-                for url, fetched, _ in batch.wait():
-                    read.add(url, fetched, -_PROMISE_PER_LOG_RANK * math.log(1 + earlier + urls.index(url)))
+                    rank, hit = waiting.popleft()
+                    batch.add((rank, hit), Target(hit.url), Reading())
+                for (rank, hit), fetched, _ in batch.wait():
+                    read.add(hit.url, fetched, -_PROMISE_PER_LOG_RANK * math.log(rank), hit)
 
     def _crawl(self, request: ResearchRequest, site: str, read: PagesRead, deadline: Deadline) -> None:
         def score_texts(texts: Sequence[str]) -> list[float]:
@@ -144,7 +157,7 @@ class Researcher:
 
 
 def _wording(request: ResearchRequest) -> str:
-    """What passages and links are ranked by: the question, and any further words of the queries."""
+    """What links are ranked by: the question, and any further words of the queries."""
     question = without_site_operators(request.question) or request.question
     known = set(question.casefold().split())
     words = (word for query in request.queries for word in without_site_operators(query).split())

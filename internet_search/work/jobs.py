@@ -37,7 +37,7 @@ class WorkerFaultError(Exception):
 
 
 def do(job: Message) -> Message:
-    jobs = {"read": _read, "picture": _picture, "thread": _thread, "excerpt": _excerpt, "narrow": _narrow}
+    jobs = {"read": _read, "picture": _picture, "thread": _thread, "excerpt": _excerpt}
     return jobs[job.fields["job"]](job)
 
 
@@ -85,12 +85,6 @@ def _thread(job: Message) -> Message:
 def _excerpt(job: Message) -> Message:
     excerpt = cut_excerpt(Document.from_bytes(job.part(0)), Selection(**job.fields["selection"]))
     return Message(vars(excerpt))
-
-
-def _narrow(job: Message) -> Message:
-    from internet_search.excerpts.passages import promising_pieces
-
-    return Message({"pieces": promising_pieces(Document.from_bytes(job.part(0)), job.fields["selection"]["query"])})
 
 
 def answer(job: Message) -> Message:

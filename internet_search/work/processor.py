@@ -21,7 +21,6 @@ from internet_search.core.urls import site_of
 from internet_search.core.wire import Reply
 from internet_search.errors import InvalidURLError
 from internet_search.excerpts.cut import cut_excerpt
-from internet_search.excerpts.pieces import Piece
 from internet_search.model.loading import PassageModel
 from internet_search.readers.media import HEAD_BYTES
 from internet_search.readers.reader import needs_worker
@@ -96,28 +95,17 @@ class Processor:
         self, document: Document, selection: Selection, deadline: Deadline, host: str, model_share: float = 1.0
     ) -> Excerpt:
         """`model_share` is the share of the time left that the passage model may use. With 0 it is not used."""
-
-        def in_worker(name: str) -> dict[str, Any]:
-            job = Message({"job": name, "selection": vars(selection)}, [document.to_bytes()])
-            return self._run_in_worker(job, deadline, host).fields
-
         query = selection.query
         if not (query or selection.find):
             return cut_excerpt(document, selection)
         finder = self.finder if query and model_share else None
-        with deadline.child(deadline.remaining * model_share) as allowance:
-            if len(document.text) <= _MAX_THREAD_CHARS:
-                slot = nullcontext() if len(document.text) <= _QUICK_SEARCH_CHARS else self._search_slots.hold(deadline)
-                return cut_excerpt(document, selection, finder, lambda: allowance.remaining, slot)
-            if finder and query and selection.view != "links" and self._passage_model.is_wanted:
-                return finder.best(
-                    document,
-                    query,
-                    max_chars=selection.max_chars,
-                    seconds_left=lambda: allowance.remaining,
-                    among=[Piece.from_json(piece) for piece in in_worker("narrow")["pieces"]],
-                )
-        excerpt = Excerpt(**in_worker("excerpt"))
+        # The model lives in this process. Ranking watches the deadline, and indexes only part of a huge page.
+        needs_model = finder and selection.view != "links" and self._passage_model.is_wanted
+        if len(document.text) <= _MAX_THREAD_CHARS or needs_model:
+            slot = nullcontext() if len(document.text) <= _QUICK_SEARCH_CHARS else self._search_slots.hold(deadline)
+            return cut_excerpt(document, selection, finder, lambda: deadline.remaining, slot, model_share)
+        job = Message({"job": "excerpt", "selection": vars(selection)}, [document.to_bytes()])
+        excerpt = Excerpt(**self._run_in_worker(job, deadline, host).fields)
         return replace(excerpt, warnings=tuple(excerpt.warnings))
 
     @property

@@ -91,30 +91,43 @@ def test_a_page_that_fits_is_not_embedded(finder, model):
     assert not model.texts
 
 
-def test_vectors_beyond_the_limit_are_dropped_and_a_long_page_does_not_push_out_its_own(model):
-    scorer = MeaningScorer(lambda seconds_left: model, max_cached_bytes=2_000_000)
+def test_vectors_beyond_the_limit_are_dropped(model):
+    scorer = MeaningScorer(lambda seconds_left: model, max_cached_bytes=500_000)
 
     def embedded(mark):
         model.texts.clear()
-        found = scorer.similarities(
-            "fee", [Chunk("", (text,)) for text in varied(400, mark).splitlines()[::2]], lambda: 9
-        )
-        assert 0 < len(found.of_chunks) < 400
+        scorer.similarities(["fee"], [Chunk("", (text,)) for text in varied(30, mark).splitlines()[::2]], lambda: 9)
         return len(model.texts) - 1
 
-    first = embedded("one")
-    assert [embedded(mark) for mark in ("one", "two", "three", "one")] == [0, first, first, first]
+    assert [embedded(mark) for mark in ("one", "one", "two", "three", "one")] == [30, 0, 30, 30, 30]
 
 
 def test_when_time_is_short_the_best_by_spelling_are_embedded_and_the_next_query_goes_on(finder, model):
     page = document(f"{varied(100)}{ANSWER}")
     excerpt = finder.best(page, "repayment days", max_chars=200, seconds_left=lambda: 10 if len(model.texts) < 9 else 0)
     assert ANSWER in excerpt.text
-    assert ["narrowed by spelling" in warning for warning in excerpt.warnings] == [True]
+    assert [warning.startswith("Time ran out while ranking by meaning") for warning in excerpt.warnings] == [True]
     assert ANSWER in model.texts
     assert len(model.texts) < 20
     assert finder.best(page, "repayment days", max_chars=200).warnings == ()
     assert len(model.texts) == 103
+
+
+def test_when_time_is_short_the_reply_has_all_that_spelling_finds(finder, model):
+    decoys = "".join(f"## Part {n}\n\nThe reimbursement takes days, {n}.\n\n" for n in range(60))
+    page = document(f"{decoys}## Last\n\nRepayments: whatever daytime suits.")
+    by_spelling = PassageFinder().best(page, "repayment days", max_chars=120).text
+    assert "Repayments" in by_spelling
+    late = finder.best(page, "repayment days", max_chars=120, seconds_left=lambda: 10 * (len(model.texts) < 30))
+    assert "Repayments" in late.text
+    assert "Repayments" not in finder.best(page, "repayment days", max_chars=120).text
+
+
+def test_the_model_reads_a_short_list_from_anywhere_in_many_pages(finder, model):
+    pages = [document(varied(300, mark)) for mark in "abcdefg"] + [document(f"{varied(300)}## Help\n\n{ANSWER}")]
+    found = finder.across(pages, "reimbursement days").ranking
+    assert (found.pieces[0].document, found.warnings) == (7, ())
+    assert 20_000 < sum(map(len, model.texts)) < 50_000
 
 
 def test_with_no_time_the_ranking_is_by_spelling(finder):
@@ -200,11 +213,12 @@ def test_short_texts_get_comparable_scores(finder):
 
 def test_passages_of_several_documents_are_ranked_against_each_other(finder):
     pages = [buried("The otter sleeps in a holt."), document(f"{FILLER}## Help\n\n{ANSWER}")]
-    best = finder.across(pages, "reimbursement").passages[0]
-    assert (best.document, best.section, best.has_query_word) == (1, "Help", False)
-    assert pages[1].text[slice(*best.span)] == f"## Help\n\n{ANSWER}"
-    assert PassageFinder().across(pages, "reimbursement").passages == []
-    assert finder.across([document("")], "otter").passages == []
+    found = finder.across(pages, "reimbursement").ranking
+    best = found.pieces[0]
+    assert (best.document, found.has_query_word) == (1, False)
+    assert pages[1].text[best.piece.start : best.piece.end] == f"## Help\n\n{ANSWER}"
+    assert PassageFinder().across(pages, "reimbursement").ranking.pieces == []
+    assert finder.across([document("")], "otter").ranking.pieces == []
 
 
 @pytest.fixture(scope="module")

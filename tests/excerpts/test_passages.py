@@ -1,12 +1,10 @@
-import json
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 
-from internet_search.excerpts.passages import PassageFinder, promising_pieces
-from internet_search.excerpts.pieces import Piece
+from internet_search.excerpts.passages import PassageFinder
 from internet_search.excerpts.window import window
 from tests.excerpts.documents import FILLER, buried, document, documents, entries, sizes, sought
 
@@ -116,15 +114,11 @@ def test_each_name_of_an_option_comes_with_its_description(option):
     assert "Do everything except" in best(page, option, 100).text
 
 
-def test_the_promising_pieces_of_a_page_give_its_best_passages_after_a_trip_through_json():
-    rows = "".join(f"| Dock {number} | {'deep water ' * 20}|\n" for number in range(2500))
-    page = document(f"| Port | Depth |\n|---|---|\n{rows}| Valparaiso | nine |\n")
-    pieces = [Piece.from_json(piece) for piece in json.loads(json.dumps(promising_pieces(page, "valparaiso")))]
-    assert sum(piece.end - piece.start for piece in pieces) < len(page.text) * 0.9
-    text = PassageFinder().best(page, "valparaiso", max_chars=200, among=pieces).text
+def test_a_row_of_a_huge_table_keeps_its_header():
+    rows = "".join(f"| Dock {number} | {'deep water ' * 50}|\n" for number in range(2500))
+    text = best(document(f"| Port | Depth |\n|---|---|\n{rows}| Valparaiso | nine |\n"), "valparaiso", 200).text
     assert "| Port | Depth |" in text
     assert "| Valparaiso | nine |" in text
-    assert promising_pieces(document(" " * 900), "valparaiso") == []
 
 
 def test_passages_end_at_sentences():

@@ -65,7 +65,7 @@ def test_a_huge_page_is_narrowed_by_spelling_and_then_ranked_by_meaning(with_mod
     url = site.serve("/", plain(f"{filler}\n\nThe contact takes ten days.\n\n{FILLER}{ANSWER}\n\n{table}{filler}"))
     arguments = {"query": "reimbursement takes", "max_chars": 100, "timeout": 60}
     page = with_model.fetch_page(url, **arguments)
-    assert ["narrowed by spelling" in warning for warning in page.warnings] == [True]
+    assert page.warnings == []
     [(start, text), *_] = [entry for entry in entries(page) if ANSWER in entry[1]]
     assert with_model.fetch_page(url, start_index=start).text.startswith(text)
     assert "| part | days |\n|---|---|\n| otter" in with_model.fetch_page(url, **arguments | {"query": "otter"}).text

@@ -4,8 +4,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from internet_search.concurrency.calls import Call, current_call
+from internet_search.excerpts.passages import PassageFinder
 from internet_search.fetch.robots import RobotsRules
-from internet_search.research import researcher
 from tests.research.sites import ANSWER, QUESTION, has_the_answer, page, robots, sitemap
 from tests.standins.web import WebServer, eventually, redirect
 
@@ -49,7 +49,7 @@ def test_no_call_ranks_out_of_turn_and_one_that_cannot_wait_is_refused_or_leaves
         site.serve("/", page("Manual", ANSWER)),
         [],
         threading.Event(),
-        researcher.rank_passages,
+        PassageFinder.across,
     )
 
     def slowly(*arguments, **options):
@@ -57,7 +57,7 @@ def test_no_call_ranks_out_of_turn_and_one_that_cannot_wait_is_refused_or_leaves
         release.wait(PATIENCE)
         return rank(*arguments, **options)
 
-    monkeypatch.setattr(researcher, "rank_passages", slowly)
+    monkeypatch.setattr(PassageFinder, "across", slowly)
     with ThreadPoolExecutor(3) as threads:
         first = [threads.submit(web.research, QUESTION, site=url, timeout=PATIENCE) for _ in range(2)]
         assert eventually(lambda: len(ranking) == 2)

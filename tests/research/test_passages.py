@@ -90,7 +90,7 @@ def test_a_heading_alone_is_no_passage(web, site):
 
 def test_a_quoted_page_is_freed_without_a_collection():
     quoted = QuotedPage(Page("https://quay.example/", Document("High tide is at noon.")))
-    assert quoted.passage(Span(0, 9)).text == "High tide"
+    assert quoted.source([Span(0, 9)]).passages[0].text == "High tide"
     page = weakref.ref(quoted.page)
     del quoted
     assert page() is None

@@ -106,4 +106,4 @@ def test_warnings_keep_within_the_size_of_the_response(make_client, engines):
     web = make_client(search_engines="searxng")
     response = web.research('"' * 500, queries=["good", *(f"{n} {'long ' * 90}" for n in range(4))], max_chars=500)
     assert size(response) <= 1750
-    assert response.warnings[-1].startswith("Warnings left out")
+    assert any(warning.startswith("Warnings left out") for warning in response.warnings)

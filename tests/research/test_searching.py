@@ -78,7 +78,7 @@ def test_a_failed_page_is_replaced_by_the_next_result(make_client, site):
     response = make_client().research(QUESTION, max_pages=3)
     assert has_the_answer(response)
     assert response.pages_read == 3
-    [warning] = response.warnings
+    warning = response.warnings[0]
     assert f"{site.url}/1" in warning
     assert "HTTP 500" in warning
 
@@ -120,7 +120,24 @@ def test_when_every_search_fails_the_call_fails(web, engines):
     assert response.retry_after > 0
 
 
-def test_when_every_page_fails_the_call_fails(web, site):
+def test_the_snippet_of_a_page_that_cannot_be_read_is_a_passage(web, engines, site):
+    results = [
+        ("Refunds of parcels", site.serve("/1", Answer(status=403)), f"Yes. It is true. {ANSWER}"),
+        ("Other", f"{site.url}/2", ""),
+    ]
+    engines.script("searxng", lambda seen: markup.searxng(results))
+    response = web.research(QUESTION)
+    [source] = response.sources
+    assert [passage.to_dict() for passage in source.passages] == [
+        {"text": results[0][2], "section": "Search snippet", "start_index": 0, "link": f"{site.url}/1"}
+    ]
+    assert (source.title, response.pages_read, response.error) == ("Refunds of parcels", 1, None)
+    assert response.warnings[-1].startswith(f"{site.url}/1: Its passage is only a search snippet")
+    assert "403" in response.warnings[-1]
+
+
+def test_when_every_page_fails_and_no_snippet_helps_the_call_fails(web, engines, site):
+    engines.script("searxng", lambda seen: markup.searxng([(QUESTION, f"{site.url}/1", "")]))
     site.routes.clear()
     response = web.research(QUESTION)
     assert response.error_type == "http_error"
