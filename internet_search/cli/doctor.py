@@ -18,6 +18,7 @@ from internet_search.cli.output import show_json
 from internet_search.cli.progress import progress_display
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.core.urls import service_address
+from internet_search.net.guard import Guard
 from internet_search.net.proxies import Proxies
 from internet_search.search.checkup import Finding, check_engines
 
@@ -36,6 +37,7 @@ def run_doctor(settings: Settings, query: str, folder: Path | None, *, as_json: 
     notes = {
         "cache": cache_state,
         "proxy": ", ".join(proxies) or "none",
+        "names": Guard(settings.fetch_allow_private).fake_dns_advice(),
         "replies": _save_replies(folder, findings, extras, settings),
     }
     if as_json:

@@ -25,6 +25,13 @@ def test_the_engines_are_asked_in_parallel(run, engines):
     assert (together.broken, len(engines.seen)) == (False, 6)
 
 
+def test_fake_dns_is_named_with_the_setting_that_allows_it(run, dns):
+    setting = "INTERNET_SEARCH_FETCH_ALLOW_PRIVATE=198.18.0.0/15,fdfe:dcba:9876::/48,127.0.0.1/32"
+    assert "Names:" not in run("doctor", search_engines="tavily").stdout
+    dns["example.com"] = ["198.18.0.7", "fdfe:dcba:9876::7"]
+    assert setting in run("doctor", search_engines="tavily").stdout
+
+
 def test_each_trouble_is_named(run, engines, monkeypatch):
     monkeypatch.setenv("HTTPS_PROXY", engines.url.replace("//", "//me:hunter2@"))
     engines.script("duckduckgo", markup.DUCKDUCKGO_CHALLENGE)

@@ -36,6 +36,9 @@ def _check(host, allowed):
 
 def _checked_lookup(look_up):
     def checked(host, *arguments, **options):
+        # The doctor looks this name up, to find out whether the resolver's answers are fake.
+        if host == "example.com" and not os.environ.get("TESTS_MAY_GO_ONLINE"):
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
         _check(host, needs_no_lookup)
         return look_up(host, *arguments, **options)
 
