@@ -15,6 +15,8 @@ from tests.standins.processes import Redis
 from tests.standins.web import Answer, WebServer
 from tools.corpus import CORPUS_DIR
 
+_LONGEST_ID = 200
+
 pytest.register_assert_rewrite("tests.main_jobs")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 hypothesis_settings.load_profile("seeded")
@@ -22,6 +24,11 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_make_parametrize_id(val):
+    """pytest puts a test's name into a variable, whose length Windows limits."""
+    return ascii(val[:_LONGEST_ID]) if isinstance(val, str | bytes) and len(val) > _LONGEST_ID else None
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,6 @@
 import logging
 import shutil
+import sys
 
 import pytest
 
@@ -21,6 +22,7 @@ def log(event, **fields):
     logging.getLogger("internet_search").warning(event, extra=fields)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
 def test_the_log_stays_private_after_a_rotation(log_file):
     log_file.rename(log_file.with_suffix(".1"))
     log("later")

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from internet_search import InternetSearch, ValidationError
@@ -53,5 +55,7 @@ def test_an_unknown_keyword_lists_the_known_ones():
 
 @pytest.mark.parametrize("location", ["redis://127.0.0.1:1/0?colour=red", "~no-such-user/cache"])
 def test_a_cache_location_that_cannot_work_is_refused_at_once(location, make_client):
+    if location.startswith("~") and os.name == "nt":
+        pytest.skip("Windows has no list of home folders")
     with pytest.raises(ValidationError, match="CACHE_LOCATION"):
         make_client(cache_location=location)

@@ -81,6 +81,8 @@ def run_page(any_site, llms, engines, settings, tmp_path):
         printed = list(zip(scripts, run(sys.executable, "-c", script).split(_SEPARATOR), strict=bool(scripts)))
         our_command = f'internet-search() {{ {shlex.join(COMMAND)} "$@"; }}\n'
         commands = [each for each in examples(page) if each.language == "sh" and _OUR_COMMAND.search(each.code)]
+        if commands and sys.platform == "win32":
+            pytest.skip("the commands are for a Unix shell")
         return printed + [(each, run("bash", "-ec", our_command + each.code)) for each in commands]
 
     return run_page

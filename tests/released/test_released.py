@@ -26,7 +26,7 @@ BARE_SETTINGS = {
     "CACHE_TTL": "long",
     "CACHE_MAX_SIZE": "many",
     "LOG_LEVEL": "loud",
-    "LOG_FILE": "/dev/null/log",
+    "LOG_FILE": f"{__file__}/log",
 }
 COMMAND_SETTINGS = {"MCP_TOOLS": "no_such_tool", "MCP_AUTH_TOKEN": "two words", "MCP_ALLOWED_HOSTS": "a/b"}
 

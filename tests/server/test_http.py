@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import sys
 from dataclasses import replace
 
 import pytest
@@ -20,8 +21,7 @@ def log_file(tmp_path):
 
 
 @pytest.mark.anyio
-async def test_both_endpoints_serve_the_tools_and_sigterm_lets_their_calls_finish(settings, site, log_file):
-    slow = site.serve("/", replace(plain("worth the wait"), delay=1.5))
+async def test_both_endpoints_serve_the_tools(settings, log_file):
     with http_server(settings, log_file) as server:
         async with Client(f"{server.url}/mcp") as modern, Client(sse_client(f"{server.url}/sse")) as legacy:
             for client in (modern, legacy):
@@ -33,7 +33,18 @@ async def test_both_endpoints_serve_the_tools_and_sigterm_lets_their_calls_finis
                 for family in families
             }
             assert (totals["internet_search_tool_calls"], totals["internet_search_engine_requests"]) == (2, 1)
+        assert await asyncio.to_thread(eventually, lambda: len(log_lines(log_file)) >= 3)
+    assert [line.get("transport") for line in log_lines(log_file)][:3] == [None, "http", "sse"]
 
+
+@pytest.mark.anyio
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM that a process can handle")
+async def test_sigterm_lets_the_calls_of_both_endpoints_finish(settings, site, log_file):
+    slow = site.serve("/", replace(plain("worth the wait"), delay=1.5))
+    with http_server(settings, log_file) as server:
+        async with Client(f"{server.url}/mcp") as modern, Client(sse_client(f"{server.url}/sse")) as legacy:
+            for client in (modern, legacy):
+                await client.list_tools()
             calls = asyncio.gather(
                 *(client.call_tool("fetch_page", {"url": f"{slow}?{id(client)}"}) for client in (modern, legacy))
             )
@@ -41,7 +52,6 @@ async def test_both_endpoints_serve_the_tools_and_sigterm_lets_their_calls_finis
             server.send_signal(signal.SIGTERM)
             assert [result.structured_content["text"] for result in await calls] == ["worth the wait"] * 2
             assert await asyncio.to_thread(server.wait, 10) == 0
-    assert [line.get("transport") for line in log_lines(log_file)][:3] == [None, "http", "sse"]
     assert {line["level"] for line in log_lines(log_file)} == {"INFO"}
 
 
@@ -67,4 +77,4 @@ def test_host_origin_and_token_guard_every_route_but_healthz(settings, log_file)
             421,
         ]
         assert status("/healthz", Authorization=None) == 200
-    assert "s3cret" not in log_file.read_text()
+    assert "s3cret" not in log_file.read_text(encoding="utf-8")

@@ -81,7 +81,7 @@ def http_server(settings, log_file, *options, program=COMMAND):
     command = [*program, "serve", "--transport", "http", "--port", "0", *options]
     with subprocess.Popen(command, env=environment(settings | {"log_file": log_file})) as process:
         try:
-            eventually(lambda: log_lines(log_file) or process.poll(), 60)
+            eventually(lambda: log_lines(log_file) or process.poll(), 120)
             port = log_lines(log_file)[0]["port"]
             process.url = f"http://127.0.0.1:{port}"
             yield process
