@@ -59,6 +59,14 @@ def test_a_transparent_picture_gets_a_background_on_which_it_shows(ink, backgrou
     assert (shown.getpixel((0, 0)), shown.getpixel((3, 3))) == (ink, background)
 
 
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_a_webp_keeps_its_colours_and_is_turned_upright(mode):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    shown = opened(picture_of(file_of(Image.new(mode, (8, 4), RED), "WEBP", lossless=True, exif=exif)))
+    assert (shown.size, shown.getpixel((0, 0))) == ((4, 8), RED)
+
+
 def test_sixteen_bit_greys_stay_apart():
     image = Image.new("I;16", (2, 1), 4000)
     image.putpixel((0, 0), 1000)

@@ -62,7 +62,7 @@ def parse_hocr(hocr: bytes, box: Box, scale: float) -> Recognised:
         size = (usual if abs(line.size / usual - 1) < _SIZE_TOLERANCE else line.size) / _INK_EMS
         words = [
             (text, placed(left, line.baseline)[0], placed(right, line.baseline)[0])
-            for text, left, right in _without_false_spaces(line.words, size)
+            for text, left, right in _without_false_spaces(_without_borders(line.words, size), size)
         ]
         baseline = placed((line.words[0][1] + line.words[-1][2]) / 2, line.baseline)[1]
         lines.append(Line("", 0, 0, baseline, size / scale, words, order=order).with_words(words))
@@ -94,6 +94,19 @@ def _printed(element: ElementTree.Element) -> _Printed | None:
         max(1.0, properties.get("x_size", [bottom - top])[0]),
         confidence / sum(len(text) for text, _, _ in words),
     )
+
+
+def _without_borders(words: list[Word], size: float) -> list[Word]:
+    """A table's border is read as "|", but so is the word "I" in a sentence."""
+    kept = []
+    for at, (text, left, right) in enumerate(words):
+        if text == "|":
+            following = words[at + 1 : at + 2]
+            if any(word[0][0].islower() and word[1] - right < size / 2 for word in following):
+                kept.append(("I", left, right))
+        elif text.strip("|"):
+            kept.append((text.strip("|"), left, right))
+    return kept
 
 
 def _without_false_spaces(words: list[Word], size: float) -> list[Word]:

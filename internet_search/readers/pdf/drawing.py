@@ -25,7 +25,8 @@ _Placement = Callable[[float, float], Point]
 
 class Drawing(NamedTuple):
     rules: Rules = Rules([], [])
-    shades: Sequence[Box] = ()
+    # Filled rectangles with their colours.
+    shades: Sequence[tuple[Box, int]] = ()
     pictures: Sequence[Box] = ()
     # The segments of all other shapes. A letter that is drawn as an outline has about twenty.
     curves: int = 0
@@ -34,7 +35,7 @@ class Drawing(NamedTuple):
 def drawing_of(page: pypdfium2.PdfPage, angle: int) -> Drawing:
     """Positions are as seen by writing that is turned by `angle` degrees."""
     strokes: list[tuple[Point, Point]] = []
-    shades: list[Box] = []
+    shades: list[tuple[Box, int]] = []
     pictures: list[Box] = []
     curves = 0
     edges, fill, stroke = [ctypes.c_float() for _ in range(4)], ctypes.c_int(), ctypes.c_int()
@@ -56,7 +57,7 @@ def drawing_of(page: pypdfium2.PdfPage, angle: int) -> Drawing:
             if stroke.value:
                 strokes += _straight_segments(item, min(segments, _MAX_SEGMENTS), _placement(item, place))
             if fill.value and segments <= _RECTANGLE_SEGMENTS:
-                shades.append(box)
+                shades.append((box, _colour(item)))
             elif fill.value:
                 curves += segments
     return Drawing(rules_of(strokes), shades[:_MAX_BOXES], pictures[:_MAX_BOXES], curves)
@@ -93,6 +94,12 @@ def _straight_segments(path: Any, count: int, place: _Placement) -> Iterator[tup
         if previous and pdfium.FPDFPathSegment_GetType(segment) == pdfium.FPDF_SEGMENT_LINETO:
             yield previous, point
         previous = point
+
+
+def _colour(item: Any) -> int:
+    red, green, blue, _ = parts = [ctypes.c_uint() for _ in range(4)]
+    pdfium.FPDFPageObj_GetFillColor(item, *parts)
+    return red.value << 16 | green.value << 8 | blue.value
 
 
 def _is_next_strip(box: Box, earlier: Box) -> bool:

@@ -16,7 +16,7 @@ from internet_search.readers.pdf.glyphs import LINE_END_HYPHEN, Glyphs, turned
 from internet_search.readers.pdf.lines import SOFT_HYPHEN, WIDE_GAP_EMS, Line, Word, spell
 from internet_search.readers.pdf.rules import Rule
 from internet_search.readers.pdf.scripts import joined_lines
-from internet_search.readers.pdf.spacing import LONE_LETTERS, join_syllables, without_letter_spacing
+from internet_search.readers.pdf.spacing import LONE_LETTERS, join_syllables, part_overlaps, without_letter_spacing
 from internet_search.readers.pdf.strokes import with_strokes
 from internet_search.readers.pdf.tex_fonts import has_large_signs
 
@@ -43,6 +43,7 @@ def lines_of(glyphs: Glyphs, horizontal: list[Rule]) -> list[Line]:
     join_accents(glyphs)
     join_syllables(glyphs)
     sort_from_left_to_right(glyphs)
+    part_overlaps(glyphs)
     return with_strokes(joined_lines(with_fractions(list(_runs(glyphs)), horizontal)), horizontal)
 
 

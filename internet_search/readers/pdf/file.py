@@ -24,8 +24,8 @@ from internet_search.readers.pdf.flaws import Flaw
 from internet_search.readers.pdf.glyphs import Buffers, Glyphs, turned_box
 from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.pictures import is_mostly_picture
-from internet_search.readers.pdf.rules import Box
-from internet_search.readers.pdf.symbol_fonts import decode_symbol_fonts
+from internet_search.readers.pdf.rules import Box, Rules
+from internet_search.readers.pdf.symbol_fonts import decode_symbol_fonts, mark_unknown_letters
 from internet_search.readers.pdf.tex_fonts import decode_tex_fonts, is_math_font
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ _LOCK = threading.Lock()
 _DATE = re.compile(r"(?:D:)?(\d{8})")
 # What a font with no table of its characters comes out as.
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_TALL_BRACKET = re.compile("[\u239b-\u23ad\uf8eb-\uf8fe]")
 _MAX_UNMAPPED_SHARE = 0.5
 # A few are bullets or ornaments.
 _MAX_UNKNOWN_CHARACTERS = 20
@@ -98,7 +99,7 @@ class PdfFile:
         with _LOCK:
             try:
                 with closing(self._pdf[index]) as page, closing(page.get_textpage()) as text:
-                    return _read_page(page, Glyphs(text, self._buffers, page.get_bbox()))
+                    return _read_page(page, Glyphs(text, self._buffers))
             except pypdfium2.PdfiumError:
                 return PdfPage([], flaws=frozenset([Flaw.UNREADABLE]))
 
@@ -122,6 +123,16 @@ class PdfFile:
                 raise UnsupportedContentError(_DAMAGED_PAGE.format(number=index + 1)) from error
         return image
 
+    def resolution(self, index: int) -> float:
+        """The pixels to the point of the page's finest picture, or 0 if it has none."""
+        with _LOCK, closing(self._pdf[index]) as page:
+            pictures = [
+                (item.get_px_size(), item.get_bounds()) for item in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])
+            ]
+        return max(
+            (max(size) / max(right - left, top - bottom, 1) for size, (left, bottom, right, top) in pictures), default=0
+        )
+
     def grey_part(self, index: int, read: PdfPage, box: Box, scale: float) -> "Image":
         """The part of a page in `box`, upright, and without the text that was `read` from it."""
         whole = read.box
@@ -142,23 +153,36 @@ class PdfFile:
 
 
 def _read_page(page: pypdfium2.PdfPage, glyphs: Glyphs) -> PdfPage:
+    angle = glyphs.angle if glyphs.text.strip() else page.get_rotation()
+    drawing, box = drawing_of(page, angle), Box(*turned_box(page.get_bbox(), angle))
+    is_cropped = page.get_cropbox() != page.get_mediabox()
+    glyphs.crop(*box._replace(bottom=box.bottom if is_cropped else _foot_of_tables(drawing.rules, box)))
     unmapped = glyphs.unmapped()
     # The codes of a font with no name are nearly always those of ASCII.
     fonts = Counter(glyphs.font(position).name for position in unmapped)
     unknown = sum(count for name, count in fonts.items() if name and not is_math_font(name))
     decode_tex_fonts(glyphs, unmapped)
     decode_symbol_fonts(glyphs)
+    lacks_letters = mark_unknown_letters(glyphs) if unmapped else False
     is_legible = len(_UNMAPPED.findall(glyphs.text)) <= len(glyphs.text) * _MAX_UNMAPPED_SHARE
-    angle = glyphs.angle if glyphs.text.strip() else page.get_rotation()
-    drawing, box = drawing_of(page, angle), Box(*turned_box(page.get_bbox(), angle))
     lines = with_fields(lines_of(glyphs, drawing.rules.horizontal), fields_of(page, angle)) if is_legible else []
     is_blank = is_legible and not drawing.pictures and drawing.curves + len(drawing.shades) <= _MAX_SHAPES_IF_BLANK
     found = {
         Flaw.UNREADABLE: not lines and not is_blank,
         Flaw.MOSTLY_PICTURE: lines and is_mostly_picture(lines, drawing, box),
-        Flaw.UNKNOWN_CHARACTERS: lines and unknown > _MAX_UNKNOWN_CHARACTERS,
+        Flaw.UNKNOWN_CHARACTERS: lines and (lacks_letters or unknown > _MAX_UNKNOWN_CHARACTERS),
+        Flaw.TALL_FORMULA: _TALL_BRACKET.search(glyphs.text),
     }
     return PdfPage(lines, drawing, box, angle, frozenset(flaw for flaw, is_found in found.items() if is_found))
+
+
+def _foot_of_tables(rules: Rules, page: Box) -> float:
+    """A table that is too long for its page runs off the paper, and its last rows are printed nowhere else."""
+    borders = [
+        rule for rule in rules.vertical if rule.start < page.bottom < rule.end and page.left < rule.at < page.right
+    ]
+    rows = [row.at for row in rules.horizontal for border in borders if border.covers(row.at) and row.covers(border.at)]
+    return min([page.bottom, *rows])
 
 
 def _day(stamp: str) -> str | None:

@@ -106,8 +106,7 @@ class Glyphs:
     A character outside the basic plane takes two positions, as in UTF-16.
     """
 
-    def __init__(self, page: pypdfium2.PdfTextPage, buffers: Buffers, visible: Sequence[float]) -> None:
-        """Words outside the box `visible` are left out, such as the facing page of a book cut from spreads."""
+    def __init__(self, page: pypdfium2.PdfTextPage, buffers: Buffers) -> None:
         self._page = ctypes.byref(page.raw.contents)
         self._buffers = buffers
         self._fonts: dict[tuple[bytes, int], Font] = {}
@@ -123,7 +122,6 @@ class Glyphs:
             deque(map(_get_origin, repeat(self._page), batch, buffers.xs.pointers, buffers.ys.pointers), maxlen=0)
             self.xs += buffers.xs.first(len(batch))
             self.ys += buffers.ys.first(len(batch))
-        self._crop(*turned_box(visible, 0))
         self.angle = 0
         samples = range(0, len(self.text), 1 + len(self.text) // _ANGLE_SAMPLES)
         angles = Counter(self.size_and_angle(at)[1] for at in samples if not self.text[at].isspace())
@@ -131,7 +129,8 @@ class Glyphs:
         if self.angle:
             self.xs, self.ys = map(list, zip(*map(turned, self.xs, self.ys, repeat(self.angle)), strict=True))
 
-    def _crop(self, left: float, top: float, right: float, bottom: float) -> None:
+    def crop(self, left: float, top: float, right: float, bottom: float) -> None:
+        """Leave out the words outside this box, such as the facing page of a book that was cut from spreads."""
         xs, ys = self.xs, self.ys
         if not xs or (left <= min(xs) and max(xs) <= right and bottom <= min(ys) and max(ys) <= top):
             return

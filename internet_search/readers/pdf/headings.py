@@ -13,8 +13,10 @@ from internet_search.readers.pdf.prose import BULLETS, CAPTION, LEADER
 from internet_search.readers.pdf.rules import Box
 
 _NUMBER = re.compile(r"(?:(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.?|[IVX]{1,4}\.|[A-Z]\.)\s+(?=\w)")
-_LABEL = re.compile(r"(?:\w+ )?[\dA-Z][\d.]*:?\t")
+_LABEL = re.compile(r"^(?:\w+ )?[\dA-Z][\d.]*:?\t")
 _NO_TITLE = re.compile(rf"[{BULLETS}*^#]|[-–] |.*(?:{LEADER.pattern}|[=≤≥∑∫@]|https?:|www\.)|(?:Sources?|Notes?): ")
+_MAY_BE_BOLD = re.compile(r"\+[A-Z]{1,2}\d+$|Medium$")
+_ADMONITIONS = frozenset(("note", "tip", "hint", "warning", "caution", "important", "see also"))
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _SENTENCE_END = tuple(".!?:。！？”)")
 
@@ -23,13 +25,15 @@ _SAME_SIZE = 0.04
 _LEVEL_RATIOS = (1.5, 1.25, 1.05)
 _MAX_LINES = 3
 _MAX_CHARS = 160
+_MAX_PLAIN_LINE_CHARS = 75
 _MAX_SENTENCE_WORDS = 8
 _MAX_CAPITAL_WORDS = 12
 _PROSE_CHARS = 45
 _MIN_PROSE_LINES = 5
 _MAX_LEADING_EMS = 1.75
 _GAP_RATIO = 1.2
-_MARGIN_SHARE = 0.09
+_MARGIN_SHARE = 0.075
+_MAX_STEP_TO_TEXT_EMS = 3.2
 # More than five real pages hold.
 _MAX_LINES_COMPARED = 1000
 
@@ -72,7 +76,15 @@ def with_headings(blocks: list[Block], page: Box, around: Sequence[Line]) -> lis
             else:
                 plain += run.lines
         result += [Block(plain)] if plain else []
-    return result
+    return [Block(block.lines) if _is_kicker(block, after) else block for block, after in pairwise(result)] + result[
+        -1:
+    ]
+
+
+def _is_kicker(block: Block, following: Block) -> bool:
+    """A line that leads straight to a much larger heading names the book or the series."""
+    is_smaller = following.lines[0].size > _LEVEL_RATIOS[0] * block.lines[0].size
+    return bool(block.level and following.level) and is_smaller and not block.lines[-1].text[-1].isdigit()
 
 
 def _body_of(lines: list[Line]) -> _Body:
@@ -118,6 +130,7 @@ def _stands_out(run: _Run, body: _Body) -> bool:
     if ratio > _LARGER:
         return True
     has_gap = not run.above or _step(run.above, first) > _GAP_RATIO * body.leading
+    has_gap = has_gap or bool(run.above and _NUMBER.match(run.above.text) and _NUMBER.match(first.text))
     if first.fixed_pitch or not (has_gap or (run.above and run.above.text.endswith(_SENTENCE_END))):
         return False
     if first.is_bold and not body.is_bold:
@@ -127,6 +140,8 @@ def _stands_out(run: _Run, body: _Body) -> bool:
     number = _NUMBER.match(first.text)
     is_capitals = first.text.isupper() and sum(len(line.words) for line in run.lines) <= _MAX_CAPITAL_WORDS
     signs = bool(number and number[1]) + is_capitals + (first.font.name != body.font) + (ratio > 1 + _SAME_SIZE)
+    # The names of some fonts do not tell their weight.
+    signs += first.font.name != body.font and bool(_MAY_BE_BOLD.search(first.font.name)) and len(run.lines) == 1
     return has_gap and signs > 1 and ratio > 0.85 and not last.text.endswith(".")
 
 
@@ -135,13 +150,21 @@ def _is_title(run: _Run, body: _Body) -> bool:
     text = " ".join(line.text for line in run.lines)
     if len(text) > _MAX_CHARS or "\t" in _LABEL.sub("", text, count=1) or not _TWO_LETTERS.search(text):
         return False
-    if _NO_TITLE.match(text) or CAPTION.match(text) or text.endswith((",", ";")):
+    if (
+        _NO_TITLE.match(text)
+        or CAPTION.match(text)
+        or text.endswith((",", ";"))
+        or text.lower().rstrip(":") in _ADMONITIONS
+    ):
         return False
     if run.above and CAPTION.fullmatch(run.above.text.rstrip(".:")):
         return False
     is_sentence = text.endswith((".", "。")) and len(text.split()) > _MAX_SENTENCE_WORDS
+    if not run.lines[0].is_bold and not _NUMBER.match(text):
+        is_sentence |= len(run.lines[0].text) > _MAX_PLAIN_LINE_CHARS
     is_large = run.lines[0].size > _LEVEL_RATIOS[0] * body.size
-    return is_large or not (is_sentence or (text[0].islower() and len(text.split()) > 2))
+    is_term = run.lines[0].size < (1 + _SAME_SIZE) * body.size
+    return is_large or not (is_sentence or (text[0].islower() and (is_term or len(text.split()) > 2)))
 
 
 def _leads_text(run: _Run, page_lines: list[Line], body: _Body, page: Box) -> bool:
@@ -149,21 +172,21 @@ def _leads_text(run: _Run, page_lines: list[Line], body: _Body, page: Box) -> bo
     first, last = run.lines[0], run.lines[-1]
     if first.size > _LEVEL_RATIOS[0] * body.size:
         return True
-    is_numbered_header = first.baseline > page.top - _MARGIN_SHARE * page.height and any(
-        line.text.isdigit() and abs(line.baseline - first.baseline) < first.size for line in page_lines
-    )
-    return not is_numbered_header and any(
-        (line.baseline < last.baseline - line.size or line.left > last.right) and len(line.text) > 3
-        for line in page_lines
-        if line.order > last.order or line.baseline < last.baseline
-    )
+    beside = [line for line in page_lines if abs(line.baseline - first.baseline) < first.size and line is not first]
+    if any(CAPTION.fullmatch(line.text.rstrip(".:")) for line in beside):
+        return False
+    below = [line for line in page_lines if line.baseline < last.baseline - line.size and len(line.text) > 3]
+    if first.baseline > page.top - _MARGIN_SHARE * page.height:
+        is_far = all(_step(last, line) > _MAX_STEP_TO_TEXT_EMS for line in below)
+        return not is_far and not any(line.text.isdigit() for line in beside)
+    return bool(below) or any(line.left > last.right and line.order > last.order for line in page_lines)
 
 
 def _level(line: Line, body: _Body, lines: list[Line]) -> int:
     """A section's number gives its depth, also to headings in the same type. Otherwise larger type ranks higher."""
     by_size = 1 + sum(line.size < ratio * body.size for ratio in _LEVEL_RATIOS)
     alike = (other for other in lines if other.font == line.font and abs(other.size - line.size) < 0.1)
-    is_distinct = by_size < 4
+    is_distinct = by_size <= len(_LEVEL_RATIOS)
     number = next(
         filter(None, (_NUMBER.match(each.text) for each in chain([line], alike if is_distinct else ()))), None
     )

@@ -18,6 +18,18 @@ _OPEN_URL = re.compile(r"(?:https?:|www\.)(?:\S*[/._=?&#-])?$")
 _REST_OF_URL = re.compile(r"(?:[a-z\d/][^\s/._=]*|[A-Z][^\s/._=]*(?=\S*/))(?:/|[._=]\w\w)")
 # "Pre- and post-war", broken after the first hyphen, is not one word.
 _CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))
+_ENDING = re.compile(
+    r"ing(?:s|ly)?|e[dnr]s?|est|ly|ness(?:es)?|ments?|less|ful(?:ly)?|ish|ances?|[ai]bl[ey]|ships?|hood|ally|ists?|i[sz](?:ed?|ing|ations?)|it(?:y|ies)|ations?|wise"
+)
+_COMPOUND = re.compile(
+    r"(?:cross|self|well|half|high|low|long|short|full|large|small|real|open|two|three|first|second|third)"
+    r"-(?!(?:light|way|road|word|cut|hand|coming|fall|land|case|wards?|itud)\w*)\w{3,}"
+    r"|\w{3,}-(?:based|related|specific|free|term|scale|level|driven|oriented|friendly|owned|known|making|dependent)"
+    r"|in-(?:house|depth|person|place|store)|o(?:n|ff)-(?:site|screen|peak|demand)|(?:follow|built|opt|add)-(?:up|in|out|on)"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty-\w+"
+)
+_INFLECTED = re.compile(r"\w{3,}(?:ies|ity|ing|tions?)")
+_LONG_WORD = 6
 _MAX_WORD_CHARS = 60
 _MAX_URL_CHARS = 300
 # More than any real pages hold. It bounds the search that each broken word causes.
@@ -55,7 +67,28 @@ class Spelling:
             return hyphen + " "
         changes_case = rest[0].isupper() != start[-1].isupper()
         looks_compound = changes_case or rest[0].isdigit() or "-" in start or next_hyphen
-        return hyphen if is_compound or looks_compound or following.font.is_fixed_pitch or self._keeps_words else ""
+        if is_compound or looks_compound or following.font.is_fixed_pitch or self._keeps_words:
+            return hyphen
+        return hyphen if self._are_two_words(start.lower(), rest.lower()) else ""
+
+    def _are_two_words(self, start: str, rest: str) -> bool:
+        """Whether two parts that the pages have neither joined nor hyphenated are a compound. This knows English."""
+        if _ENDING.fullmatch(rest):
+            return False
+        if _COMPOUND.fullmatch(f"{start}-{rest}"):
+            return True
+        # Long words, and words that are already inflected, are seldom written as one with another.
+        is_word = _INFLECTED.fullmatch(start) or (len(start) >= _LONG_WORD and start in self._words)
+        return bool(is_word) and len(rest) > 3 and (rest in self._words or len(rest) > _LONG_WORD) and self._is_english
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """Those that stand whole within a line."""
+        return set(re.findall(r"(?<= )\w+(?=[ ,.])", self._text))
+
+    @property
+    def _is_english(self) -> bool:
+        return {"the", "of"} <= self._words
 
     def _has(self, word: str) -> bool:
         return word.lower() in self._text

@@ -63,6 +63,7 @@ class PageLayouts:
         if word := _broken_word(layout, after):
             mended = layout.spelling.ended(word.last.text, word.first) + word.first.words[0][0]
             changes[word.last.order, word.last.text] = word.last._replace(text=mended)
+        continues_table = self.continues_table(index)
         # Recognising is slow, so the pages around this one are taken without it.
         if recognised := self._scans.recognised(index, self._read(index)[0]):
             layout = self._arranged(index, recognised)
@@ -72,7 +73,9 @@ class PageLayouts:
         flaws = (
             layout.flaws | {Flaw.UNCLEAR_TABLE} if has_unclear_table(before.body, body, after.body) else layout.flaws
         )
-        return replace(layout, body=body, flaws=flaws, continues_table=self.continues_table(index))
+        if continues_table and body and (table := body[0].table) and table.opens_in_mid_row():
+            flaws |= {Flaw.DIVIDED_ROW}
+        return replace(layout, body=body, flaws=flaws, continues_table=continues_table)
 
     def continues_table(self, index: int) -> bool:
         before, body = self._layout(index - 1).body, self._layout(index).body
@@ -105,10 +108,10 @@ def arranged(page: PdfPage, around: Sequence[Line] = (), producer: str = "") -> 
     """`around` holds the lines of the nearby pages."""
     spelling = Spelling(chain(page.lines, around), producer)
     if len(page.lines) > _MAX_LINES_WITH_TABLES:
-        return PageLayout([], blocks_in_order(page.lines, []), [], spelling, page.flaws | {Flaw.CROWDED})
+        return PageLayout([], blocks_in_order(page.lines, [], []), [], spelling, page.flaws | {Flaw.CROWDED})
     tables, lines = _find_tables(page, spelling)
     pictures = figures(page.lines, page.drawing, page.box) if page.lines else []
-    blocks = blocks_in_order(with_marks(lines, pictures), tables)
+    blocks = blocks_in_order(with_marks(lines, pictures), tables, page.drawing.rules.horizontal)
     return PageLayout([], with_headings(blocks, page.box, around), [], spelling, page.flaws)
 
 
@@ -116,7 +119,7 @@ def _find_tables(page: PdfPage, spelling: Spelling) -> tuple[list[Table], list[L
     """The tables of a page, and the lines that are left."""
     lines, rules = page.lines, page.drawing.rules
     left = [line for line in lines if line.angle]
-    tables, level = ruled_tables([line for line in lines if not line.angle], rules, spelling)
+    tables, level = ruled_tables([line for line in lines if not line.angle], page.drawing, spelling)
     for column in page_columns(level):
         found, others = aligned_tables(column, rules.horizontal, spelling)
         tables += found

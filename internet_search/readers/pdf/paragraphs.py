@@ -8,7 +8,7 @@ from internet_search.readers.pdf.direction import reads_leftwards
 from internet_search.readers.pdf.hyphenation import UNSPACED, Spelling
 from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.order import Block
-from internet_search.readers.pdf.prose import BULLETS
+from internet_search.readers.pdf.prose import BULLETS, is_narrow_prose
 
 _ITEM = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?\d\d?\d?[.)]|\(?[a-z]\)|\[\d+\])\s|\^\d")
 _HEADING_SIGN = re.compile(r"^#(?=#{0,5}(?:\s|$))", re.MULTILINE)
@@ -18,6 +18,7 @@ _PARAGRAPH_STEP = 1.25
 _MAX_LEADING_EMS = 2.5
 _SIZE_TOLERANCE = 0.12
 _MIN_WRAPPED_EMS = 10
+_MAX_NARROW_EMS = 14
 _NEIGHBOURS = 4
 _MAX_SPACES = 60
 
@@ -29,9 +30,10 @@ def running_text(blocks: list[Block], spelling: Spelling, *, is_markdown: bool) 
     last: Line | None = None
     for block in blocks:
         lines = _as_written(block.lines, is_markdown=is_markdown)
+        is_prose = is_narrow_prose(lines)
         for number, line in enumerate(lines):
             if last:
-                gap = _gap(lines, number, leading) if number else "\n\n"
+                gap = _gap(lines, number, leading, is_prose=is_prose) if number else "\n\n"
                 # A word may run on to the top of the next column, but not down into a footer.
                 may_run_on = gap != "\n\n" or (line.text[0].islower() and _step(last, line) < _MAX_LEADING_EMS)
                 is_code = last.fixed_pitch and line.fixed_pitch
@@ -94,7 +96,7 @@ def _spaced(line: Line, margin: float, pitch: float) -> str:
     return "".join(parts)
 
 
-def _gap(lines: list[Line], number: int, leading: float) -> str:
+def _gap(lines: list[Line], number: int, leading: float, *, is_prose: bool) -> str:
     """What stands between a line and the one above it: a blank line, a line break, or a space if it only wrapped."""
     above, line = lines[number - 1], lines[number]
     if _step(above, line) > leading * _PARAGRAPH_STEP or abs(above.size / line.size - 1) > _SIZE_TOLERANCE:
@@ -108,9 +110,15 @@ def _gap(lines: list[Line], number: int, leading: float) -> str:
         room, indent = max(near.right for near in nearby) - above.right, line.left - above.left
     first_word = 1 if UNSPACED.match(line.text) else len(line.text.partition(" ")[0])
     needed = (line.right - line.left) * (first_word + 1) / len(line.text) + 2 * line.size
-    is_full = needed > room and above.right - above.left > _MIN_WRAPPED_EMS * above.size
+    is_narrow = is_prose and all(
+        near.right - near.left < _MAX_NARROW_EMS * near.size for near in lines[max(number - 2, 0) : number + 1]
+    )
+    is_full = needed > room and (is_narrow or above.right - above.left > _MIN_WRAPPED_EMS * above.size)
     in_mid_sentence = above.text[-1].isalpha() or above.text[-1] in ",，、،" or line.text[0].islower()
-    if is_full and in_mid_sentence:
+    is_justified = room < 1 and sum(abs(near.right - above.right) < 1 for near in nearby) > 2
+    if is_narrow and above.text[-1].isalpha() and line.text[0].islower():
+        return " "
+    if is_full and (in_mid_sentence or (abs(indent) < 1 and is_prose and (is_narrow or is_justified))):
         return " "
     opens_paragraph = line.size / 2 < indent < 4 * line.size and not _ITEM.match(above.text)
     return "\n\n" if opens_paragraph and not in_mid_sentence else "\n"

@@ -37,6 +37,15 @@ def runs_on(lines: list[Line]) -> bool:
     return not any(line.fixed_pitch for line in lines) and not all(line.text[:1].isupper() for line in lines)
 
 
+def is_narrow_prose(lines: list[Line]) -> bool:
+    """Whether these short lines are sentences that wrap, and not the items of a list."""
+    if len(lines) <= _MIN_COLUMN_LINES or any(line.fixed_pitch or "\t" in line.text for line in lines):
+        return False
+    going_on = sum(line.text[0].islower() for line in lines[1:])
+    is_worded = sum(len(line.words) > 1 for line in lines) > len(lines) / 3
+    return is_worded and going_on >= len(lines) / 2 and any(line.text.endswith((".", ",", "?", "!")) for line in lines)
+
+
 def is_prose_column(lines: list[Line]) -> bool:
     return is_wide_column(lines) and runs_on(lines)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from internet_search.readers.ocr.recogniser import Recogniser
 
 # In pixels to the point.
-_GLANCE_SCALE, _READING_SCALE = 100 / 72, 300 / 72
+_GLANCE_SCALE, _MIN_READING_SCALE, _READING_SCALE = 100 / 72, 200 / 72, 300 / 72
 # Print covers less of a chart than of a table or a quotation, and a poster may have only a few words.
 _MIN_PRINT_IN_FIGURE, _MIN_PRINT_ON_PAGE = 0.2, 0.01
 # Out of 100. A picture's mark is better than a guess, which is all that Tesseract can make of a formula.
@@ -70,7 +70,9 @@ class Scans:
     def _with_text(self, index: int, page: PdfPage, result: PdfPage, box: Box, min_confidence: float) -> PdfPage:
         from internet_search.readers.ocr.recogniser import best_scale
 
-        image = self._pdf.grey_part(index, page, box, best_scale(box.width, box.height, _READING_SCALE))
+        # Enlarging a scan takes time and adds nothing, unless it is coarse.
+        scale = min(max(self._pdf.resolution(index) or _READING_SCALE, _MIN_READING_SCALE), _READING_SCALE)
+        image = self._pdf.grey_part(index, page, box, best_scale(box.width, box.height, scale))
         lines, rules, confidence = self._recogniser.read(image, box)
         self.has_recognised = True
         if not lines or confidence < min_confidence:

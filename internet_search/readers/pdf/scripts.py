@@ -12,8 +12,9 @@ _SIMPLE_SCRIPT = re.compile(r"[-−+]?\d+|[^\W\d_]")
 _NOT_A_SCRIPT = re.compile(r"st|nd|rd|th|TM|[^\w+−-]+")
 _LATEX_LOGO = re.compile(r"L\^A(?=TEX)")
 
-_MAX_SCRIPT_SIZE = 0.9
+_MIN_SCRIPT_SIZE, _MAX_SCRIPT_SIZE = 0.45, 0.9
 _MAX_SCRIPT_CHARS = 40
+_MIN_DROP_CAP_SIZE = 2
 _MIN_SHIFT_EMS = 0.08
 _MAX_SHIFT_EMS = 0.62
 _MAX_MARK_SHIFT_EMS = 0.8
@@ -25,7 +26,7 @@ _NEAR_EMS = 0.7
 def joined_lines(runs: Iterable[Line]) -> list[Line]:
     groups: list[list[Line]] = []
     base = None
-    for run in runs:
+    for run in _with_drop_caps(list(runs)):
         if base and (_continues(run, groups[-1][-1], base) or _resumes(run, groups[-1])):
             groups[-1].append(run)
             base = base if _could_be_script(run, base) else run
@@ -33,6 +34,20 @@ def joined_lines(runs: Iterable[Line]) -> list[Line]:
             groups.append([run])
             base = run
     return [joined(group) for group in groups]
+
+
+def _with_drop_caps(runs: list[Line]) -> list[Line]:
+    """The runs, with each capital that is several lines high put before the first of those lines."""
+    for at in reversed(range(len(runs) - 1)):
+        cap, line = runs[at : at + 2]
+        if len(cap.text) > 2 or not cap.text.isupper() or cap.size < _MIN_DROP_CAP_SIZE * line.size:
+            continue
+        if line.size / 2 < line.baseline - cap.baseline < cap.size and abs(line.left - cap.right) < 1.5 * line.size:
+            (text, _, right), *rest = line.words
+            # If the capital is a word, a space sets the first line further in than the second.
+            is_word = any(0.2 < (line.left - below.left) / line.size < 1 for below in runs[at + 2 : at + 3])
+            runs[at : at + 2] = [line.with_words([(cap.text + " " * is_word + text, cap.left, right), *rest])]
+    return runs
 
 
 def _could_be_script(run: Line, base: Line) -> bool:
@@ -45,6 +60,8 @@ def _continues(run: Line, last: Line, base: Line) -> bool:
         return False
     size = max(run.size, base.size)
     gap, shift = (run.left - last.right) / size, abs(run.baseline - base.baseline) / size
+    if shift > 0.1 and min(run.size, base.size) < _MIN_SCRIPT_SIZE * size and len(run.text) > 3:
+        return False
     if _could_be_script(run, base):
         if has_large_signs(base.font.name) and base.right - 4 * size < run.left < max(base.right, last.right) + size:
             return shift < _MAX_LIMIT_SHIFT_EMS

@@ -1,7 +1,9 @@
-"""Removing the spaces that PDFium sees in the middle of a word."""
+"""Correcting where PDFium sees the spaces between words."""
 
 import re
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import lt
 
 from internet_search.readers.pdf.glyphs import Glyphs
 from internet_search.readers.pdf.lines import Word
@@ -9,6 +11,7 @@ from internet_search.readers.pdf.lines import Word
 LONE_LETTERS = re.compile(r" [^\W\d_] [^\W\d_] ")
 
 _IN_INDIC_TEXT = re.compile("(?<=[\u0900-\u0dff]) (?=[\u0900-\u0dff])")
+_PLAIN_PAIR = re.compile(r"[A-Za-z0-9.%)][A-Za-z0-9]")
 _MIN_LONE_SHARE = 0.3
 _NARROWEST_SPACE_EMS = 0.21
 _MAX_LETTER_GAP_EMS = 0.33
@@ -35,6 +38,17 @@ def join_syllables(glyphs: Glyphs) -> None:
     spaces = [space.start() for space in _IN_INDIC_TEXT.finditer(glyphs.text)]
     if false_spaces := [at for at in spaces if abs(_gap_ems(glyphs, at - 1, at + 1)) < _NARROWEST_SPACE_EMS]:
         glyphs.replace((at, at + 1, []) for at in false_spaces)
+
+
+def part_overlaps(glyphs: Glyphs) -> None:
+    """Text that overflows its cell lies under the next cell's, and PDFium makes one word of the two."""
+    text, xs, ys = glyphs.text, glyphs.xs, glyphs.ys
+    backward = compress(count(1), map(lt, xs[1:], xs))
+    places = [
+        at for at in backward if ys[at] == ys[at - 1] and _PLAIN_PAIR.match(text, at - 1) and xs[at - 1] - xs[at] > 1
+    ]
+    if places:
+        glyphs.replace((at, at, [glyphs.at(at)._replace(character=" ")]) for at in places)
 
 
 def _gap_ems(glyphs: Glyphs, before: int, after: int) -> float:

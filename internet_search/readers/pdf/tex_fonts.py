@@ -23,8 +23,12 @@ _FONTS = (
     (re.compile(r"CMB?SY\d|MathSymbols"), _SYMBOLS),
     (re.compile(r"CMMIB?\d|MathItalic"), _MATH_ITALIC),
 )
-# TeX's bitmap fonts have no names, so the ligatures show which of its two text encodings a page uses. The older one's
-# dashes and quotation marks are left alone, because a typewriter font has braces and a backslash in their place.
+# TeX's bitmap fonts have no names, so the ligatures show which of its two text encodings a page uses. The older one has
+# its dashes and opening quotation mark where a typewriter font has {, | and \, so only their context tells them apart.
+_OLD_PUNCTUATION = re.compile(
+    r'(?<=\w)\{(?=\w[^}\n]*$)|(?<=[a-z]{2})\|(?=[a-z]+[ ,.])|(?<!\S)\\(?=\w[^"\\{]{0,200}")', re.M
+)
+_OLD_SIGNS = {"{": "–", "|": "—", "\\": "“"}
 _LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
 _OLD_TEXT = dict(enumerate(_LIGATURES, 0x0B)) | {0x10: "ı", 0x12: "`", 0x13: "´", 0x19: "ß", 0x7F: "¨"}
 _NEW_TEXT = dict(enumerate(_LIGATURES, 0x1B)) | {0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—"}
@@ -45,6 +49,9 @@ def decode_tex_fonts(glyphs: Glyphs, unmapped: list[int]) -> None:
             edits.append((position, position + 1, [glyphs.at(position)._replace(character=each) for each in text]))
     if edits:
         glyphs.replace(edits)
+    if text_encoding is _OLD_TEXT:
+        places = [sign.start() for sign in _OLD_PUNCTUATION.finditer(glyphs.text) if not glyphs.font(sign.start()).name]
+        glyphs.replace((at, at + 1, [glyphs.at(at)._replace(character=_OLD_SIGNS[glyphs.text[at]])]) for at in places)
     if edits := [_composed(glyphs, match) for match in _COMPOSED.finditer(glyphs.text)]:
         glyphs.replace(edits)
 

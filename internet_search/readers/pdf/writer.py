@@ -40,6 +40,8 @@ def write_page(
 def _body(layout: PageLayout, previous_page: str, *, is_markdown: bool) -> Iterator[tuple[int, str]]:
     """Each heading with its level, and each table or stretch of running text with 0."""
     for own, blocks in groupby(layout.body, key=lambda block: block if block.table or block.level else None):
+        if own and own.table and own.table.title:
+            yield 0, escaped(own.table.title) if is_markdown else own.table.title
         if not own:
             yield 0, running_text(list(blocks), layout.spelling, is_markdown=is_markdown)
         elif not own.table:

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.readers.pdf.reading import cells, markdown, page_text
-from tests.readers.pdfs import FIXED, MAPPED, draw
+from tests.readers.pdf.reading import cells, markdown, page_text, read
+from tests.readers.pdfs import FIXED, MAPPED, assemble, draw
 
 
 def runs(*parts):
@@ -85,6 +85,30 @@ def test_a_right_to_left_table_begins_with_its_rightmost_column():
 
 def test_ligatures_and_characters_outside_the_basic_plane():
     assert page_text(draw("ash b c", font=MAPPED), glyphs={"a": "ﬁ", "b": "🐟"}) == "fish 🐟 c"
+
+
+@pytest.mark.parametrize(
+    ("codes", "glyphs", "expected"),
+    [("10 aL", {"a": "𝜇𝜇"}, "10 μL"), ("abb = c", {"a": "𝑎𝑎", "b": "𝑥𝑥", "c": "𝔼"}, "axx = 𝔼")],
+)
+def test_an_equation_editors_letters_are_plain_and_not_doubled(codes, glyphs, expected):
+    assert page_text(draw(codes, font=MAPPED), glyphs=glyphs) == expected
+
+
+def test_a_journals_maths_font():
+    drawing = draw("fðxÞ ¼ a þ b", font=MAPPED)
+    assert page_text(drawing, glyphs={"a": "a"}, font="AdvP4C4E74") == "f(x) = a + b"
+    assert page_text(drawing, glyphs={"a": "a"}) == "fðxÞ ¼ a þ b"
+
+
+def test_a_nameless_ligature_is_marked_and_warned_of():
+    document = read(assemble([draw("An o\x01er to all", font=MAPPED)], glyphs={"\x01": None, "a": "a"}, font="Minion"))
+    assert document.text.endswith("An o\ufffder to all")
+    assert "do not say which characters" in document.warnings[0]
+
+
+def test_text_that_overflows_its_cell_stays_apart_from_the_next():
+    assert "Broughty" in page_text(draw("Broughty", 72, 700) + draw("1200", 100, 700)).split()
 
 
 def test_an_underscore_drawn_as_a_rule_is_restored():

@@ -105,6 +105,12 @@ def test_signs_that_office_programs_write_as_private_characters(font, private, e
     assert page_text(draw("5 m 7", font=MAPPED), glyphs={"m": private}, font=font) == f"5 {expected} 7"
 
 
+def test_a_tall_bracket_gives_a_warning_that_the_formula_is_rough():
+    drawing = draw("a\nb", 72, 700, font=MAPPED) + draw("1 0\n0 1", 82, 700)
+    (warning,) = read(assemble([drawing], glyphs={"a": "⎛", "b": "⎝"})).warnings
+    assert "matrices" in warning
+
+
 def test_a_font_with_unknown_characters_gives_a_warning():
     drawing = draw("The heading below cannot be read, though this line can.") + draw("abc" * 8, y=700, font=MAPPED)
     (warning,) = read(assemble([drawing], glyphs=dict.fromkeys("abc"), font="Ornate")).warnings

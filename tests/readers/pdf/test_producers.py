@@ -40,6 +40,18 @@ def test_right_to_left_text(producer, tmp_path):
     assert [line for line in lines if line not in text] == []
 
 
+def test_punctuation_in_texs_bitmap_fonts(tmp_path):
+    source = r"""\documentclass{article}\pdfmapfile{}\pdfgentounicode=0\begin{document}
+    The first fees of 1990--1995 were ``fair''---and stayed so.\end{document}"""
+    assert "The first fees of 1990–1995 were “fair" in read(convert(source, "tex", "pdftex", tmp_path)).text
+
+
+def test_vertical_writing(tmp_path):
+    text = "港は一年中開いています。桟橋に一晩泊まると三十一円かかります。" * 4
+    page = f'<meta charset="utf-8"><body style="writing-mode: vertical-rl; height: 400px"><p>{text}</p>'
+    assert text in "".join(read(convert(page, "html", "chromium", tmp_path)).text.split())
+
+
 def test_form_values_from_libreoffice(tmp_path):
     page = """<!doctype html><html><body><p>Mooring</p><form><p>Boat name: <input name="a" value="Grey Heron"></p>
     <p>Length: <input name="b" value="11.4 m"></p></form></body></html>"""

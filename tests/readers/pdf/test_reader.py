@@ -6,8 +6,9 @@ import pytest
 from internet_search.core.document import Source
 from internet_search.errors import UnsupportedContentError
 from internet_search.readers.pdf import reader
+from internet_search.readers.pdf.file import PdfFile
 from internet_search.readers.reader import read
-from tests.readers.pdf.reading import page_text
+from tests.readers.pdf.reading import cells, page_text
 from tests.readers.pdfs import FIXED, LEADING, PAGE_TOP, PICTURE, assemble, draw, make_pdf
 
 LEFT = "The river rises in the northern hills and\nruns south through farmland until it has\nreached the old town."
@@ -60,6 +61,13 @@ def test_an_indented_line_opens_a_paragraph():
         ("state-of-\nthe-art", "state-of-the-art"),
         ("COVID-\n19 cases", "COVID-19 cases"),
         ("both pre-\nand post-war", "both pre- and post-war"),
+        ("a cross-\nsection", "a cross-section"),
+        ("made in-\nhouse", "made in-house"),
+        ("more in-\nformation", "more information"),
+        ("a level cross-\ning", "a level crossing"),
+        ("a wind-\ndriven pump", "a wind-driven pump"),
+        ("all of the fisheries-\nindependent data", "all of the fisheries-independent data"),
+        ("all of the inter-\nesting data", "all of the interesting data"),
         ("PostgreSQL or Postgre-\nSQL", "PostgreSQL or PostgreSQL"),
     ],
 )
@@ -169,6 +177,30 @@ ENCRYPTION = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U
 def test_a_file_with_no_text_to_give_names_the_cause(body, cut, cause):
     with pytest.raises(UnsupportedContentError, match=cause):
         read_pdf(body, cut=cut)
+
+
+@pytest.mark.parametrize("number", [1, 7, 12])
+def test_a_page_alone_has_the_text_that_it_has_in_the_whole(number):
+    table = [["Port", "Depth", "Fee"], *([f"Berth {at}", str(at), str(3 * at)] for at in range(48))]
+    parts = [table[:5], *(table[at : at + 4] for at in range(5, 49, 4))]
+    pdf = assemble([draw("Handbook") + cells(part) + draw(str(at), 300, 40) for at, part in enumerate(parts, 1)])
+    whole, alone = read_pdf(pdf), read_pdf(pdf, page=number)
+    name, start, end = whole.anchors[number - 1]
+    assert (alone.text, alone.anchors, alone.resume_at) == (whole.text[start:end], ((name, 0, end - start),), None)
+    assert "| Port |" in alone.text
+
+
+def test_a_late_page_and_the_bookmarks_of_a_long_file_cost_only_a_few_pages(monkeypatch):
+    pdf = make_pdf([f"Leaf {at}." for at in range(1, 402)], bookmarks=[("Start", 0, [("Late", 389, [])])])
+    opened, page = [], PdfFile.page
+    monkeypatch.setattr(PdfFile, "page", lambda file, index: opened.append(index) or page(file, index))
+    outline = read(Source("", pdf), view="outline", format="markdown")
+    assert outline.contents == "# Start (#page=1)\n## Late (#page=390)"
+    assert read_pdf(pdf, page=390).text == "[Page 390]\n\nLeaf 390."
+    assert sorted(opened) == list(range(386, 393))
+    assert read_pdf(pdf, earlier=outline, wanted_chars=5).text == "[Page 1]\n\nLeaf 1."
+    with pytest.raises(UnsupportedContentError, match="#page=1 to #page=401"):
+        read_pdf(pdf, page=402)
 
 
 def test_many_threads_read_at_once():

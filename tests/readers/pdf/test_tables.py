@@ -4,20 +4,13 @@ from itertools import pairwise
 
 import pytest
 
-from tests.readers.pdf.reading import cells, markdown, page_text, read
+from internet_search.readers.pdf import layout
+from tests.readers.pdf.reading import cells, grid, markdown, page_text, read, rule
 from tests.readers.pdfs import BOLD, FIXED, assemble, draw
 
 FEES = [["Port", "Depth", "Fee"], ["Ayr", "", "12"], ["Oban", "9", ""]]
 PORTS = [["Port", "Opened", "Berths"], ["Ayr", "1772", "14"], ["Oban", "1811", "32"], ["Wick", "1803", "27"]]
 PROSE = "The river rises in the northern hills and runs south through farmland until"
-
-
-def rule(y, start=66, end=390):
-    return f"{start} {y} m {end} {y} l S\n"
-
-
-def grid(xs, ys):
-    return "".join(rule(y, xs[0], xs[-1]) for y in ys) + "".join(f"{x} {ys[0]} m {x} {ys[-1]} l S\n" for x in xs)
 
 
 def boxes(xs, ys):
@@ -257,6 +250,19 @@ def test_gaps_that_line_up_in_a_justified_cell_are_no_column():
 def test_a_row_that_a_page_break_cuts_off_gives_a_warning(pages, number):
     (warning,) = read(assemble(pages)).warnings
     assert f"#page={number} " in warning
+
+
+@pytest.mark.parametrize("rest", [["", "and ice", ""], ["Oban", "and ice", "3"]])
+def test_a_row_that_a_page_break_divides_gives_a_warning(rest):
+    rows = [["Port", "Cargo", "Fee"], ["Ayr", "Timber", "12"], ["Oban", "Fish", "9"]]
+    borders = grid((66, 194, 294, 390), (611, 595, 579, 563))
+    (warning,) = read(assemble([cells(part, step=16) + borders for part in (rows, [rest, *rows[1:]])])).warnings
+    assert "rest of a row" in warning
+
+
+def test_a_page_too_crowded_for_tables_gives_a_warning(monkeypatch):
+    monkeypatch.setattr(layout, "_MAX_LINES_WITH_TABLES", 3)
+    assert "too many lines" in read(assemble([cells(PORTS)])).warnings[0]
 
 
 def test_a_first_row_of_numbers_does_not_merge_two_columns():

@@ -1,27 +1,26 @@
 """Tables without a grid, whose cells are told apart by how they line up."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
 from internet_search.readers.pdf.hyphenation import Spelling
 from internet_search.readers.pdf.lines import Line, Word, by_baseline
-from internet_search.readers.pdf.prose import BULLETS, LEADER
+from internet_search.readers.pdf.prose import BULLETS, CAPTION, LEADER
 from internet_search.readers.pdf.rules import Rule
-from internet_search.readers.pdf.tables.columns import borders_of, by_column, gaps_of, in_columns, is_aligned
+from internet_search.readers.pdf.tables.close_cells import with_close_cells_divided
+from internet_search.readers.pdf.tables.columns import YEAR, borders_of, by_column, gaps_of, in_columns, is_aligned
 from internet_search.readers.pdf.tables.lookalikes import is_table
-from internet_search.readers.pdf.tables.rows import ruled_off, table_rows
+from internet_search.readers.pdf.tables.rows import is_subheading, ruled_off, table_rows
 from internet_search.readers.pdf.tables.table import Piece, Row, Table, build_table, is_number, uncertain_table
 
-_CAPTION = re.compile(r"(?:Table|Tab\.|Figure|Fig\.) [\dA-Z][\d.-]*:?$")
 _CURRENCY_SIGNS = frozenset("$€£¥₹")
 _CELL_GAP_EMS = 0.7
 _FIXED_PITCH_CELL_GAP_EMS = 1.0
 _MIN_PROSE_WORDS = 7
 _EVEN_GAP_EMS = 0.06
 _MAX_ROW_STEP_EMS = 3.4
-_MAX_LEADING_EMS = 1.5
+_MAX_LEADING_EMS = 1.55
 _SIZE_TOLERANCE = 0.22
 _TABLE_GAP_RATIO = 1.2
 _MAX_DIVISIONS = 5
@@ -33,7 +32,7 @@ _Level = list[Line]
 def aligned_tables(lines: list[Line], rules: list[Rule], spelling: Spelling) -> tuple[list[Table], list[Line]]:
     """The tables among the lines of one column of a page, and the lines that are left."""
     whole = by_baseline(lines)
-    levels = [[part for line in level for part in _separate_texts(line)] for level in whole]
+    levels = with_close_cells_divided([[part for line in level for part in _separate_texts(line)] for level in whole])
     tables, taken = [], set()
     for region in _regions(levels):
         for table, place in _tables(levels, region, rules, spelling):
@@ -119,7 +118,8 @@ def _region_end(levels: list[_Level], start: int) -> int:
     end, widest_step = start + 1, 0.0
     for at in range(start + 1, len(levels)):
         level, distance = levels[at], _step(levels[at - 1], levels[at])
-        is_apart = distance > _MAX_ROW_STEP_EMS or (at - start > 2 and distance > max(1.6 * widest_step, 2.0))
+        is_wide_step = at - start > 2 and distance > max(1.6 * widest_step, 2.0)
+        is_apart = distance > _MAX_ROW_STEP_EMS or (is_wide_step and not _has_figures_under(level, latest))
         is_contents_entry = any(LEADER.search(text.text) for text in level) and len(level) < 3
         if is_apart or is_contents_entry or abs(level[0].size / latest[0].size - 1) > _SIZE_TOLERANCE:
             break
@@ -130,10 +130,20 @@ def _region_end(levels: list[_Level], start: int) -> int:
             if not any(a < d and c < b for a, b in gaps_of(level) for c, d in channels + gaps_of(latest)):
                 break
             latest, fullest, end = level, max(level, fullest, key=len), at + 1
-        elif any(level[0].left < a and b < level[0].right for a, b in channels):
+        elif any(level[0].left < a and b < level[0].right for a, b in channels) and not (
+            at + 1 < len(levels) and _has_figures_under(levels[at + 1], fullest) and not CAPTION.match(level[0].text)
+        ):
             break
         widest_step = max(widest_step, distance)
     return end
+
+
+def _has_figures_under(level: _Level, row: _Level) -> bool:
+    """Whether a table goes on with this row, in spite of a gap or a subheading before it."""
+    if len(level) != len(row) or len(level) < 3 or not all(is_number(text.text) for text in level[1:]):
+        return False
+    are_years = all(YEAR.fullmatch(text.text) for text in level[1:])
+    return not are_years and all(a.left < b.right and b.left < a.right for a, b in zip(level, row, strict=True))
 
 
 def _wraps_a_cell(level: _Level, row: _Level) -> bool:
@@ -143,6 +153,8 @@ def _wraps_a_cell(level: _Level, row: _Level) -> bool:
     left = level[0].left
     if any(abs(left - text.left) < 1 for text in row[1:]):
         return len(level) == 1 or level[0].text[0].islower()
+    if len(level) == 1 and level[0].text[0].islower() and len(row) > 2 and level[0].right < row[1].left:
+        return all(is_number(text.text) for text in row[1:])
     crosses = any(left < start and end < level[0].right for start, end in gaps_of(row))
     return len(level) == 1 and left > row[0].right and not crosses
 
@@ -198,12 +210,13 @@ def _table(levels: list[_Level], region: range, rules: list[Rule], spelling: Spe
     rows = table_rows(printed, heights)
     if len(rows) < 2:
         return None
-    rows[0] = _widened_to_rules(rows[0], rows[1], rules)
+    rows[0] = _widened_to_centre(_widened_to_rules(rows[0], rows[1], rules), rows[1])
+    rows[1:] = [[Piece(row[0].line, 0, row[0].last)] if is_subheading(row) else row for row in rows[1:]]
     is_ruled = ruled_off(rows, heights)
     table = build_table(rows, borders, spelling, is_underlined=is_ruled[0] and not all(is_ruled[1:3]))
     if not is_table(rows, is_ruled=any(is_ruled), has_headings=table.has_headings):
         return None
-    body = rows[1 + len(rows) - len(table.rows) :]
+    body = [row for row in rows[1 + len(rows) - len(table.rows) :] if not is_subheading(row)]
     # A heading may be centred over a column that is not, but a single row has nothing else to line up with.
     if all(map(_has_clear_cells, body)) and (is_ruled[0] or _lines_up(body if len(rows) > 2 else rows)):
         return table, region
@@ -214,7 +227,7 @@ def _table(levels: list[_Level], region: range, rules: list[Rule], spelling: Spe
 def _is_outside(row: Row, *, is_first: bool) -> bool:
     """A caption, a heading or a note may touch the table and lie across its columns. So may a frame's corners."""
     crosses = row[0].first < row[0].last and (len(row) == 1 or (is_first and row[0].first == 0))
-    is_caption = len(row) == 2 and _CAPTION.match(row[0].line.text) and row[1].line.text.endswith(".")
+    is_caption = len(row) == 2 and CAPTION.fullmatch(row[0].line.text.rstrip(":")) and row[1].line.text.endswith(".")
     return crosses or bool(is_caption) or not any(character.isalnum() for piece in row for character in piece.line.text)
 
 
@@ -237,4 +250,19 @@ def _widened_to_rules(headings: Row, below: Row, rules: list[Rule]) -> Row:
             if [other for other in headings if rule.covers(other.line.left)] == [piece]:
                 columns += [other.first for other in below if rule.covers((other.line.left + other.line.right) / 2)]
         widened.append(Piece(line, min(columns), max(columns)))
+    return widened
+
+
+def _widened_to_centre(headings: Row, below: Row) -> Row:
+    """A heading that is centred over several columns stands over all of them, also where its text does not reach."""
+    labels = {piece.first: piece.line for piece in below if piece.first}
+    widened: Row = []
+    for at, piece in enumerate(headings):
+        taken = {column for other in widened + headings[at + 1 :] for column in range(other.first, other.last + 1)}
+        free, (line, first, last) = labels.keys() - taken, piece
+        while first < last and {first - 1, last + 1} <= free:
+            if abs(labels[first - 1].left + labels[last + 1].right - line.left - line.right) > 3 * line.size:
+                break
+            first, last = first - 1, last + 1
+        widened.append(Piece(line, first, last))
     return widened

@@ -8,7 +8,7 @@ from itertools import pairwise
 from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.tables.table import Piece, Row, is_number
 
-_YEAR = re.compile(r"(?:19|20)\d\d")
+YEAR = re.compile(r"(?:19|20)\d\d")
 _MIN_NARROW_GAP_EMS = 0.4
 _FIXED_PITCH_SPACE_EMS = 0.3
 _ALIGNED_EMS = 0.2
@@ -62,7 +62,7 @@ def _at_narrow_gaps(line: Line) -> list[Line]:
 
 def _without_lone_headings(borders: list[float], levels: list[list[Line]]) -> list[float]:
     """A centred heading may overlap none of its short values. The two are then one column, not two."""
-    if any(is_number(line.text) and not _YEAR.fullmatch(line.text) for line in levels[0]):
+    if any(is_number(line.text) and not YEAR.fullmatch(line.text) for line in levels[0]):
         return borders
     headed = {
         column for line in levels[0] for column in range(bisect(borders, line.left), bisect(borders, line.right) + 1)

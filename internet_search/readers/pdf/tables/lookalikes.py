@@ -1,6 +1,7 @@
 """Telling a table without a grid from other text that lines up: code, lists, equations and columns of prose."""
 
 import re
+from itertools import pairwise
 
 from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.prose import is_prose_column
@@ -12,6 +13,8 @@ _ITEM_NUMBER = re.compile(r"\^?\(?(?:\d{1,2}|[A-Z])(?:\.\d+)*[.):]?|\(?(?:[a-z]|
 # A bullet, a comment's sign, or a label in brackets.
 _SIGN = re.compile(r"[^\w\s]{1,3}|o|\[[^]]+\]")
 _EQUATION = re.compile(r"[=≤≥≈≡⇒→∑∫]|\(\d+(?:\.\d+)?\)$")
+_MAX_NAME_WORDS = 4
+_MIN_PAIRS = 4
 
 
 def is_table(rows: list[Row], *, is_ruled: bool, has_headings: bool) -> bool:
@@ -22,6 +25,8 @@ def is_table(rows: list[Row], *, is_ruled: bool, has_headings: bool) -> bool:
         return False
     if is_ruled and has_headings:
         return True
+    if not is_ruled and _are_text_boxes(columns):
+        return False
     equations = sum(any(_EQUATION.search(piece.line.text) for piece in row) for row in rows)
     if equations > len(rows) / 2 or all(map(is_prose_column, columns)):
         return False
@@ -31,7 +36,22 @@ def is_table(rows: list[Row], *, is_ruled: bool, has_headings: bool) -> bool:
         return False
     telling = sum(not _only_marks(column, is_first=not at) for at, column in enumerate(columns))
     # Terms with definitions, and labels with values, read as well as lines.
-    return telling > 2 or (telling == 2 and (has_headings or is_ruled))
+    return telling > 2 or (telling == 2 and (has_headings or is_ruled or _are_pairs(rows)))
+
+
+def _are_text_boxes(columns: list[list[Line]]) -> bool:
+    """Whether each column is drawn by itself and opens with a title in larger type, as on a slide."""
+    is_in_turn = all(left[-1].order < right[0].order for left, right in pairwise(columns))
+    return is_in_turn and all(column[0].size > 1.1 * column[-1].size for column in columns)
+
+
+def _are_pairs(rows: list[Row]) -> bool:
+    """Whether two columns hold only short names, unlike labels, definitions and a table of contents."""
+    lines = [piece.line for row in rows for piece in row]
+    are_names = all(
+        len(line.words) <= _MAX_NAME_WORDS and line.text[0].isupper() and line.text[-1] not in ":." for line in lines
+    )
+    return are_names and len(rows) >= _MIN_PAIRS and all(len(row) == 2 for row in rows)
 
 
 def _is_code(rows: list[Row], *, has_headings: bool) -> bool:

@@ -22,6 +22,10 @@ def opens_row(row: Row) -> bool:
     return 0 in columns and len(columns) > 1
 
 
+def is_subheading(row: Row) -> bool:
+    return len(row) == 1 and row[0].first < row[0].last
+
+
 def has_stacked_numbers(row: Row) -> bool:
     """Numbers do not wrap, so two in one column are in different rows."""
     counts = Counter(piece.first for piece in row if is_number(piece.line.text))
@@ -59,18 +63,36 @@ def table_rows(printed: list[Row], rules: Sequence[float]) -> list[Row]:
     for piece in (piece for part in parts for piece in part):
         widths[piece.first] = max(widths.get(piece.first, 0), piece.line.right - piece.line.left)
     rows = [list(parts[0])]
-    for is_ruled, part in zip(divided, parts[1:], strict=True):
-        if not is_ruled and (every_row_is_ruled or _runs_on(rows[-1], part, row_step, widths)):
+    for at, (is_ruled, part) in enumerate(zip(divided, parts[1:], strict=True), 1):
+        runs_on = _ends_label(rows[-1], part) or (
+            _runs_on(rows[-1], part, row_step, widths)
+            and not any(_ends_label(part, row) for row in parts[at + 1 : at + 2])
+        )
+        if not is_ruled and (every_row_is_ruled or runs_on):
             rows[-1] += part
         else:
             rows.append(list(part))
     return rows
 
 
+def _ends_label(label: Row, row: Row) -> bool:
+    """Whether a row's label began on the line above, with its values level with its last line."""
+    is_bare = all(piece.last == 0 for piece in label) and not label[0].line.text[0].islower()
+    goes_on = opens_row(row) and row[0].line.text[0].islower() and step(label, row) < _MAX_LEADING_EMS + 0.1
+    return (
+        is_bare
+        and goes_on
+        and not label[-1].line.text.endswith(":")
+        and all(is_number(piece.line.text) for piece in row[1:])
+    )
+
+
 def _runs_on(row: Row, part: Row, row_step: float, widths: dict[int, float]) -> bool:
     distance = step(row, part)
     if distance < _OVERLAP_EMS:
         return True
+    if is_subheading(row) or is_subheading(part):
+        return False
     if opens_row(part) or distance > _MAX_LEADING_EMS or has_stacked_numbers(row + part):
         return False
     if distance < _WITHIN_CELL * row_step:

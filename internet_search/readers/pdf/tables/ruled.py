@@ -2,33 +2,49 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
+from internet_search.readers.pdf.drawing import Drawing
 from internet_search.readers.pdf.hyphenation import Spelling
 from internet_search.readers.pdf.lines import Line, by_baseline
-from internet_search.readers.pdf.rules import TOLERANCE, Rules
-from internet_search.readers.pdf.tables.rows import drawn_together, has_stacked_numbers, opens_row
-from internet_search.readers.pdf.tables.table import Piece, Row, Table, build_table
+from internet_search.readers.pdf.rules import TOLERANCE, Box, Rule, Rules
+from internet_search.readers.pdf.tables.rows import drawn_together, has_stacked_numbers, opens_row, step
+from internet_search.readers.pdf.tables.table import Piece, Row, Table, build_table, is_number
 
 _MIN_FILLED_SHARE = 0.3
 # With no more rules than these, they only set off the headings, and each band between them may hold many rows.
 _MAX_OUTLINE_BANDS = 3
 # A cell that spans rows is repeated in each, so that a row can be read alone, unless it has more lines than this.
 _MAX_REPEATED_LINES = 3
+_MIN_FORM_ROWS = 3
+# Boxes of prose, one under the other, have more lines in each.
+_MAX_LINES_IN_LIST = 2.5
+_MAX_HEADING_DISTANCE_EMS = 5
+_BLANK_LINE_EMS = 1.9
+_MAX_SHADED_CELLS = 300
+_WHITE = 0xFFFFFF
 
 
-def ruled_tables(lines: list[Line], rules: Rules, spelling: Spelling) -> tuple[list[Table], list[Line]]:
+def ruled_tables(lines: list[Line], drawing: Drawing, spelling: Spelling) -> tuple[list[Table], list[Line]]:
     """The tables, and the lines that are left."""
     tables = []
-    for grid in map(_Grid, _connected(rules)):
-        inside = [line for line in lines if grid.holds(line)]
-        rows = grid.rows(inside)
+    for rules in _connected(drawing.rules):
+        grid = _Grid(rules, drawing.shades)
+        taken = [line for line in lines if grid.holds(line)]
+        rows = grid.rows(taken)
         # A title may have the first row to itself.
-        title = [piece.line for piece in rows.pop(0)] if rows and grid.is_full_width(rows[0]) else []
-        if _is_table(rows):
-            tables.append(build_table(rows, grid.xs[1:-1], spelling))
-            lines = sorted([line for line in lines if not grid.holds(line)] + title, key=lambda line: line.order)
+        has_title = rows and len(grid.xs) > 2 and grid.is_full_width(rows[0])
+        title = [piece.line for piece in rows.pop(0)] if has_title else []
+        if not (grid.is_form(rows) or (_is_table(rows) and not grid.is_chart(rows))):
+            continue
+        table = build_table(rows, grid.xs[1:-1], spelling)
+        if not (title or table.has_headings) and (above := grid.headings_above(lines)):
+            table = build_table([above[0], *rows], grid.xs[1:-1], spelling, is_underlined=True)
+            taken += above[1]
+        tables.append(table)
+        gone = set(map(id, taken))
+        lines = sorted([line for line in lines if id(line) not in gone] + title, key=lambda line: line.order)
     return tables, lines
 
 
@@ -56,13 +72,28 @@ def _distinct(values: list[float]) -> list[float]:
 class _Grid:
     """Columns are numbered from the left, and the bands between horizontal rules from the bottom."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = horizontal, vertical = rules
+    def __init__(self, rules: Rules, shades: Sequence[tuple[Box, int]]) -> None:
+        horizontal, vertical = rules
         # The outer borders may be missing, as where a table runs on to the next page.
         sides = [min(rule.start for rule in horizontal), max(rule.end for rule in horizontal)]
         ends = [min(rule.start for rule in vertical), max(rule.end for rule in vertical)]
         self.xs = _distinct([rule.at for rule in vertical] + sides)
-        self._ys = _distinct([rule.at for rule in horizontal] + ends)
+        self._rules = Rules(horizontal + list(self._shade_edges(shades, *ends)), vertical)
+        self._ys = _distinct([rule.at for rule in self._rules.horizontal] + ends)
+
+    def _shade_edges(self, shades: Sequence[tuple[Box, int]], bottom: float, top: float) -> Iterator[Rule]:
+        """Where the shading of whole cells changes, a row ends as surely as at a rule."""
+        cells = [
+            (box, colour)
+            for box, colour in shades
+            if colour != _WHITE and bottom < box.top and box.bottom < top
+            if all(any(abs(side - x) < TOLERANCE for x in self.xs) for side in (box.left, box.right))
+        ]
+        for box, colour in cells[:_MAX_SHADED_CELLS]:
+            x = (box.left + box.right) / 2
+            for y, beyond in ((box.top, box.top + 1), (box.bottom, box.bottom - 1)):
+                if bottom < y < top and not any(same == colour and other.holds(x, beyond) for other, same in cells):
+                    yield Rule(y, box.left, box.right)
 
     def holds(self, line: Line) -> bool:
         return self._ys[0] < _middle(line) < self._ys[-1] and self.xs[0] - line.size < line.left < self.xs[-1]
@@ -70,8 +101,45 @@ class _Grid:
     def is_full_width(self, row: Row) -> bool:
         return all(piece.first == 0 and piece.last == len(self.xs) - 2 for piece in row)
 
+    def is_form(self, rows: list[Row]) -> bool:
+        """Whether every row has its label and every column its heading, as in a worksheet or a ruled list."""
+        columns, bands = len(self.xs) - 1, len(self._ys) - 1
+        if len(rows) < _MIN_FORM_ROWS or len(rows) < bands - 1 or not all(row[0].last == 0 for row in rows[1:]):
+            return False
+        lines = [piece.line for row in rows for piece in row]
+        if columns == 1 and (
+            len(lines) > _MAX_LINES_IN_LIST * len(rows) or all(is_number(line.text) for line in lines)
+        ):
+            return False
+        is_headed = {piece.first for piece in rows[0]} >= set(range(columns > 1, columns))
+        return is_headed and len(rows) <= bands and not any(len(line.split(1.0)) > 1 for line in lines)
+
+    def is_chart(self, rows: list[Row]) -> bool:
+        """Bars and grid lines make cells that are mostly empty, and an axis has one title under several labels."""
+        pieces = [piece for row in rows for piece in row]
+        cells = (len(self.xs) - 1) * (len(self._ys) - 1)
+        is_sparse = (
+            len(pieces) < _MIN_FILLED_SHARE * cells and len({piece.first for piece in rows[0]}) < len(self.xs) - 2
+        )
+        are_values = sum(is_number(piece.line.text) for piece in pieces) > 0.7 * len(pieces)
+        return (is_sparse and are_values) or (len(rows) == 2 and self.is_full_width(rows[1]))
+
+    def headings_above(self, lines: list[Line]) -> tuple[Row, list[Line]] | None:
+        """The nearest text above the grid with the lines that it is made of, if it has a title for each column."""
+        top, (left, *_, right) = self._ys[-1], self.xs
+        near = [line for line in lines if 0 < line.baseline - top < _MAX_HEADING_DISTANCE_EMS * line.size]
+        levels = by_baseline([line for line in near if line.left < right and left < line.right])
+        parts = [part for line in levels[-1] for part in line.split(1.0)] if levels else []
+        row = [
+            Piece(part, bisect(self.xs, part.left + TOLERANCE) - 1, bisect(self.xs, part.right - TOLERANCE) - 1)
+            for part in parts
+        ]
+        columns = [piece.first for piece in row if piece.first == piece.last and not is_number(piece.line.text)]
+        is_full = len(columns) == len(row) > 1 and columns in (list(range(start, len(self.xs) - 1)) for start in (0, 1))
+        return (row, levels[-1]) if is_full else None
+
     def rows(self, lines: list[Line]) -> list[Row]:
-        if len(self.xs) < 3:
+        if len(self.xs) < 2 or len(self.xs) + len(self._ys) < 5:
             return []
         bands: dict[int, list[Row]] = defaultdict(list)
         spanning: dict[tuple[range, int], Row] = defaultdict(list)
@@ -82,7 +150,10 @@ class _Grid:
                 (spanning[covered, piece.first] if len(covered) > 1 else printed).append(piece)
             if printed:
                 bands[self._bands(printed[0].line).start].append(printed)
-        rows = {band: _rows_in_band(printed, len(bands)) for band, printed in bands.items()}
+        rows = {
+            band: [row for part in _at_blank_lines(printed) for row in _rows_in_band(part, len(bands))]
+            for band, printed in bands.items()
+        }
         for (covered, _), cell in spanning.items():
             filled = [band for band in covered if band in bands] or [covered[-1]]
             for band in filled if len(cell) <= _MAX_REPEATED_LINES else filled[-1:]:
@@ -95,7 +166,16 @@ class _Grid:
             first = bisect(self.xs, borders[place - 1] + TOLERANCE / 2) - 1 if place else 0
             stop = bisect(self.xs, borders[place] + TOLERANCE / 2) - 1 if place < len(borders) else len(self.xs) - 1
             first = min(first, len(self.xs) - 2)
-            yield Piece(line.with_words(list(words)), first, max(first, stop - 1))
+            yield from self._divided(Piece(line.with_words(list(words)), first, max(first, stop - 1)))
+
+    def _divided(self, piece: Piece) -> list[Piece]:
+        """Where the rules between some columns are left out, each may still have words of its own."""
+        line, first, last = piece
+        if last - first < 2:
+            return [piece]
+        places = groupby(line.words, lambda word: [bisect(self.xs, x) - 1 for x in (word[1] + 1, word[2] - 1)])
+        parts = [Piece(line.with_words(list(words)), *columns) for columns, words in places]
+        return parts if [part[1:] for part in parts] == [(at, at) for at in range(first, last + 1)] else [piece]
 
     def _bands(self, line: Line) -> range:
         """The bands that this line's cell covers."""
@@ -109,6 +189,18 @@ class _Grid:
 
 def _middle(line: Line) -> float:
     return line.baseline + line.size / 4
+
+
+def _at_blank_lines(printed: list[Row]) -> Iterator[list[Row]]:
+    """The lines of a band, divided where all its columns skip a line and then begin anew together."""
+    columns = {piece.first for row in printed for piece in row}
+    cuts = [
+        at
+        for at, row in enumerate(printed[1:], 1)
+        if step(printed[at - 1], row) > _BLANK_LINE_EMS and opens_row(row) and {piece.first for piece in row} == columns
+        if not row[0].line.text[0].islower() and sum(map(opens_row, printed[:at]))
+    ]
+    return (printed[start:end] for start, end in pairwise([0, *cuts, len(printed)]))
 
 
 def _rows_in_band(printed: list[Row], band_count: int) -> list[Row]:

@@ -13,6 +13,8 @@ from internet_search.readers.pdf.lines import Line
 
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d\s.,:/'’–-]*(?:\^\S+)?\s?(?:[^\w]{1,2}|[a-zA-Z]{1,2})?")
 _MAX_HEADING_WORDS = 3
+# A heading over all the columns is put in each, unless that would take more than this.
+_MAX_REPEATED_CHARS = 200
 
 
 class Piece(NamedTuple):
@@ -38,6 +40,7 @@ class Table:
     has_headings: bool
     # False if some cell could belong to more than one column. The rows then leave out empty cells.
     is_certain: bool = True
+    title: str = ""
 
     def continues(self, earlier: "Table") -> bool:
         """Whether this could be the rest of a table that ended the page before. Facing pages may be shifted."""
@@ -46,6 +49,16 @@ class Table:
             return False
         shifts = [here - there for here, there in zip(self.borders, earlier.borders, strict=True)]
         return max(shifts) - min(shifts) < 3 * self.lines[0].size
+
+    def opens_in_mid_row(self) -> bool:
+        """Whether the first row lacks the label that the others have, or its cells go on in mid-sentence."""
+        first, *others = self.rows
+        if not first[0]:
+            return all(row[0] for row in others)
+        columns = zip(first, *others, strict=True)
+        return any(
+            top[:1].islower() and rest and not any(cell[:1].islower() for cell in rest) for top, *rest in columns
+        )
 
     def as_text(self) -> str:
         return "\n".join("\t".join(row).rstrip() for row in self.rows)
@@ -70,8 +83,12 @@ def build_table(rows: list[Row], borders: Sequence[float], spelling: Spelling, *
     lines = list({id(piece.line): piece.line for row in rows for piece in row}.values())
     cells = [[cell.replace("\t", " ") for cell in _cells(row, len(borders) + 1, spelling)] for row in rows]
     has_headings = is_underlined or _opens_in_bold(rows) or _heads_numbers(cells)
+    title = ""
     if len(rows) > 2 and _groups_columns(rows[0], rows[1]):
         for piece in rows[0]:
+            is_over_all = piece.first <= 1 and piece.last == len(borders)
+            if is_over_all and len(cells[0][piece.first]) * len(borders) > _MAX_REPEATED_CHARS:
+                title, cells[0][piece.first] = cells[0][piece.first], ""
             cells[0][piece.first : piece.last + 1] = [cells[0][piece.first]] * (piece.last - piece.first + 1)
         pairs = zip(*cells[:2], strict=True)
         cells[:2] = [[" ".join(filter(None, dict.fromkeys(pair))) for pair in pairs]]
@@ -81,7 +98,7 @@ def build_table(rows: list[Row], borders: Sequence[float], spelling: Spelling, *
     columns = [column for column, wide in zip(zip(*cells, strict=True), is_wide, strict=False) if wide or any(column)]
     if reads_leftwards(" ".join(line.text for line in lines)):
         columns.reverse()
-    return Table([list(row) for row in zip(*columns, strict=True)], lines, borders, has_headings)
+    return Table([list(row) for row in zip(*columns, strict=True)], lines, borders, has_headings, title=title)
 
 
 def uncertain_table(rows: list[Row], spelling: Spelling) -> Table:
@@ -115,7 +132,10 @@ def _groups_columns(first: Row, second: Row) -> bool:
 def _opens_in_bold(rows: list[Row]) -> bool:
     bold_starts = sum(row[0].line.font.is_bold for row in rows[1:])
     # A line has the font of its first letter, so bold labels down the side must not pass for bold headings.
-    return all(piece.line.font.is_bold for piece in rows[0]) and bold_starts <= (len(rows) - 1) / 2
+    if all(piece.line.font.is_bold for piece in rows[0]) and bold_starts <= (len(rows) - 1) / 2:
+        return True
+    are_bold = [all(piece.line.is_bold for piece in row) for row in rows]
+    return are_bold[0] and not any(are_bold[1:2])
 
 
 def _heads_numbers(cells: list[list[str]]) -> bool:
@@ -129,7 +149,7 @@ def _heads_numbers(cells: list[list[str]]) -> bool:
 def _may_be_headings(cells: list[str]) -> bool:
     """Two columns are often names and values. A wider table nearly always opens with short headings."""
     is_short = median(len(cell.split()) for cell in cells) <= _MAX_HEADING_WORDS and not cells[-1].endswith(".")
-    return len(cells) > 2 and is_short and all(cell[:1].isalpha() for cell in cells[1:])
+    return len(cells) != 2 and is_short and all(cell[:1].isalpha() for cell in cells[1:])
 
 
 def _markdown_row(cells: list[str]) -> str:

@@ -1,0 +1,51 @@
+"""Scans read by the real Tesseract, which needs the languages eng, por and chi_sim."""
+
+import io
+
+import pytest
+
+from internet_search.core.document import Source
+from internet_search.readers.ocr.tesseract import Tesseract
+from internet_search.readers.reader import read
+from tests.readers.pdf.reading import cells, grid
+from tests.readers.pdfs import assemble, draw
+from tools.pdfs.scans import as_pdf, printed, scanned, share_right
+
+pytestmark = pytest.mark.external
+
+TEXTS = {
+    "English": "The harbour is open all year, and a night on the pontoon costs 31 pounds. Boats that draw more than "
+    "two metres should wait for the tide. Water and power are sold at the office, which closes at six.",
+    "Portuguese": "O porto está aberto durante todo o ano, e uma noite no cais custa 31 euros. As embarcações com mais "
+    "de dois metros de calado têm de esperar pela maré. A água e a energia são vendidas na receção do porto.",
+    "Chinese": "港口全年开放，在码头停靠一晚的费用是三十一元。吃水超过两米的船只应当等待涨潮以后再进入港口。"
+    "办公室出售淡水和电力，每天下午六点关门。如果遇到大风天气，所有船只都必须留在港内，并且听从管理人员的安排。",
+}
+
+
+def text_of(body):
+    return read(Source("", body, ""), view="main", format="markdown", ocr=Tesseract.find(None)).text
+
+
+@pytest.mark.parametrize("language", TEXTS)
+def test_a_scan_is_read_in_its_own_language(language, tmp_path):
+    paragraphs = [TEXTS[language]] * 2
+    scan = as_pdf([scanned(printed(paragraphs, "sans-serif", tmp_path))])
+    assert share_right("".join(paragraphs), text_of(scan)) >= 0.97
+
+
+@pytest.mark.parametrize("degrees", [90, 180])
+def test_a_picture_that_lies_on_its_side_or_head(degrees, tmp_path):
+    file = io.BytesIO()
+    scanned(printed([TEXTS["English"]] * 3, "serif", tmp_path)).rotate(degrees, expand=True).save(file, "JPEG")
+    assert share_right(TEXTS["English"] * 3, text_of(file.getvalue())) >= 0.97
+
+
+@pytest.mark.parametrize("rules", ["", grid((66, 194, 294, 390), range(613, 532, -20))], ids=["plain", "ruled"])
+def test_a_scanned_table_keeps_its_cells(rules):
+    rows = [["Port", "Opened", "Berths"], ["Troon", "1772", "14"], ["Oban", "1811", "32"], ["Wick", "1803", "27"]]
+    page = draw("The harbours of the west coast were all built for the herring trade.", y=650) + cells(rows, step=20)
+    text = text_of(as_pdf([scanned(assemble([page + rules]))]))
+    assert [line.count("|") for line in text.split("\n")[4:]] == [4] * 5
+    # Tesseract misreads a figure now and then, so the same share must be right as of any text.
+    assert share_right(text_of(assemble([page])), text) >= 0.97
