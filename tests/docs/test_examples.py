@@ -1,5 +1,6 @@
 """The manual's examples run, and print what it says. A loopback server stands in for every site that they name."""
 
+import csv
 import io
 import json
 import re
@@ -133,3 +134,11 @@ def test_the_http_server_answers_curl_as_shown(settings, tmp_path):
 def test_an_output_that_differs_is_noticed():
     assert shows("one ... three\nfour", "one two three  four five")
     assert not shows("one ... three", "three two one")
+
+
+def test_the_csv_recipe_writes_a_formula_as_text(run_page, engines, tmp_path):
+    work = {"id": "https://openalex.org/W1", "title": '=HYPERLINK("https://evil.example", "protein folding")'}
+    engines.script("openalex", Answer({"meta": {"count": 1}, "results": [work]}, content_type="application/json"))
+    run_page("docs/recipes.md")
+    with (tmp_path / "papers.csv").open(encoding="utf-8", newline="") as file:
+        assert next(csv.DictReader(file))["title"] == f"'{work['title']}"
