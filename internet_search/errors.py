@@ -52,6 +52,10 @@ class NetworkError(InternetSearchError):
     error_type = "network_error"
 
 
+class UnknownHostError(NetworkError):
+    """The name does not resolve."""
+
+
 class HTTPError(InternetSearchError):
     error_type = "http_error"
 

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from internet_search.config.engine_registry import ENGINES
 from internet_search.config.headers import HEADERS_BY_ORIGIN, HeadersByOrigin
 from internet_search.config.search_arguments import ENGINE_LIST, REGION
+from internet_search.config.site_registry import SITES
 from internet_search.config.validation import SECONDS
 from internet_search.config.values import Choice, Flag, Integer, IntegerOrOff, Kind, ListOf, Number, Text, read_value
 from internet_search.core.regions import NO_REGION
@@ -94,7 +95,7 @@ class _Loadable:
 
 @dataclass(frozen=True)
 class EngineSettings:
-    """`<ENGINE>_URL`, `<ENGINE>_RATE` and `<ENGINE>_API_KEY` of one engine."""
+    """`<ENGINE>_URL`, `<ENGINE>_RATE` and `<ENGINE>_API_KEY` of one engine. A site's API has only a URL."""
 
     url: str | None = field(default=None, repr=False)
     rate: float | None = None
@@ -102,13 +103,15 @@ class EngineSettings:
 
 
 def _with_engine_settings(cls: type[T]) -> type[T]:
-    """Adds the fields of each engine in the registry to a class that is about to become a dataclass."""
+    """Adds the fields of each engine and site in the registries to a class that is about to become a dataclass."""
+    kinds: dict[str, Kind] = {}
     for name, engine in ENGINES.items():
-        kinds: dict[str, Kind] = {f"{name}_url": _BASE_URL, f"{name}_rate": _RATE}
+        kinds |= {f"{name}_url": _BASE_URL, f"{name}_rate": _RATE}
         kinds |= {f"{name}_api_key": _TOKEN} if engine.takes_key else {}
-        for setting, kind in kinds.items():
-            cls.__annotations__[setting] = Any
-            setattr(cls, setting, _setting(kind, bare=setting in _BARE_ENGINE_SETTINGS, secret=kind is not _RATE))
+    kinds |= {f"{site.api}_url": _BASE_URL for site in SITES.values()}
+    for setting, kind in kinds.items():
+        cls.__annotations__[setting] = Any
+        setattr(cls, setting, _setting(kind, bare=setting in _BARE_ENGINE_SETTINGS, secret=kind is not _RATE))
     return cls
 
 
@@ -146,7 +149,7 @@ class Settings(_Loadable):
 
     def of_engine(self, name: str) -> EngineSettings:
         values = vars(self)
-        return EngineSettings(values[f"{name}_url"], values[f"{name}_rate"], values.get(f"{name}_api_key"))
+        return EngineSettings(values[f"{name}_url"], values.get(f"{name}_rate"), values.get(f"{name}_api_key"))
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,11 @@ def number(parent: JsonObject, key: str) -> int:
 
 def string(parent: JsonObject, key: str) -> str:
     """A list of strings is joined, because notebooks store text as a list of lines."""
-    return encodable("".join(value for value in _as_list(parent.get(key)) if isinstance(value, str)))
+    return "".join(strings(parent, key))
+
+
+def strings(parent: JsonObject, key: str) -> list[str]:
+    return [encodable(value) for value in _as_list(parent.get(key)) if isinstance(value, str)]
 
 
 def objects(parent: JsonObject, key: str) -> list[JsonObject]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from internet_search.core.loose_json import dig, items_at, parse_json
+from internet_search.core.openalex import WORK_FIELDS, abstract_of
 from internet_search.core.quotas import seconds_until_midnight
 from internet_search.core.wire import Reply, Request
 from internet_search.engines.base import Ask, Backend, EngineQuery, MaxResults, ResultsPage
@@ -12,8 +13,6 @@ from internet_search.engines.hits import Hit, make_hit, usable
 from internet_search.engines.replies import check_key, check_status, list_at, quota_spent, without_empty, without_markup
 from internet_search.engines.snippets import best_stretch
 
-# A work takes about 11 KB with these fields, and 24 KB with all.
-_FIELDS = "id,doi,title,publication_date,cited_by_count,open_access,authorships,abstract_inverted_index"
 _PAGE_SIZE = 25
 
 
@@ -36,7 +35,7 @@ class OpenAlex(Backend):
             {
                 # These marks are wildcards and operators in its query language.
                 "search": " ".join(re.sub(r"[?*!|]", " ", query.words).split()) or query.text,
-                "select": _FIELDS,
+                "select": WORK_FIELDS,
                 "per_page": _PAGE_SIZE,
                 "filter": query.earliest_day and f"from_publication_date:{query.earliest_day.date()}",
                 "api_key": self.key,
@@ -59,17 +58,10 @@ def _hit(work: object, query: EngineQuery) -> Hit | None:
     return make_hit(
         without_markup(dig(work, "title")),
         dig(work, "doi") or dig(work, "id"),
-        best_stretch(_abstract(dig(work, "abstract_inverted_index")), query.words),
+        best_stretch(abstract_of(work), query.words),
         date=dig(work, "publication_date"),
         authors=(dig(each, "author", "display_name") for each in items_at(work, "authorships")),
         doi=dig(work, "doi"),
         pdf_url=dig(work, "open_access", "oa_url"),
         citations=dig(work, "cited_by_count"),
     )
-
-
-def _abstract(index: object) -> str:
-    """An abstract comes as a table from each word to its positions."""
-    words = index if isinstance(index, dict) else {}
-    placed = [(place, word) for word in words for place in items_at(words, word) if isinstance(place, int)]
-    return " ".join(word for _, word in sorted(placed))

@@ -2,6 +2,7 @@
 
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.deadline import Deadline
@@ -11,10 +12,10 @@ from internet_search.config.page_arguments import Reading, Target
 from internet_search.config.settings import Settings
 from internet_search.fetch.page import FetchedPage, reworded
 from internet_search.fetch.pipeline import Pipeline
-from internet_search.fetch.privacy import masked
+from internet_search.fetch.privacy import is_private, masked
 from internet_search.fetch.robots import RobotsRules
-from internet_search.fetch.site_apis.routing import SiteApis
-from internet_search.fetch.site_apis.services import FetchServices, SearchQuotas
+from internet_search.fetch.site_apis.routing import FetchServices, SearchQuotas, SiteApis
+from internet_search.fetch.status import with_archive_offered
 from internet_search.net.origin_headers import HeaderMask
 from internet_search.net.retry import RetryPolicy
 from internet_search.telemetry.events import log_event, masking_log
@@ -44,8 +45,9 @@ class Fetcher:
             site_page = self._site_apis.page_for(target, reading)
             page = site_page.cached() if site_page else self._pipeline.texts.for_target(target, reading)
         if page and page.is_enough_for(reading):
-            log_event("cache", decision="hit", url=target.url)
-            return self._masked(page, target)
+            page = self._masked(page, target)
+            log_event("cache", decision="hit", url=page.shown(target.url))
+            return page
         return None
 
     def load(self, target: Target, reading: Reading, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
@@ -59,6 +61,8 @@ class Fetcher:
                     page = self._pipeline.load(target, reading, deadline, retries)
             except Exception as error:  # noqa: BLE001
                 page = FetchedPage(error=as_our_error(error))
+        if page.error and not (page.is_private or is_private(target.url, self._downloader.headers_for(target))):
+            page = replace(page, error=with_archive_offered(page.error, target.url, self.settings.fetch_allow_private))
         return self._masked(page, target)
 
     def robots_of(self, target: Target, deadline: Deadline) -> RobotsRules:

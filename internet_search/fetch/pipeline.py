@@ -33,7 +33,7 @@ class Pipeline:
     def __init__(self, settings: Settings, cache: Cache, processor: Processor) -> None:
         self.downloader = Downloader(settings, cache)
         self.texts = TextCache(cache, self.downloader)
-        self._reader = PageReader(processor, self.texts)
+        self.reader = PageReader(processor, self.texts)
         self._settings = settings
         self._cache = cache
         self._lock = threading.Lock()
@@ -90,7 +90,7 @@ class Pipeline:
         """None for a page that goes to the browser. It is read first, so that a bot wall's scripts never run."""
         is_forced = reading.insists_on_browser(download.last.media_type)
         try:
-            page = self._reader.read(download, Reading() if is_forced else reading, deadline)
+            page = self.reader.read(download, Reading() if is_forced else reading, deadline)
         except NeedsBrowserError:
             if reading.render == "never":
                 raise NeedsBrowserError(
@@ -106,7 +106,7 @@ class Pipeline:
             # Closing the client stops every deadline first, so no renderer is made after `close`.
             deadline.check()
             self._renderer = self._renderer or Renderer(
-                self._settings, self._cache, self.downloader, self._reader, self.texts
+                self._settings, self._cache, self.downloader, self.reader, self.texts
             )
             return self._renderer
 

@@ -1,16 +1,21 @@
 """Turns a reply that is not the page into an error that says what to do."""
 
 import re
+import time
 from collections.abc import Sequence
 from http import HTTPStatus
+from string import punctuation
+from urllib.parse import quote
 
 from internet_search.config.headers import HeadersByOrigin
 from internet_search.config.settings import PREFIX
 from internet_search.core.document import Source
 from internet_search.core.text import one_line
-from internet_search.core.urls import origin_of
+from internet_search.core.urls import host_of, origin_of
 from internet_search.core.wire import HTML_TYPES, Reply
-from internet_search.errors import HTTPError, RateLimitedError, WallError
+from internet_search.errors import HTTPError, InternetSearchError, RateLimitedError, UnknownHostError, WallError
+from internet_search.fetch.page import reworded
+from internet_search.net.guard import looks_local
 from internet_search.net.origin_headers import HeaderMask
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.secrecy import without_secrets
@@ -18,6 +23,9 @@ from internet_search.net.secrecy import without_secrets
 _TRANSIENT_STATUSES = (408, 500, 502, 503, 504)
 # The headers in which firewalls say that they answered in the site's place.
 _FIREWALL_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha")
+_ARCHIVE = "web.archive.org"
+# GitHub answers 404 for a private repository too.
+_NOT_OFFERED = (_ARCHIVE, "github.com", "www.github.com", "raw.githubusercontent.com")
 _MAX_QUOTED_CHARS = 300
 _LARGEST_WALL_BYTES = 500_000
 _CONTACT_ADVICE = f"Some sites admit only a program that gives an e-mail address, which is set in {PREFIX}CONTACT."
@@ -65,6 +73,16 @@ def check_status(chain: RedirectChain, headers: HeadersByOrigin, *, has_contact:
         retry_after=wait,
         transient=status in _TRANSIENT_STATUSES,
     )
+
+
+def with_archive_offered(error: InternetSearchError, url: str, private_hosts: Sequence[str]) -> InternetSearchError:
+    """For a public page that is gone. The archive is not asked, since that would tell a third party the URL."""
+    host = host_of(url)
+    is_gone = error.status_code in (404, 410) or isinstance(error, UnknownHostError)
+    if not is_gone or host in _NOT_OFFERED or looks_local(host) or host in private_hosts:
+        return error
+    address = f"https://{_ARCHIVE}/web/{time.strftime('%Y%m%d', time.gmtime())}235959/{quote(url, safe=punctuation)}"
+    return reworded(error, f"{error} An archived copy may be at {address}")
 
 
 def _is_from_a_firewall(reply: Reply) -> bool:

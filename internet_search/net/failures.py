@@ -8,7 +8,7 @@ import requests
 import urllib3
 
 from internet_search.core.text import one_line
-from internet_search.errors import DeadlineError, InternetSearchError, NetworkError, ParseError
+from internet_search.errors import DeadlineError, InternetSearchError, NetworkError, ParseError, UnknownHostError
 
 _PROXY_SETTINGS = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY, or the system's proxy settings"
 
@@ -29,7 +29,7 @@ def translated(error: BaseException, host: str) -> InternetSearchError:
         reason = one_line(str(causes[-1]), 100) if isinstance(causes[-1], OSError) else "unusable"
         return NetworkError(f"The proxy could not reach {host} ({reason}). Check {_PROXY_SETTINGS}.", transient=True)
     if first(urllib3.exceptions.NameResolutionError):
-        return NetworkError(f"The name {host} could not be resolved. Check its spelling, and the network.")
+        return UnknownHostError(f"The name {host} could not be resolved. Check its spelling, and the network.")
     if first(ConnectionRefusedError):
         return NetworkError(f"{host} refused the connection. Check the address, or try again later.", transient=True)
     if first(TimeoutError):

@@ -49,9 +49,8 @@ class Guard:
             answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError):
             name = host.lower().rstrip(".")
-            looks_local = "." not in name or any(is_within(name, suffix) for suffix in _LOCAL_SUFFIXES)
             # No public name ends in a number, but a proxy may read `127.0.0.1.` as an address.
-            if (looks_local or name.rpartition(".")[2][:1].isdigit()) and name not in self.allowed:
+            if (looks_local(name) or name.rpartition(".")[2][:1].isdigit()) and name not in self.allowed:
                 raise _refusal(host) from None
         else:
             self.check(host, [str(answer[4][0]) for answer in answers])
@@ -74,6 +73,10 @@ class Guard:
         """The whole value, so that it can replace the present one."""
         seen = [str(network) for network in _FAKE_DNS_RANGES if any(address in network for address in refused)]
         return f"{_SETTING}={','.join([*seen, *self.allowed])}" if seen else None
+
+
+def looks_local(name: str) -> bool:
+    return "." not in name or any(is_within(name, suffix) for suffix in _LOCAL_SUFFIXES)
 
 
 def is_public(address: str) -> bool:

@@ -1,8 +1,9 @@
 """What the readers of all sites have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import ClassVar, NamedTuple
 from urllib.parse import SplitResult
 
@@ -30,23 +31,48 @@ class FileRoute(NamedTuple):
     title: str
     author: str
 
+    @property
+    def identity(self) -> tuple[str, ...]:
+        return (self.url,)
 
-Route = ThreadRoute | FileRoute
+
+class ArchivedCopy(NamedTuple):
+    """`reply` is what the site gave at the time, under the page's own URL."""
+
+    address: str
+    made_at: datetime
+    reply: Reply
+
+
+class ArchiveRoute(NamedTuple):
+    """The page at `url` as it was at a `time`. `copies` yields the candidates for a URL, the best first."""
+
+    url: str
+    time: str
+    copies: Callable[[str, Ask], Iterator[ArchivedCopy]]
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        return self.url, self.time
+
+
+Route = ThreadRoute | FileRoute | ArchiveRoute
 
 
 @dataclass(frozen=True)
 class Site(ABC):
     """`base_url`, if given, replaces all of the API's hosts."""
 
-    # The name of the search engine whose settings it shares.
-    engine: ClassVar[str]
     api_name: ClassVar[str]
-    # Whether searching and reading count against one quota.
-    shares_quota_with_search: ClassVar[bool] = True
+    # The search engine whose quota reading counts against.
+    shares_quota_with: ClassVar[str | None] = None
+    # The page itself comes first, and the API is asked only if a bot wall stands before it.
+    is_only_for_walls: ClassVar[bool] = False
 
     agent: str
     base_url: str | None = field(default=None, repr=False)
     key: str | None = field(default=None, repr=False)
+    contact: str | None = None
 
     @abstractmethod
     def route(self, url: SplitResult) -> Route | None:
@@ -54,6 +80,13 @@ class Site(ABC):
 
     def requested_pause(self, reply: Reply) -> Pause | None:
         return usual_pause(reply)
+
+    def seconds_apart(self, request: Request) -> float:
+        """The API's rate limit for such a request, if it has one that no search shares."""
+        return 0.0
+
+    def _request(self, host: str, path: str, params: Mapping[str, str | int] | None = None) -> Request:
+        return Request(self._url(host, path), params or {}, {"User-Agent": self.agent})
 
     def _url(self, host: str, path: str) -> str:
         return (self.base_url or f"https://{host}") + path

@@ -45,9 +45,7 @@ _DIFF_LINES = 6
 
 
 class GitHub(Site):
-    engine = "github"
     api_name = "the GitHub API"
-    shares_quota_with_search = False
 
     def route(self, url: SplitResult) -> Route | None:
         path = _PATH.fullmatch(url.path)
@@ -140,9 +138,9 @@ class GitHub(Site):
         headers |= {"Authorization": f"Bearer {self.key}"} if self.key else {}
         reply = ask(Request(self._url("api.github.com", f"/repos/{path}"), headers=headers))
         if (pause := github_pause(reply)) and pause.is_refusal:
-            raise quota_spent("" if self.key else self.engine)
+            raise quota_spent("" if self.key else "github")
         if reply.status == 401 and self.key:
-            raise AuthError(f"It refused the token. Check {key_setting(self.engine)}.")
+            raise AuthError(f"It refused the token. Check {key_setting('github')}.")
         check_status(reply, thing)
         return reply
 

@@ -6,7 +6,6 @@ from functools import partial
 from urllib.parse import SplitResult, parse_qs
 
 from internet_search.core.loose_json import JsonObject, number, objects, string
-from internet_search.core.wire import Request
 from internet_search.sites.base import Ask, Route, Site, ThreadRoute
 from internet_search.sites.replies import check_status, counted, date_of, joined, json_in, missing, unreadable
 from internet_search.sites.thread import Post, Thread
@@ -15,7 +14,7 @@ _ITEM_URL = "https://news.ycombinator.com/item?id="
 
 
 class HackerNews(Site):
-    engine = "hackernews"
+    shares_quota_with = "hackernews"
     api_name = "Algolia's Hacker News API"
 
     def route(self, url: SplitResult) -> Route | None:
@@ -24,9 +23,7 @@ class HackerNews(Site):
         return ThreadRoute((item_id,), partial(self._read, item_id)) if is_item else None
 
     def _read(self, item_id: str, ask: Ask) -> Thread:
-        reply = ask(
-            Request(self._url("hn.algolia.com", f"/api/v1/items/{item_id}"), headers={"User-Agent": self.agent})
-        )
+        reply = ask(self._request("hn.algolia.com", f"/api/v1/items/{item_id}"))
         check_status(reply, "item")
         item = json_in(reply, dict)
         if "children" not in item:

@@ -10,6 +10,9 @@ from internet_search.errors import HTTPError, ParseError, RateLimitedError
 
 T = TypeVar("T")
 
+RETRACTED = "This paper has been retracted."
+_MAX_AUTHORS = 10
+
 
 def check_status(reply: Reply, thing: str) -> None:
     status = reply.status
@@ -38,6 +41,11 @@ def counted(count: int, noun: str) -> str:
 
 def joined(*facts: str) -> str:
     return " | ".join(filter(None, facts))
+
+
+def byline(authors: list[str]) -> str:
+    names = list(filter(None, authors))
+    return ", ".join(names[:_MAX_AUTHORS]) + (" et al." if len(names) > _MAX_AUTHORS else "")
 
 
 def missing(thing: str) -> HTTPError:

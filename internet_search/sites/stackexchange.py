@@ -11,7 +11,7 @@ from urllib.parse import SplitResult
 from internet_search.config.settings import key_setting
 from internet_search.core.loose_json import JsonObject, child, number, objects, parse_json_object, string
 from internet_search.core.quotas import Pause, stack_exchange_pause
-from internet_search.core.wire import Reply, Request
+from internet_search.core.wire import Reply
 from internet_search.errors import AuthError
 from internet_search.sites.base import Ask, Listing, Route, Site, ThreadRoute, paged
 from internet_search.sites.replies import check_status, counted, date_of, joined, missing, quota_spent, unreadable
@@ -29,7 +29,7 @@ _MAX_PAGES = 3
 
 
 class StackExchange(Site):
-    engine = "stackexchange"
+    shares_quota_with = "stackexchange"
     api_name = "the Stack Exchange API"
 
     def route(self, url: SplitResult) -> Route | None:
@@ -45,8 +45,7 @@ class StackExchange(Site):
     def _read(self, host: str, question_id: str, linked_answer: str, ask: Ask) -> Thread:
         def listing(path: str, **params: str | int) -> Listing:
             params |= {"site": host, "filter": "withbody"} | ({"key": self.key} if self.key else {})
-            url = self._url("api.stackexchange.com", f"/2.3{path}")
-            return self._listing(ask(Request(url, params, {"User-Agent": self.agent})))
+            return self._listing(ask(self._request("api.stackexchange.com", f"/2.3{path}", params)))
 
         def answers_on(page: int) -> Listing:
             return listing(f"/questions/{question_id}/answers", sort="votes", order="desc", pagesize=100, page=page)
@@ -74,9 +73,9 @@ class StackExchange(Site):
     def _listing(self, reply: Reply) -> Listing:
         wrapper = parse_json_object(reply.body)
         if (pause := stack_exchange_pause(reply)) and pause.is_refusal:
-            raise quota_spent("" if self.key else self.engine)
+            raise quota_spent("" if self.key else "stackexchange")
         if self.key and "key" in string(wrapper, "error_message"):
-            raise AuthError(f"It refused the key. Check {key_setting(self.engine)}.")
+            raise AuthError(f"It refused the key. Check {key_setting('stackexchange')}.")
         check_status(reply, "question")
         if not isinstance(wrapper.get("items"), list):
             raise unreadable()

@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import asdict, dataclass
+from html import escape
 from typing import Self
 
 
 @dataclass(frozen=True, kw_only=True)
 class Post:
-    """A question, an answer, a comment or a README. The first post of a thread needs no heading."""
+    """A question, an answer, a comment, a README or a paper's section. The first post of a thread needs no heading."""
 
     heading: str = ""
     level: int = 2
@@ -19,6 +20,12 @@ class Post:
     diff: str = ""
     # The URL fragments by which the site links to this post.
     fragments: tuple[str, ...] = ()
+
+
+def listed(heading: str, lines: list[str]) -> Post:
+    """A list of plain lines. An empty one leaves no trace."""
+    items = "".join(f"<li>{escape(line)}</li>" for line in lines)
+    return Post(heading=heading, body=f"<ul>{items}</ul>", is_html=True) if lines else Post()
 
 
 @dataclass(frozen=True, kw_only=True)

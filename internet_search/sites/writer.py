@@ -20,9 +20,9 @@ _FENCE = re.compile(r"(?P<margin>[^`~]*+)(?P<marks>`+|~+)")
 def write_thread(thread: Thread, format: str) -> Document:
     builder = DocumentBuilder(format)
     builder.heading(1, thread.title)
-    starts = []
+    starts: list[int] = []
     for post in thread.posts:
-        starts.append(builder.length if post.heading else 0)
+        starts.append(builder.length if starts else 0)
         builder.heading(post.level, post.heading)
         builder.paragraph(one_line(post.details))
         builder.code(post.diff, "diff")
@@ -30,14 +30,14 @@ def write_thread(thread: Thread, format: str) -> Document:
         has_hashes = format == "markdown" or not post.is_html
         builder.add_document(_nested(body, post.level if len(thread.posts) > 1 else 0, has_hashes))
     anchors = _post_anchors(thread.posts, starts, builder.length - len("\n\n"))
-    builder.paragraph(thread.credit)
+    builder.paragraph(one_line(thread.credit))
     document = builder.document()
     return replace(
         document,
         author=thread.author and one_line(thread.author),
         published=thread.published,
         anchors=(*anchors, *document.anchors),
-        warnings=(*thread.warnings, *document.warnings),
+        warnings=(*map(one_line, thread.warnings), *document.warnings),
     )
 
 

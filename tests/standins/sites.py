@@ -3,6 +3,8 @@
 import re
 from urllib.parse import urlsplit
 
+from internet_search.config.site_registry import SITES
+from tests.standins.routes import RouteApis
 from tests.standins.web import Answer, WebServer, article, next_in, redirect
 
 TOKEN = "ghp_secret0123456789"
@@ -52,7 +54,7 @@ class Repository:
         self.files = {}
 
 
-class Sites(WebServer):
+class Sites(RouteApis, WebServer):
     """It is also the proxy through which a client reaches the pages themselves, at their `http` URLs."""
 
     def __init__(self):
@@ -64,10 +66,13 @@ class Sites(WebServer):
         self.items = {}
         self.page = article("The page itself", ["These words are only on the site's own page."])
         self.scripts = {}
+        self.add_records()
 
     def settings(self):
         names = ("stackexchange", "github", "hackernews")
-        return {f"{name}_url": f"{self.url}/{name}" for name in names} | {f"{name}_rate": 0 for name in names}
+        return {f"{site.api}_url": f"{self.url}/{site.api}" for site in SITES.values()} | {
+            f"{name}_rate": 0 for name in names
+        }
 
     def script(self, api, *answers):
         """As for `serve`. `self.normal` stands for the API's usual answer."""

@@ -1,25 +1,32 @@
-"""Sends the requests of a site's reader, and obeys the pauses that the site's API asks for."""
+"""Sends the requests of a site's reader, and keeps to the API's rate limit and to the pauses that it asks for."""
 
 import re
+import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from internet_search.cache.cache import Entry, key_for
+from internet_search.cache.cache import Entry, State, key_for
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.single_flight import SingleFlight
+from internet_search.concurrency.slots import Slots
 from internet_search.core.body import Body
 from internet_search.core.quotas import Pause
 from internet_search.core.text import spoken_duration
 from internet_search.core.urls import origin_of, site_of
 from internet_search.core.wire import Reply, Request
 from internet_search.errors import CancelledError, DeadlineError, NetworkError, RateLimitedError
-from internet_search.fetch.site_apis.services import FetchServices
+from internet_search.fetch.site_apis.routing import FetchServices
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.session import RequestLimits, Session
 from internet_search.sites.base import Ask, Site
 
 _ALL_METHODS = "*"
+# Requests that leave exactly one interval apart can arrive closer together than that.
+_MARGIN = 1.15
 # An API that stayed silent for this long is left alone for a minute, so that it does not delay every page.
 _SILENT_SECONDS = 3
 _PAUSE_AFTER_SILENCE = 60
@@ -38,29 +45,50 @@ class SiteRequests:
         self.under_way: SingleFlight[Entry] = SingleFlight()
         self._cache = cache
         self._slots = services.pipeline.downloader.hops.slots
-        self._search_quota = services.search_quotas(site.engine) if site.shares_quota_with_search else None
-        self._pauses_key = key_for("site pauses", site.engine, site.base_url, site.key)
+        self._search_quota = services.search_quotas(site.shares_quota_with) if site.shares_quota_with else None
+        self._pauses_key = key_for("site pauses", site.api_name, site.base_url, site.key)
+        self._lines = Slots(sys.maxsize, per_host=1)
 
-    def for_one_page(self, deadline: Deadline) -> Ask:
-        """The first request waits for the pauses of all methods, so that no quota is spent on half a page."""
-        is_first = True
+    def for_one_page(self, deadline: Deadline, share: float) -> Ask:
+        """The requests get this `share` of the time that is left.
+
+        The first waits for the pauses of all methods, so that no quota is spent on half a page.
+        """
+        is_first, reserve = True, deadline.remaining * (1 - share)
 
         def ask(request: Request) -> Reply:
             nonlocal is_first
-            self._wait_for_turn(None if is_first else _method_of(request), deadline)
+            with deadline.child(deadline.remaining - reserve) as own:
+                self._wait_for_turn(None if is_first else _method_of(request), own)
             is_first = False
-            return self._follow(request, deadline)
+            self._keep_to_rate(request, deadline)
+            with self._slots.hold(deadline, site_of(request.url)), timed(deadline, deadline.remaining - reserve) as own:
+                return self._follow(request, own)
 
         return ask
 
     def close(self) -> None:
         self._session.close()
 
+    def _keep_to_rate(self, request: Request, deadline: Deadline) -> None:
+        """Only the first in line books a moment, so a cancelled page delays no other."""
+        if not (interval := self.site.seconds_apart(request)):
+            return
+        moment = 0.0
+
+        def book(state: State) -> State:
+            nonlocal moment
+            moment = max(time.time(), state.get("next", 0.0))
+            return {"next": moment + _MARGIN * interval}
+
+        with self._lines.hold(deadline, str(interval)):
+            self._cache.update_state(key_for(self._pauses_key, interval), book)
+            deadline.sleep(max(0.0, moment - time.time()))
+            # A request ahead in the line may have met a limit.
+            self._check_pause(_ALL_METHODS, 0.0)
+
     def _wait_for_turn(self, method: str | None, deadline: Deadline) -> None:
-        while (seconds := self._seconds_paused(method)) > 0:
-            if seconds >= deadline.remaining:
-                message = f"It is not asked for another {spoken_duration(seconds)}, because of a limit or a failure."
-                raise RateLimitedError(message, retry_after=seconds)
+        while seconds := self._check_pause(method, deadline.remaining):
             deadline.sleep(seconds)
         if self._search_quota:
             self._search_quota.wait_for_turn(deadline)
@@ -84,14 +112,13 @@ class SiteRequests:
         return reply
 
     def _send(self, request: Request, deadline: Deadline) -> Reply:
-        with self._slots.hold(deadline, site_of(request.url)):
-            sent_at = time.monotonic()
-            try:
-                return self._session.send(request, RequestLimits(deadline), refresh=True)
-            except (DeadlineError, NetworkError) as error:
-                if time.monotonic() - sent_at >= _SILENT_SECONDS and not isinstance(error, CancelledError):
-                    self._pause_method(_ALL_METHODS, _PAUSE_AFTER_SILENCE)
-                raise
+        sent_at = time.monotonic()
+        try:
+            return self._session.send(request, RequestLimits(deadline), refresh=True)
+        except (DeadlineError, NetworkError) as error:
+            if time.monotonic() - sent_at >= _SILENT_SECONDS and not isinstance(error, CancelledError):
+                self._pause_method(_ALL_METHODS, _PAUSE_AFTER_SILENCE)
+            raise
 
     def _pause(self, pause: Pause, method: str) -> None:
         self._pause_method(method if pause.is_for_one_method else _ALL_METHODS, pause.seconds)
@@ -102,10 +129,26 @@ class SiteRequests:
         until = time.time() + seconds
         self._cache.update_state(self._pauses_key, lambda ends: ends | {method: max(ends.get(method, 0), until)})
 
-    def _seconds_paused(self, method: str | None) -> float:
+    def _check_pause(self, method: str | None, longest: float) -> float:
+        """The seconds that a pause still lasts. It raises if they are too many."""
         ends: dict[str, float] = self._cache.state(self._pauses_key)
         relevant = [end for name, end in ends.items() if method is None or name in (method, _ALL_METHODS)]
-        return max(relevant, default=0) - time.time()
+        if (seconds := max(relevant, default=0) - time.time()) > longest:
+            message = f"It is not asked for another {spoken_duration(seconds)}, because of a limit or a failure."
+            raise RateLimitedError(message, retry_after=seconds)
+        return max(seconds, 0.0)
+
+
+@contextmanager
+def timed(deadline: Deadline, seconds: float) -> Iterator[Deadline]:
+    """A deadline has no timer of its own, and without one a reply that trickles in would use up the whole call."""
+    with deadline.child(seconds) as child:
+        timer = threading.Timer(child.remaining, child.stop)
+        timer.start()
+        try:
+            yield child
+        finally:
+            timer.cancel()
 
 
 def _method_of(request: Request) -> str:
