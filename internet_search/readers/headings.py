@@ -44,7 +44,7 @@ def markdown_headings(text: str) -> tuple[Heading, ...]:
 
 
 def front_matter_title(text: str) -> str:
-    front_matter = _FRONT_MATTER.match(text)
+    front_matter = _FRONT_MATTER.match(with_line_feeds(text))
     if not (field := front_matter and _TITLE_FIELD.search(front_matter[0])):
         return ""
     quoted = re.sub(r'\\(["\\])', r"\1", field["double"] or "") or (field["single"] or "").replace("''", "'")

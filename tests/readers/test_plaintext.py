@@ -70,6 +70,7 @@ def test_only_a_files_own_encoding_counts(media_type, text, encoding):
         ("---\ntitle: Kelp's uses # draft\ndate: 2026-03-04\n---\n", "Kelp's uses"),
         ('---\r\n# A note\r\nlayout: post\r\ntitle: "Kelp: \\"brown\\" #1"\r\n---\r\n', 'Kelp: "brown" #1'),
         ("---\ntitle: >-\n  Kelp and\n  wrack\nseo:\n  title: Other\n...\n", "Kelp and wrack"),
+        ("---\rtitle: Kelp\r---\r", "Kelp"),
         ("+++\ntitle = 'Kelp'\n+++\n", "Kelp"),
         ("---\ntitle:\nauthor: Ines\n---\n", ""),
         ("title: Kelp\n", ""),

@@ -74,3 +74,8 @@ class Ledger:
 
 def signed(author: str, comment: str) -> str:
     return f"{author}: {comment}" if author else comment
+
+
+def is_page_number(margin: str) -> bool:
+    """Whether a line of a page's header or footer says nothing but "3", "- 3 -" or "3 / 12"."""
+    return bool(re.fullmatch(r"(?:\W*+\d{1,4}\b){0,2}\W*+", margin))

@@ -3,6 +3,7 @@
 import re
 from html import escape, unescape
 from itertools import count
+from typing import NamedTuple
 
 from internet_search.readers.loose_xml import XmlElement, parse_xml
 from internet_search.readers.office.fields import field_text
@@ -105,13 +106,19 @@ def _styles(markup: str) -> dict[str, dict[str, str]]:
     return {name: inherited(name, _MAX_STYLE_DEPTH) for name in own}
 
 
+class _Open(NamedTuple):
+    name: str
+    font: Font
+    # Whether it is inside a paragraph whose text must come out.
+    is_tracked: bool
+
+
 class _Rewriter:
     def __init__(self, styles: dict[str, dict[str, str]], ledger: Ledger) -> None:
         # anydoc itself knows struck text.
         self._fonts = {name: odf_font(properties)._replace(is_struck=False) for name, properties in styles.items()}
         self._ledger = ledger
-        # For each open element, its font, and whether it is inside a paragraph whose text must come out.
-        self._stack = [(PLAIN, False)]
+        self._stack = [_Open("", PLAIN, is_tracked=False)]
         self._deletions: set[str] = set()
         self._is_deleted = False
 
@@ -123,12 +130,16 @@ class _Rewriter:
         name, attributes = found["name"], found["attributes"]
         if not name or name in _SPACES:
             return self._text(found[0]) if not name else found[0] if self._text(" ") else ""
+        parent = self._stack[max(len(self._stack) - 2, 0) if found["closes"] else -1].name
         if found["closes"]:
             del self._stack[max(len(self._stack) - 1, 1) :]
         elif not attributes.endswith("/"):
             self._open(name, attributes)
         elif name.startswith("text:change-") and attribute("text:change-id", attributes) in self._deletions:
             self._is_deleted = name == "text:change-start"
+        if parent == "office:text" and name.startswith("draw:") and not attributes.endswith("/"):
+            # anydoc finds a frame only inside a paragraph, and this one is anchored to the page.
+            return f"{found[0]}</text:p>" if found["closes"] else f"<text:p>{found[0]}"
         if name not in _PARAGRAPHS:
             return found[0]
         self._ledger.break_paragraph()
@@ -136,15 +147,15 @@ class _Rewriter:
         return f"{found[0]} " if found["closes"] else f" {found[0]}"
 
     def _open(self, name: str, attributes: str) -> None:
-        font, is_tracked = self._stack[-1]
+        _, font, is_tracked = self._stack[-1]
         own = self._fonts.get(attribute("text:style-name", attributes), PLAIN)
         is_hidden = font.is_hidden or own.is_hidden or name in _UNSHOWN or bool(_HIDES.search(attributes))
         outer = PLAIN if name in _PARAGRAPHS else font
         inner = Font(own.symbols or outer.symbols, own.alignment or outer.alignment, is_hidden=is_hidden)
-        self._stack.append((inner, name in _PARAGRAPHS or (is_tracked and name not in _UNTRACKED)))
+        self._stack.append(_Open(name, inner, name in _PARAGRAPHS or (is_tracked and name not in _UNTRACKED)))
 
     def _text(self, text: str) -> str:
-        font, is_tracked = self._stack[-1]
+        _, font, is_tracked = self._stack[-1]
         if self._is_deleted:
             return ""
         if font != PLAIN:

@@ -24,6 +24,8 @@ _DRAWING, _GROUP, _SHAPE, _TEXT_BOX, _PLACE_IN_GROUP, _PLACE = 0xF002, 0xF003, 0
 _OPTIONS, _MORE_OPTIONS, _WORD_ART, _IS_TABLE = 0xF00B, 0xF122, 0xC0, 0x39F
 # The records that say where a text has an asterisk in place of the slide's number, the date or a footer.
 _FIELDS = (4056, 4087, 4088, 4089, 4090, 4117)
+_SAVE, _NUMBERING = b"\0\0\xf5\x0f", 4012
+_NUMBERED_LISTS = "In this old PowerPoint format, numbered lists read as bullets."
 _ENCRYPTED = 0xF3D1C4DF
 # The kinds of text, and those of placeholder that stand in a page's margin.
 _TITLES, _BULLETED, _MARGINS = (0, 6), (1, 7, 8), (7, 8, 9, 10)
@@ -74,7 +76,10 @@ def ppt_slides(file: CompoundFile, ledger: Ledger) -> Iterator[Slide]:
     stream, user = file.read("PowerPoint Document"), file.read("Current User")
     if number_at(user, 12) == _ENCRYPTED:
         raise encrypted()
-    offsets = _offsets(stream, edit := number_at(user, 16))
+    edit = number_at(user, 16)
+    if not stream.startswith(_SAVE, edit):
+        edit = stream.rindex(_SAVE)
+    offsets = _offsets(stream, edit)
 
     def stored(number: int) -> _Record:
         return next(_records(stream, offsets[number], len(stream)))
@@ -88,6 +93,11 @@ def ppt_slides(file: CompoundFile, ledger: Ledger) -> Iterator[Slide]:
     for number, (entry, texts) in enumerate(lists.get(0, ()), start=1):
         slide = stored(number_at(entry, 0))
         title, content = writer.page(slide, texts)
+        if any(
+            _is_numbered(found.data)
+            for found in chain(slide.all(_NUMBERING), document.all(_NUMBERING) if number == 1 else ())
+        ):
+            ledger.warnings.append(_NUMBERED_LISTS)
         if own_notes := notes.get(number_at(slide.value(_SLIDE_ATOM), 16)):
             content += speakers_notes("".join(writer.page(stored(own_notes), [])))
         for comment in (found.strings() for found in slide.all(_COMMENT)):
@@ -102,20 +112,20 @@ class _Writer:
         self._fonts = {font.instance: utf16(font.data[:64]).partition("\0")[0] for font in document.all(_FONT)}
         self._links = {number_at(link.children[0].data, 0): link.strings().get(1, "") for link in document.all(_LINK)}
         self._title = ""
+        self._unplaced: dict[int, list[_Record]] = {}
 
     def page(self, page: _Record, texts: list[list[_Record]]) -> tuple[str, str]:
         """Returns the title and the rest. `texts` are the page's placeholders' texts, if they are stored apart."""
-        self._title = ""
+        self._title, self._unplaced = "", dict(enumerate(texts))
         groups = (child for drawing in page.all(_DRAWING) for child in drawing.children if child.kind == _GROUP)
-        content = "".join(self._group(group, texts) for group in groups)
+        content = "".join(self._group(group) for group in groups)
+        content += "".join(map(self._text, self._unplaced.values()))
         return self._title, content
 
-    def _group(self, group: _Record, texts: list[list[_Record]]) -> str:
+    def _group(self, group: _Record) -> str:
         """A group's first shape stands for the group itself."""
         shapes = [
-            (self._group(child, texts), _box(child.children[0]))
-            if child.kind == _GROUP
-            else (self._shape(child, texts), _box(child))
+            (self._group(child), _box(child.children[0])) if child.kind == _GROUP else (self._shape(child), _box(child))
             for child in group.children[1:]
             if child.children
         ]
@@ -123,23 +133,25 @@ class _Writer:
             # The other shapes of a table are its lines.
             cells = {(box.top, box.left): html for html, box in shapes if box and box.width and box.height}
             tops, lefts = (sorted({place[axis] for place in cells}) for axis in (0, 1))
-            return table_html([[cells.get((top, left), "") for left in lefts] for top in tops])
+            rows = [[cells.get((top, left), "") for left in lefts] for top in tops]
+            return table_html([list(map(_without_bold, row)) for row in rows[:1]] + rows[1:])
         return "".join(in_reading_order([shape for shape in shapes if shape[0]]))
 
-    def _shape(self, shape: _Record, texts: list[list[_Record]]) -> str:
+    def _shape(self, shape: _Record) -> str:
+        records = next((box.children for box in shape.all(_TEXT_BOX)), [])
+        if reference := shape.value(_TEXT_REFERENCE):
+            records = self._unplaced.pop(number_at(reference, 0), [])
         if number_at(shape.value(_PLACEHOLDER), 4, 1) in _MARGINS:
             return ""
-        records = next((box.children for box in shape.all(_TEXT_BOX)), [])
-        if (reference := shape.value(_TEXT_REFERENCE)) and number_at(reference, 0) < len(texts):
-            records = texts[number_at(reference, 0)]
-        if not records:
-            word_art = utf16(_options(shape, _OPTIONS).get(_WORD_ART, b"")).strip("\0")
-            return f"<p>{escape(word_art)}</p>" if word_art else ""
+        word_art = utf16(_options(shape, _OPTIONS).get(_WORD_ART, b"")).strip("\0")
+        return self._text(records) or (word_art and f"<p>{escape(word_art)}</p>")
+
+    def _text(self, records: list[_Record]) -> str:
         text = _Record(0, 0, b"", records)
         kind = number_at(text.value(_TEXT_START), 0)
         paragraphs = [paragraph for paragraph in self._paragraphs(text, kind) if paragraph[0].strip()]
         if kind in _TITLES and not self._title:
-            self._title = " ".join(html for html, _ in paragraphs)
+            self._title = _without_bold(" ".join(html for html, _ in paragraphs))
             return ""
         return _with_lists(paragraphs)
 
@@ -182,7 +194,27 @@ class _Writer:
         font = Font(symbol_font(typeface), "subscript" if position >= 0x8000 else "superscript" if position else "")
         text = private_use_in_unicode(utf16(text.encode("utf-16-le", "surrogatepass")), symbols)
         html = escape(font.marked(text)).replace("\x0b", "<br>")
+        switches = style.values.get(_SWITCHES, 0) & style.mask
+        html = f"<i>{html}</i>" if switches & 2 else html
+        html = f"<b>{html}</b>" if switches & 1 else html
         return f'<a href="{escape(link)}">{html}</a>' if ":" in link else html
+
+
+def _without_bold(html: str) -> str:
+    """A heading or a header cell needs no such mark."""
+    return html.replace("<b>", "").replace("</b>", "")
+
+
+def _is_numbered(styles: bytes) -> bool:
+    """A style has a mask for the paragraph, the values that it names, and two more masks, which are nearly always 0."""
+    at = 0
+    while at < len(styles):
+        mask = number_at(styles, at)
+        at += 6 if mask & 0x800000 else 4
+        if mask & 0x2000000 and number_at(styles, at, 2):
+            return True
+        at += 8 + (2 if mask & 0x2000000 else 0) + (4 if mask & 0x1000000 else 0)
+    return False
 
 
 def _with_lists(paragraphs: list[tuple[str, int]]) -> str:

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _CHARACTER = re.compile(r"\\'(\w\w)|\\uc(\d+) ?|\\u(-?\d+) ?|\\([a-z]+) ?|\\(.)|([^\r\n])", re.DOTALL)
-_FONT = re.compile(r"\\f(\d+)(?:\\[a-z]++-?\d*+| |\{\\\*[^{}]*+\})++((?i:symbol|wingdings(?: 2)?|webdings)) ?[;{]")
+_FONT = re.compile(r"\\f(\d+)(?:\\[a-z]++-?\d*+| |\{\\\*[^{}]*+\}){1,12}+((?i:symbol|wingdings(?: 2)?|webdings)) ?[;{]")
 _HEADING_STYLE = re.compile(r"\{\\s(\d+)\\[^{}]{0,1000}? heading ([1-9]);", re.IGNORECASE)
 _CODE_PAGE = re.compile(r"\\ansicpg(\d+)")
 _MARGINS = [f"{edge}{page}" for edge in ("header", "footer") for page in ("", "l", "r", "f")]

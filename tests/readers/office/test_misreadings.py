@@ -98,11 +98,20 @@ def test_an_open_document_chart_gives_its_values(kind, around):
     "css",
     ["/* Powers */ p.a, span.up { vertical-align: super }", "@media all { .up { position: relative; top: -0.33em } }"],
 )
-def test_text_that_a_books_style_sheet_raises_is_marked(css):
-    chapter = '<p><span class="low">10</span><span class="big up">6</span> litres</p>'
-    assert read_file(book([chapter], **{"OPS/a.css": f".low {{ margin-top: 0.5em }} {css}"})).text == "10^6 litres"
+def test_a_book_is_read_by_its_style_sheets(css):
+    chapter = (
+        '<link rel="stylesheet" href="../a.css"/><p><span class="low">10</span><span class="big up">6</span> litres'
+    )
+    chapter += '<span class="off"> of ale</span></p>'
+    css += " .low { margin-top: 0.5em } .off { display: none }"
+    assert read_file(book([chapter], **{"OPS/a.css": css})).text == "10^6 litres"
 
 
 def test_text_that_the_converter_passes_over_in_open_document_is_given_at_the_end():
     document = read_file(open_document("text", "<text:p>Fees</text:p><text:new><text:p>Ayr: 12</text:p></text:new>"))
     assert (document.text, len(document.warnings)) == ("Fees\n\n# Other text\n\nAyr: 12", 1)
+
+
+def test_a_frame_that_is_anchored_to_the_page_is_read():
+    frame = "<draw:frame><draw:text-box><text:p>To Ines</text:p></draw:text-box></draw:frame>"
+    assert read_file(open_document("text", f"{frame}<text:p>Fees</text:p>")).text == "To Ines\n\nFees"

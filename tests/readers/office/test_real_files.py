@@ -113,3 +113,9 @@ def test_a_workbook_reads_the_same_in_other_formats(extension, converted):
     for view in ("main", "raw"):
         original, other = (read_file(file, view).text.splitlines() for file in (files.annotated_workbook(), body))
         assert sorted(other) == sorted(original)
+
+
+@pytest.mark.external
+def test_the_old_powerpoint_format_warns_of_numbered_lists(converted):
+    deck = subprocess.check_output(["pandoc", "-t", "pptx", "-o-"], input=b"# Steps\n\n1. Moor\n2. Pay")
+    assert "numbered lists" in read_file(converted(deck, "ppt")).warnings[0]

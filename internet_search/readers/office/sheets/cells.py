@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import groupby, pairwise
 
 from internet_search.readers.office.fonts import PLAIN, Font
-from internet_search.readers.office.sheets.number_formats import BUILT_IN_FORMATS, general, number_writer
+from internet_search.readers.office.sheets.number_formats import BUILT_IN_FORMATS, NumberWriter, general, number_writer
 from internet_search.readers.symbols import symbol_font
 
 ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
@@ -33,13 +33,16 @@ class CellStyles:
         notable = {number: font for number, font in enumerate(fonts) if font != PLAIN}
         self._fonts = {style: notable[font] for style, (_, font) in enumerate(styles) if font in notable}
 
+    def number_writer(self, style: int) -> NumberWriter:
+        write, font = self._writers.get(style, general), self._fonts.get(style)
+        return (lambda number: font.written(write(number))) if font else write
+
     def shown(self, value: Text | float, style: int) -> str:
-        if isinstance(value, float):
-            value = self._writers.get(style, general)(value)
-        font = self._fonts.get(style)
         if isinstance(value, str):
-            return font.written(value) if font else value
-        return joined(value, font or PLAIN)
+            return self._fonts[style].written(value) if style in self._fonts else value
+        if isinstance(value, list):
+            return joined(value, self._fonts.get(style, PLAIN))
+        return self.number_writer(style)(value)
 
 
 def joined(text: Text, font: Font = PLAIN) -> str:

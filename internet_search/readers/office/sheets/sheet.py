@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from internet_search.readers.office.ledger import is_page_number
+
 MAX_CELLS = 3_000_000
 MAX_CHARS = 40_000_000
 MAX_COLUMNS = 16_384
@@ -41,7 +43,7 @@ class Sheet:
 
     def add_margin(self, code: str) -> None:
         text = _MARGIN_CODE.sub(lambda found: found[1] or " ", code).strip()
-        if any(map(str.isalpha, text)):
+        if not is_page_number(text):
             self.margins.append(text)
 
 

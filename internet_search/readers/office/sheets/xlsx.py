@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from xml.etree.ElementTree import Element
 
 from internet_search.readers.office.fonts import Font
@@ -36,25 +36,28 @@ def xlsx_sheets(package: Package, workbook_name: str, budget: Budget, *, as_stor
 
 class _CellReader:
     def __init__(self, shared_strings: list[Text], styles: CellStyles) -> None:
-        self._shared_strings, self._shown = shared_strings, styles.shown
+        self._shared_strings, self._styles = shared_strings, styles
+        # This loop runs millions of times, so the commonest cells take the fewest calls.
+        self._number_writer = cache(lambda style: styles.number_writer(int(style or 0)))
 
     def row(self, row: Element) -> dict[int, str]:
         namespace = row.tag.removesuffix("row")
         value_tag, inline_tag, cells, column = f"{namespace}v", f"{namespace}is", {}, -1
-        value: Text | float
         for cell in row:
             reference, kind, stored = cell.get("r"), cell.get("t"), cell.findtext(value_tag)
             column = _column(reference.rstrip(_DIGITS)) if reference else column + 1
-            if not stored:
-                inline = cell.find(inline_tag)
-                value = _uncalculated_formula(cell, namespace) if inline is None else _rich_text(inline)
-            elif kind == "s":
-                value = self._shared_strings[int(stored)]
-            elif kind is None or kind == "n":
-                value = float(stored)
+            if stored and (kind is None or kind == "n"):
+                text = self._number_writer(cell.get("s"))(float(stored))
             else:
-                value = stored if kind != "b" else "TRUE" if stored in _TRUE else "FALSE"
-            if text := self._shown(value, int(cell.get("s") or 0)):
+                if not stored:
+                    inline = cell.find(inline_tag)
+                    value = _uncalculated_formula(cell, namespace) if inline is None else _rich_text(inline)
+                elif kind == "s":
+                    value = self._shared_strings[int(stored)]
+                else:
+                    value = stored if kind != "b" else "TRUE" if stored in _TRUE else "FALSE"
+                text = self._styles.shown(value, int(cell.get("s") or 0))
+            if text:
                 cells[column] = text
         return cells
 
