@@ -53,6 +53,7 @@ def _isolated(request, monkeypatch):
                 monkeypatch.delenv(name)
         monkeypatch.setenv("INTERNET_SEARCH_PASSAGE_MODEL", "off")
         monkeypatch.setenv("INTERNET_SEARCH_BROWSER", "off")
+        monkeypatch.setenv("INTERNET_SEARCH_OCR", "off")
     trespasses.clear()
     yield
     assert not trespasses

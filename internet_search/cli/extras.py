@@ -6,6 +6,7 @@ from typing import NamedTuple
 from internet_search.config.settings import PREFIX, Settings
 from internet_search.model.files import INSTALL_ADVICE, ModelError, ModelSource, missing_packages
 from internet_search.net.browser.browser import check_browser
+from internet_search.readers.ocr.tesseract import NoOcrError, Tesseract
 
 
 class ExtraState(NamedTuple):
@@ -19,6 +20,7 @@ def check_extras(settings: Settings) -> list[ExtraState]:
     return [
         ExtraState("semantic", *_semantic(settings)),
         ExtraState("browser", *_browser(settings)),
+        ExtraState("ocr", *_ocr(settings)),
         ExtraState("redis", *_redis()),
     ]
 
@@ -43,6 +45,17 @@ def _browser(settings: Settings) -> tuple[str, str]:
     state, detail = check_browser(settings)
     absent = "off" if settings.browser == "off" else "missing"
     return {"working": "ok", "absent": absent, "broken": "broken"}[state], detail
+
+
+def _ocr(settings: Settings) -> tuple[str, str]:
+    tesseract = Tesseract.find(settings.ocr, settings.ocr_languages)
+    if not tesseract.path:
+        return "off" if settings.ocr == "off" else "broken" if settings.ocr else "missing", tesseract.advice
+    try:
+        installed = ", ".join(name for name in tesseract.installed_languages() if name != "osd")
+    except NoOcrError as error:
+        return "broken", str(error)
+    return "ok", f"Scans are read by {tesseract.path}, in {tesseract.languages or installed}."
 
 
 def _redis() -> tuple[str, str]:

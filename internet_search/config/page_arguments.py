@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from internet_search.config.headers import HEADERS, NO_HEADERS, Headers
 from internet_search.config.validation import Argument, read_arguments
 from internet_search.config.values import Choice, Flag, Integer, IntegerOrAll, ListOf, Text, Words
-from internet_search.core.urls import origin_of, site_of
+from internet_search.core.urls import origin_of, page_named, site_of
 from internet_search.core.wire import HTML_TYPES
 from internet_search.errors import ValidationError
 
@@ -96,10 +96,12 @@ class Reading:
     format: str = "markdown"
     render: str = "auto"
     with_links: bool = False
-    # None for the whole text, or for all up to the `section`.
+    # None for the whole text.
     chars: int | None = None
-    # The URL's fragment, if only that section, or the picture of that page, is wanted.
-    section: str | None = None
+    # The one page of a PDF that is wanted, as text or as a picture.
+    page: int | None = None
+    # The bookmarks of a long PDF are then enough.
+    is_for_outline: bool = False
 
     def insists_on_browser(self, media_type: str | None) -> bool:
         """Whether a page goes to the browser even though it can be read without one."""
@@ -160,11 +162,15 @@ def _divided(
         raise ValidationError(
             f'Give only one of query, find and view="outline", "section" or "image"; got {" and ".join(chosen)}.'
         )
+    page = page_named(selection.fragment) if view in ("section", "image") else None
+    # A PDF has no sections but its pages, so for any other its beginning is enough.
+    needs_all = (page or 0) > 0 if view == "section" else bool(chosen)
     reading = Reading(
         view="main" if view in ("outline", "section") else view,
         format=format,
         render=render,
-        chars=None if chosen else selection.start_index + selection.max_chars,
-        section=selection.fragment if view in ("section", "image") else None,
+        chars=None if needs_all else selection.start_index + selection.max_chars,
+        page=page,
+        is_for_outline=view == "outline",
     )
     return PageRequest(Target(url, headers, refresh, is_paging=selection.start_index > 0), reading, selection)

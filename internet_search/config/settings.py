@@ -57,6 +57,11 @@ def _name_or_off(text: str) -> str:
     return "off" if text.lower() in ("off", "false", "no", "none", "0") else text
 
 
+def _languages(text: str) -> str | None:
+    names = re.split(r"[+,\s]+", text.strip("+, "))
+    return "+".join(names) if all(re.fullmatch(r"\w[\w/-]*", name, re.ASCII) for name in names) else None
+
+
 def _matching(pattern: str, accepted: str) -> Text:
     return Text(accepted, lambda text: text if re.fullmatch(pattern, text) else None)
 
@@ -138,6 +143,8 @@ class Settings(_Loadable):
     site_apis: bool = _setting(Flag(), True)
     browser: str | None = _setting(Text("the path of a browser, or off", _name_or_off))
     browser_sandbox: bool = _setting(Flag(), True)
+    ocr: str | None = _setting(Text("the path of Tesseract, or off", _name_or_off))
+    ocr_languages: str | None = _setting(Text("Tesseract's names of languages, as in eng+chi_sim", _languages))
     passage_model: str | None = _setting(Text("a model's name on the Hugging Face hub, a folder, or off", _name_or_off))
     research_timeout: float = _setting(SECONDS, 40.0)
     max_workers: int = _setting(Integer(1, 1024), 32)

@@ -1,12 +1,15 @@
 """URLs and host names as text: their clean forms, their origins, when two are one page, and how to show them safely."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 MAX_URL_CHARS = 8192
+NO_NUMBER = -1
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
+_PAGE = re.compile(r"(?:^|&)\s*+page\s*+=([^&]*)", re.I)
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _TRACKING = re.compile(r"utm_\w+|gclid|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|srsltid|ocid", re.I)
 # What follows a colon and is no port is a password, even with an unescaped "/" or "#" in it.
@@ -127,3 +130,11 @@ def _secret_values(text: str) -> Iterator[re.Match[str]]:
 def service_address(url: str) -> str:
     """A proxy's or a store's URL, fit to show. Its path has no "@", so everything before the last one is private."""
     return redacted(re.sub(r"(?s)^(\w+://)?.*@", r"\1", url))
+
+
+def page_named(fragment: str) -> int | None:
+    """The page of a PDF that a fragment such as `page=3&zoom=100` names, or `NO_NUMBER` if it has something else."""
+    named = _PAGE.search(unicodedata.normalize("NFKC", unquote(fragment)))
+    if not named:
+        return None
+    return int(named[1]) if re.fullmatch(r"\s*+[0-9]{1,9}\s*", named[1]) else NO_NUMBER

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from internet_search.config.page_arguments import Selection
 from internet_search.core.document import Document, Excerpt
 from internet_search.excerpts.outline import outline
-from internet_search.excerpts.section import find_anchor, fragment_warning, section
+from internet_search.excerpts.section import fragment_warning, section
 from internet_search.excerpts.window import window
 
 if TYPE_CHECKING:
@@ -52,8 +52,3 @@ def cut_excerpt(
     excerpt = window(document, start_index=start_index, max_chars=max_chars)
     warning = fragment_warning(document, selection.fragment, start_index=start_index, excerpt=excerpt)
     return replace(excerpt, warnings=(*excerpt.warnings, warning)) if warning else excerpt
-
-
-def has_section(document: Document, fragment: str) -> bool:
-    """Whether a PDF has been read as far as the fragment's section. With no fragment its beginning is enough."""
-    return not fragment or find_anchor(document, fragment) is not None

@@ -6,9 +6,14 @@ from internet_search.core.document import Document, Excerpt, Heading, section_en
 from internet_search.core.text import one_line
 from internet_search.excerpts.window import past_the_end, window
 
+_BY_PAGES = 'This PDF is slow to read, so its outline gives pages. Read one with view="section" and #page=N in the URL.'
+
 
 def outline(document: Document, *, start_index: int, max_chars: int) -> Excerpt:
     """The headings from `start_index` on. A list that does not fit is continued by `next_start_index`."""
+    if document.contents:
+        listed = window(Document(document.contents), start_index=start_index, max_chars=max_chars)
+        return replace(listed, warnings=(_BY_PAGES, *listed.warnings))
     headings = document.headings
     if not headings:
         excerpt = window(document, start_index=start_index, max_chars=min(max_chars, 500))

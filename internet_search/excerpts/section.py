@@ -7,10 +7,9 @@ from urllib.parse import unquote
 from internet_search.core.document import Anchor, Document, Excerpt
 from internet_search.core.folding import fold
 from internet_search.core.text import one_line
+from internet_search.core.urls import NO_NUMBER, page_named
 from internet_search.excerpts.window import window
 
-# Links into a PDF may add viewer settings, as in `page=3&zoom=100`.
-_PDF_PAGE = re.compile(r"(?:^|&)\s*page\s*=\s*0*([0-9]+)\s*(?:&|$)")
 # What follows this tells a browser which words to highlight, and is not part of the name.
 _TEXT_DIRECTIVE = ":~:"
 # GitHub and GitLab put this before each id in a README, and their scripts add it to the fragment.
@@ -35,6 +34,8 @@ def section(document: Document, fragment: str, *, start_index: int, max_chars: i
 def fragment_warning(document: Document, fragment: str, *, start_index: int, excerpt: Excerpt) -> str | None:
     """A warning if the fragment's section begins outside `excerpt`, which is the window at `start_index`."""
     anchor = find_anchor(document, fragment)
+    if anchor is None and document.resume_at is not None and (page_named(fragment) or 0) > document.resume_at:
+        return f'The page {_quoted(fragment)} comes after this part of the file. view="section" gives that page alone.'
     if anchor is None or start_index <= anchor.start < start_index + len(excerpt.text):
         return None
     return (
@@ -52,8 +53,8 @@ def find_anchor(document: Document, fragment: str) -> Anchor | None:
         return None
     decoded = unquote(written)
     folded = fold(decoded).strip()
-    if page := _PDF_PAGE.search(folded):
-        folded = f"page={page[1]}"
+    if (page := page_named(written)) not in (None, NO_NUMBER):
+        folded = f"page={page}"
     for name in (written, decoded):
         if anchor := next((anchor for anchor in document.anchors if anchor.name == name), None):
             return anchor

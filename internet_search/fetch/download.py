@@ -21,6 +21,7 @@ from internet_search.fetch.status import check_status
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.retry import RetryPolicy
 from internet_search.net.session import RequestLimits
+from internet_search.readers.ocr.tesseract import Tesseract
 from internet_search.readers.reader import useful_bytes
 from internet_search.telemetry.faults import detached
 
@@ -63,6 +64,7 @@ class Downloader:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self.hops = HopSender(settings, cache)
         self.robots = Robots(self.hops, settings.user_agent)
+        self.ocr = Tesseract.find(settings.ocr, settings.ocr_languages)
         self._settings = settings
         self._rules = repr((self.hops.rules, settings.fetch_respect_robots, settings.fetch_headers.digest))
         self._under_way: SingleFlight[Download] = SingleFlight()
@@ -83,7 +85,7 @@ class Downloader:
 
         The `view` decides how much of a body is of use.
         """
-        limits, headers = RequestLimits(deadline, partial(_useful_bytes, view)), self.headers_for(target)
+        limits, headers = RequestLimits(deadline, partial(_useful_bytes, view, self.ocr)), self.headers_for(target)
 
         def send(request: Request) -> Reply:
             self.check(request.url, target, headers, deadline)
@@ -145,8 +147,8 @@ class Downloader:
         )
 
 
-def _useful_bytes(view: str, media_type: str, head: bytes) -> int | None:
+def _useful_bytes(view: str, ocr: Tesseract, media_type: str, head: bytes) -> int | None:
     try:
-        return useful_bytes(media_type, head, view)
+        return useful_bytes(media_type, head, view, ocr)
     except UnsupportedContentError as error:
         raise UnreadableBodyError(str(error), media_type) from None

@@ -8,7 +8,6 @@ from typing import Self
 from internet_search.config.page_arguments import Reading
 from internet_search.core.document import Document
 from internet_search.errors import InternetSearchError
-from internet_search.excerpts.cut import has_section
 
 _STORED = ("final_url", "status_code", "content_type", "is_private", "may_be_stored", "is_cut_short", "version")
 
@@ -48,10 +47,8 @@ class FetchedPage:
         """False for a PDF that has not been read far enough, and for a page whose links were not gathered."""
         if reading.with_links and self.document.links is None:
             return False
-        if self.document.resume_at is None:
+        if self.document.resume_at is None or (reading.is_for_outline and self.document.contents):
             return True
-        if reading.section is not None:
-            return has_section(self.document, reading.section)
         return reading.chars is not None and len(self.document.text) > reading.chars
 
 

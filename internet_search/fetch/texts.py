@@ -37,6 +37,7 @@ class TextCache:
     def __init__(self, cache: Cache, downloader: Downloader) -> None:
         self._cache = cache
         self._key_of = downloader.key_of
+        self._ocr = downloader.ocr
 
     def for_target(self, target: Target, reading: Reading) -> FetchedPage | None:
         """The text of the page's current body, unless a hop on the way to it has expired."""
@@ -51,14 +52,14 @@ class TextCache:
         return None
 
     def for_body(self, key: str, reading: Reading) -> FetchedPage | None:
-        entry = self._cache.get(EntryKind.DOCUMENTS, _text_key(key, reading), grace=STALE_SECONDS)
+        entry = self._cache.get(EntryKind.DOCUMENTS, self._text_key(key, reading), grace=STALE_SECONDS)
         return FetchedPage.from_bytes(entry.value) if entry else None
 
     def store_text(self, page: FetchedPage, key: str, reading: Reading) -> None:
         if self._cache.ttl:
             entry, is_shared = Entry(time.time(), page.to_bytes()), page.may_be_stored
             self._cache.put(
-                EntryKind.DOCUMENTS, _text_key(key, reading), entry, grace=STALE_SECONDS, is_private=not is_shared
+                EntryKind.DOCUMENTS, self._text_key(key, reading), entry, grace=STALE_SECONDS, is_private=not is_shared
             )
             log_event("cache", decision="text stored" if is_shared else "text kept in memory only", url=page.final_url)
 
@@ -110,6 +111,5 @@ class TextCache:
         refreshed = self._cache.get(EntryKind.URLS, key_for("refreshed", shell_key))
         return key_for(self._key_of(target), shell_key, reading.render, target.fragment, refreshed)
 
-
-def _text_key(key: str, reading: Reading) -> str:
-    return key_for(__version__, key, reading.view, reading.format)
+    def _text_key(self, key: str, reading: Reading) -> str:
+        return key_for(__version__, key, reading.view, reading.format, reading.page, self._ocr)

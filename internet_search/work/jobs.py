@@ -13,12 +13,11 @@ from typing import Any
 from internet_search import errors
 from internet_search.config.page_arguments import Selection
 from internet_search.core.document import Document, Link, Source
-from internet_search.excerpts.cut import cut_excerpt, has_section
+from internet_search.excerpts.cut import cut_excerpt
+from internet_search.readers.ocr.tesseract import Tesseract
 from internet_search.readers.reader import read, read_picture
 from internet_search.work.processes.child import serve
 from internet_search.work.processes.messages import Message
-
-_FIRST_CHARS = 50_000
 
 # The first job of a worker that is started ahead of need. It loads the HTML reader.
 WARM_UP = Message(
@@ -42,8 +41,8 @@ def do(job: Message) -> Message:
 
 
 def _read(job: Message) -> Message:
-    source, section = Source(body=job.part(0), **job.fields["source"]), job.fields.get("section")
-    document = Document.from_bytes(job.part(1)) if len(job.parts) > 1 else None
+    source, ocr = Source(body=job.part(0), **job.fields["source"]), Tesseract(**job.fields.get("ocr", {}))
+    earlier = Document.from_bytes(job.part(1)) if len(job.parts) > 1 else None
     stop_at: float = time.monotonic() + job.fields["seconds"] - job.fields["reserve"]
     ran_out_of_time = False
 
@@ -52,12 +51,7 @@ def _read(job: Message) -> Message:
         ran_out_of_time = time.monotonic() > stop_at
         return ran_out_of_time
 
-    while True:
-        # Nothing tells how far into a PDF a section lies, so each round reads several times as far as the last.
-        further = {} if section is None else {"wanted_chars": 4 * len(document.text) if document else _FIRST_CHARS}
-        document = read(source, earlier=document, out_of_time=out_of_time, **job.fields["options"] | further)
-        if section is None or document.resume_at is None or ran_out_of_time or has_section(document, section):
-            break
+    document = read(source, earlier=earlier, out_of_time=out_of_time, ocr=ocr, **job.fields["options"])
     if job.fields["options"].get("with_links") and document.links is None:
         document = replace(document, links=_links(source, out_of_time))
     return Message({"ran_out_of_time": ran_out_of_time}, [document.to_bytes()])

@@ -4,25 +4,24 @@ Threads get only work that is small and linear in its input, because nothing can
 """
 
 import os
-import re
 import threading
 import time
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import unquote
 
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.slots import Slots
 from internet_search.config.page_arguments import Reading, Selection
 from internet_search.config.settings import Settings
 from internet_search.core.document import Document, Excerpt
-from internet_search.core.urls import site_of
+from internet_search.core.urls import NO_NUMBER, site_of
 from internet_search.core.wire import Reply
 from internet_search.errors import InvalidURLError
 from internet_search.excerpts.cut import cut_excerpt
 from internet_search.model.loading import PassageModel
 from internet_search.readers.media import HEAD_BYTES
+from internet_search.readers.ocr.tesseract import Tesseract
 from internet_search.readers.reader import needs_worker
 from internet_search.work import jobs
 from internet_search.work.processes.messages import Message
@@ -39,7 +38,6 @@ _QUICK_SEARCH_CHARS = 50_000
 _ANSWERING_SHARE = 0.25
 # Starting a worker costs about this much CPU, so one is started when threads have shared the GIL for this long.
 _SECONDS_WORTH_A_WORKER = 0.5
-_PAGE_NUMBER = re.compile(r"(?:^|&)\s*page\s*=\s*([^&]*)", re.I)
 
 
 class ReadResult(NamedTuple):
@@ -52,6 +50,7 @@ class ReadResult(NamedTuple):
 class Processor:
     def __init__(self, settings: Settings) -> None:
         self._passage_model = PassageModel(settings.passage_model)
+        self._ocr = Tesseract.find(settings.ocr, settings.ocr_languages)
         self._finder: PassageFinder | None = None
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._has_spare_cores = cores > 1
@@ -68,12 +67,14 @@ class Processor:
             job = Message({"job": "picture", "source": source, "page": _page_number(reading)}, [reply.content])
             result = self._run_in_worker(job, deadline, host)
             return ReadResult(Document("", warnings=tuple(result.fields["warnings"])), image=result.part(0))
-        options = {name: getattr(reading, name) for name in ("view", "format", "with_links")}
+        options = {name: getattr(reading, name) for name in ("view", "format", "with_links", "page")}
         fields = {
             "job": "read",
             "source": source,
-            "options": options | {"wanted_chars": reading.chars},
-            "section": reading.section,
+            "options": options
+            | {"wanted_chars": reading.chars}
+            | ({"view": "outline"} if reading.is_for_outline else {}),
+            "ocr": vars(self._ocr),
             "reserve": _ANSWERING_SHARE * deadline.seconds,
         }
         job = Message(fields, [reply.content, earlier.to_bytes()] if earlier else [reply.content])
@@ -154,11 +155,9 @@ def _source(reply: Reply) -> dict[str, Any]:
 
 
 def _page_number(reading: Reading) -> int:
-    named = _PAGE_NUMBER.search(unquote(reading.section or ""))
-    number = named[1].strip() if named else "1"
-    if not re.fullmatch(r"[0-9]{1,9}", number):
+    if reading.page == NO_NUMBER:
         raise InvalidURLError("#page= must be followed by a page's number, as in #page=3.")
-    return int(number)
+    return 1 if reading.page is None else reading.page
 
 
 def _checked(result: Message) -> Message:

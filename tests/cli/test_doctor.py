@@ -106,7 +106,7 @@ def extras(run):
 
 def test_extras_that_work_or_are_switched_off(extras):
     outcomes = {name: state.partition(":")[0] for name, state in extras(passage_model="off", browser="off").items()}
-    assert outcomes == {"semantic": "off", "browser": "off", "redis": "ok"}
+    assert outcomes == {"semantic": "off", "browser": "off", "ocr": "off", "redis": "ok"}
 
 
 def test_a_missing_extra_comes_with_the_packages_to_install(extras, monkeypatch):

@@ -35,4 +35,4 @@ def densest_part(image: Image.Image) -> Image.Image:
 
 def _edges(image: Image.Image) -> np.ndarray[tuple[int, ...], np.dtype[np.bool]]:
     pixels = np.asarray(image, dtype=np.int16)
-    return np.greater(np.abs(pixels[:, 1:] - pixels[:, :-1]), _MIN_CONTRAST)
+    return np.asarray(np.abs(np.diff(pixels)) > _MIN_CONTRAST, dtype=np.bool)

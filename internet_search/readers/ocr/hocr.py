@@ -76,12 +76,14 @@ def _properties(element: ElementTree.Element) -> dict[str, list[float]]:
 
 
 def _printed(element: ElementTree.Element) -> _Printed | None:
-    words, confidence = [], 0.0
+    words: list[Word] = []
+    confidence = 0.0
     for word in element:
         if text := printable("".join(word.itertext())).strip():
             properties = _properties(word)
+            left, _, right, _ = properties["bbox"]
             # The layout takes words as they are printed, from left to right.
-            words.append((text[::-1] if RIGHT_TO_LEFT.search(text) else text, *properties["bbox"][::2]))
+            words.append((text[::-1] if RIGHT_TO_LEFT.search(text) else text, left, right))
             confidence += properties["x_wconf"][0] * len(text)
     if not any(character.isalnum() for text, _, _ in words for character in text):
         return None
@@ -118,7 +120,9 @@ def _without_false_spaces(words: list[Word], size: float) -> list[Word]:
             earlier, left, _ = result.pop()
             text = earlier + text
         result.append((text, left, right))
-    return [(_HALF_WIDTH.sub(lambda sign: chr(ord(sign[0]) + 0xFEE0), text), *edges) for text, *edges in result]
+    return [
+        (_HALF_WIDTH.sub(lambda sign: chr(ord(sign[0]) + 0xFEE0), text), left, right) for text, left, right in result
+    ]
 
 
 def _separators(page: ElementTree.Element, slope: float) -> Iterator[tuple[Point, Point]]:

@@ -39,7 +39,7 @@ def read_scan(
     document, count = earlier or Document("", warnings=(_RECOGNISED,), resume_at=0), page_count(source)
     if document.resume_at is None:
         return document
-    pages = range(document.resume_at, count) if page is None else range(page - 1, page)
+    pages = range(document.resume_at, count) if page is None or not 1 <= page <= count else range(page - 1, page)
     recogniser = Recogniser(ocr, lambda: index > pages.start and out_of_time())
     for index in pages:
         if index > pages.start and wanted_chars is not None and len(document.text) > wanted_chars:

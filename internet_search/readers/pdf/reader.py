@@ -57,7 +57,7 @@ def read_pdf(
     with closing(PdfFile(source)) as pdf:
         if page is not None and 1 <= page <= pdf.page_count:
             return _TextDraft(pdf, pdf.metadata(), view, format, Scans(pdf, ocr, all_pictures=True)).alone(page - 1)
-        if page is not None and pdf.page_count > _MAX_PAGES_TO_WAIT_FOR:
+        if page is not None and page > 0 and pdf.page_count > _MAX_PAGES_TO_WAIT_FOR:
             pdf.check_page(page)
         start = earlier or replace(pdf.metadata(), contents=_contents(pdf))
         if view == "outline" and start.contents:

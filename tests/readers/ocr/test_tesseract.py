@@ -1,7 +1,10 @@
 """Scans read by the real Tesseract, which needs the languages eng, por and chi_sim."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from internet_search.core.document import Source
@@ -9,6 +12,7 @@ from internet_search.readers.ocr.tesseract import Tesseract
 from internet_search.readers.reader import read
 from tests.readers.pdf.reading import cells, grid
 from tests.readers.pdfs import assemble, draw
+from tests.standins.web import Answer, eventually
 from tools.pdfs.scans import as_pdf, printed, scanned, share_right
 
 pytestmark = pytest.mark.external
@@ -49,3 +53,31 @@ def test_a_scanned_table_keeps_its_cells(rules):
     assert [line.count("|") for line in text.split("\n")[4:]] == [4] * 5
     # Tesseract misreads a figure now and then, so the same share must be right as of any text.
     assert share_right(text_of(assemble([page])), text) >= 0.97
+
+
+def test_a_long_scan_and_a_picture_are_fetched_window_by_window(make_client, site):
+    page, file = scanned(assemble([draw("A night on the pontoon costs 31 pounds.\n" * 8)])), io.BytesIO()
+    page.save(file, "PNG")
+    web, url = (
+        make_client(ocr="tesseract"),
+        site.serve("/scan", Answer(as_pdf([page] * 50), content_type="application/pdf")),
+    )
+    first = web.fetch_page(url, max_chars=300, timeout=120)
+    assert ("31 pounds" in first.text, first.total_chars, "recognised" in first.warnings[0]) == (True, None, True)
+    assert "[Page 2]" in web.fetch_page(url, start_index=first.next_start_index, max_chars=300, timeout=120).text
+    assert web.fetch_page(f"{url}#page=48", view="section", timeout=120).text.startswith("[Page 48]\n\nA night")
+    picture = site.serve("/picture", Answer(file.getvalue(), content_type="image/png"))
+    assert "31 pounds" in web.fetch_page(picture, timeout=120).text
+
+
+def test_a_killed_worker_leaves_no_tesseract(make_client):
+    scan = as_pdf([scanned(assemble([draw(f"{TEXTS['English'][:110]}\n" * 60)]))] * 20)
+    web, running = make_client(ocr="tesseract"), []
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(web.read, scan, max_chars="all", timeout=120)
+        while not running and not wait([call], timeout=0.05).done:
+            with suppress(psutil.Error):
+                running = [each for each in psutil.Process().children(recursive=True) if "-l" in each.cmdline()]
+        running[0].suspend()
+        web.close()
+    assert eventually(lambda: not running[0].is_running() or running[0].status() == psutil.STATUS_ZOMBIE)

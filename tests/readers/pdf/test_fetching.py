@@ -37,6 +37,34 @@ def test_a_page_past_the_end_gives_the_beginning_and_a_warning(web, handbook):
     assert "no section #page=301" in page.warnings[0]
 
 
+def test_the_outline_of_a_long_file_gives_all_its_bookmarks_by_page_whatever_was_read_before(web, serve):
+    bookmarks = [(f"Berth {number}", number - 1, []) for number in range(1, 400, 20)]
+    url = serve(assemble([draw(f"Berth {number}") for number in range(1, 401)], bookmarks=bookmarks))
+    first = web.fetch_page(url, view="outline", max_chars=300, timeout=120)
+    assert first.total_chars is None
+    assert web.fetch_page(url, find="Berth 400", timeout=120).matches == 1
+    rest = web.fetch_page(url, view="outline", start_index=first.next_start_index, timeout=120)
+    assert (
+        f"{first.text}\n{rest.text}".split()
+        == " ".join(f"# {title} (#page={at + 1})" for title, at, _ in bookmarks).split()
+    )
+    assert (rest.truncated, len(rest.warnings)) == (False, 1)
+
+
+def test_a_page_that_was_read_alone_is_not_taken_for_another_or_for_the_file(web, handbook):
+    pages = [web.fetch_page(f"{handbook}#page={number}", view="section", timeout=120) for number in (250, 9, 250)]
+    assert [page.text.partition("]")[0] for page in pages] == ["[Page 250", "[Page 9", "[Page 250"]
+    window = web.fetch_page(f"{handbook}#page=250", max_chars=500, timeout=120)
+    assert window.text.startswith("[Page 1]")
+    assert 'view="section"' in window.warnings[0]
+
+
+def test_a_cached_text_depends_on_the_settings_for_ocr(make_client, serve, tmp_path):
+    url = serve(assemble([draw("Cover"), PICTURE]))
+    for ocr, advice in (("off", "switched off"), ("no-such-program", "not a program")):
+        assert advice in make_client(ocr=ocr, cache_location=str(tmp_path)).fetch_page(url, timeout=120).warnings[0]
+
+
 def test_links_come_from_every_page(web, handbook):
     assert web.fetch_page(handbook, view="links", timeout=120).text == "- [Berth 250](https://quay.example/berths)"
 
