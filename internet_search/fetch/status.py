@@ -79,7 +79,7 @@ def with_archive_offered(error: InternetSearchError, url: str, private_hosts: Se
     """For a public page that is gone. The archive is not asked, since that would tell a third party the URL."""
     host = host_of(url)
     is_gone = error.status_code in (404, 410) or isinstance(error, UnknownHostError)
-    if not is_gone or host in _NOT_OFFERED or looks_local(host) or host in private_hosts:
+    if not is_gone or host in _NOT_OFFERED or looks_local(host, private_hosts):
         return error
     address = f"https://{_ARCHIVE}/web/{time.strftime('%Y%m%d', time.gmtime())}235959/{quote(url, safe=punctuation)}"
     return reworded(error, f"{error} An archived copy may be at {address}")

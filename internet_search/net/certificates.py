@@ -26,21 +26,21 @@ def named_certificates() -> Path | None:
 
 def tls_context(named: Path | None) -> ssl.SSLContext:
     """A context for many connections to share, since loading a file of certificates costs more than reading a page."""
-    if not named and sys.platform in ("win32", "darwin"):
-        return _NativeContext(ssl.PROTOCOL_TLS_CLIENT)
+    if not named and sys.platform == "darwin":
+        return _KeychainContext(ssl.PROTOCOL_TLS_CLIENT)
     context = create_urllib3_context()
     if named:
         context.load_verify_locations(*((None, named) if named.is_dir() else (named, None)))
     else:
         context.load_default_certs()
-        # A slim container has no certificates of its own.
-        if not context.cert_store_stats()["x509_ca"]:
+        # Windows gets a public root only when it first needs it, and a slim container has none.
+        if sys.platform == "win32" or not context.cert_store_stats()["x509_ca"]:
             context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)
     return context
 
 
-class _NativeContext(ssl.SSLContext):
-    """Has Windows or macOS check the certificate.
+class _KeychainContext(ssl.SSLContext):
+    """Has macOS check the certificate, since Python cannot read its keychain as it does the other systems' stores.
 
     A context of truststore is locked throughout a handshake, so one silent host would hold up all that shared it.
     """

@@ -75,8 +75,8 @@ class Guard:
         return f"{_SETTING}={','.join([*seen, *self.allowed])}" if seen else None
 
 
-def looks_local(name: str) -> bool:
-    return "." not in name or any(is_within(name, suffix) for suffix in _LOCAL_SUFFIXES)
+def looks_local(name: str, known_as_local: Sequence[str] = ()) -> bool:
+    return name in known_as_local or "." not in name or any(is_within(name, suffix) for suffix in _LOCAL_SUFFIXES)
 
 
 def is_public(address: str) -> bool:

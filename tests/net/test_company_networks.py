@@ -3,6 +3,7 @@
 import base64
 import socket
 import ssl
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -60,6 +61,7 @@ def test_the_systems_certificates_are_trusted_unless_a_variable_names_others(
     assert "certificate" in web.fetch_page(f"{company.url}/page", refresh=True).error
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="truststore would ask Windows, where it is not used")
 def test_where_the_system_checks_certificates_a_silent_host_holds_up_no_other(company, web, monkeypatch):
     class KnowsTheCompany(truststore.SSLContext):
         def __init__(self, protocol):

@@ -65,7 +65,7 @@ def test_a_limit_pauses_the_archive(web, sites):
 
 def test_a_private_url_does_not_reach_the_archive(make_client, sites):
     web = make_client(fetch_headers={"http://wiki.example": {"X-Token": "secret"}})
-    for url in (f"{FEES}&token=secret", "http://me:secret@quay.example/", "http://wiki.example/plans"):
+    for url in (f"{FEES}&token=secret", "http://me:secret@quay.example/", "http://wiki.example/plans", "db.internal/"):
         assert web.fetch_page(f"{ARCHIVE}/2020/{url}").error_type == "invalid_url"
     assert not sites.seen
 

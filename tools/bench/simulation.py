@@ -1,6 +1,6 @@
 """Searches against stand-in engines that go through bad spells and run out of quota. docs/engines.md has the figures.
 
-    python -m tools.bench.simulation [spells | released | china] [--seed N]
+    python -m tools.bench.simulation [spells | china] [--seed N]
 
 Searches come 20 simulated seconds apart, and the wall clock jumps to each. Within a search, time runs faster than
 life: latencies, timeouts and HEDGE_AFTER are divided by the scenario's speed, and the results are multiplied by it.
@@ -51,7 +51,6 @@ class Scenario:
 
 SCENARIOS = {
     "spells": Scenario(1000, 4, KEYLESS),
-    "released": Scenario(1000, 4, KEYLESS, search_engines=("duckduckgo", "bing", "tavily", "wikipedia")),
     "china": Scenario(400, 2, ("bing",), ("anysearch", "so360"), queries=("garden birds", "花园里的鸟")),
 }
 

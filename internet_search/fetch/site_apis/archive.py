@@ -8,6 +8,7 @@ from internet_search.cache.cache import Entry
 from internet_search.cache.store import EntryKind
 from internet_search.concurrency.deadline import Deadline
 from internet_search.core.body import Body
+from internet_search.core.urls import host_of
 from internet_search.core.wire import Ending, Reply
 from internet_search.errors import HTTPError, InternetSearchError, InvalidURLError, NeedsBrowserError
 from internet_search.fetch.download import Download
@@ -15,6 +16,7 @@ from internet_search.fetch.page import FetchedPage, reworded
 from internet_search.fetch.privacy import is_private
 from internet_search.fetch.site_apis.pages import SitePage
 from internet_search.fetch.status import wall_in
+from internet_search.net.guard import looks_local
 from internet_search.net.retry import RetryPolicy
 from internet_search.sites.base import ArchivedCopy, ArchiveRoute
 
@@ -32,9 +34,9 @@ class ArchivePage(SitePage[ArchiveRoute]):
         return replace(page, final_url=address) if page and not page.is_cut_short else None
 
     def load(self, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
-        url = self._route.url
-        if is_private(url, self._services.settings.fetch_headers):
-            raise InvalidURLError("The archive is not asked for a URL that has a secret or headers.")
+        url, settings = self._route.url, self._services.settings
+        if is_private(url, settings.fetch_headers) or looks_local(host_of(url), settings.fetch_allow_private):
+            raise InvalidURLError("The archive is not asked for a local URL, or one that has a secret or headers.")
         if not self._target.refresh and (stored := self._stored()):
             return self._read(*stored, deadline)
         for _ in range(_MAX_PAGES_THAT_REDIRECT):
