@@ -113,9 +113,8 @@ class HtmlWriter:
 
     def _as_paragraphs(self, table: anydoc.Table) -> str:
         rows = ([self._in_a_cell(slot.cell.blocks) for slot in row if slot.cell] for row in table.grid)
-        return "".join(
-            f"<p>{' / '.join(cell.removeprefix('<p>').removesuffix('</p>') for cell in row)}</p>" for row in rows
-        )
+        lines = (" / ".join(cell.removeprefix("<p>").removesuffix("</p>") for cell in row) for row in rows)
+        return "".join(f"<p>{line.rstrip(' /') if line.endswith(' / ') else line}</p>" for line in lines)
 
     def _note_number(self, note_id: str) -> int:
         return self._note_numbers.setdefault(note_id, len(self._note_numbers) + 1)

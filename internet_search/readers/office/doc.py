@@ -22,6 +22,7 @@ from internet_search.readers.office.failures import encrypted
 from internet_search.readers.office.fields import field_text
 from internet_search.readers.office.fonts import PLAIN, Font
 from internet_search.readers.office.ledger import Ledger, signed
+from internet_search.readers.office.officeart import all_word_art
 from internet_search.readers.symbols import in_unicode, symbol_font
 
 _TOO_OLD = "This file is from Word 6 or Word 95, whose format is too old to be read. Try another source."
@@ -34,7 +35,7 @@ _STORY_LENGTHS = 0x4C
 _BODY, _FOOTNOTES, _HEADERS, _, _COMMENTS, _ENDNOTES, _TEXT_BOXES, _HEADER_BOXES = range(8)
 # Where the header says the place and size of each table.
 _STYLES, _COMMENT_REFERENCES, _FORMATTING, _PARAGRAPHS = 0xA2, 0xBA, 0xFA, 0x102
-_FONTS, _PIECES, _AUTHORS = 0x112, 0x1A2, 0x1BA
+_FONTS, _PIECES, _AUTHORS, _DRAWINGS = 0x112, 0x1A2, 0x1BA, 0x22A
 # The codes of a character's properties.
 _DELETED, _HIDDEN, _STRUCK, _STRUCK_TWICE, _SCRIPT = 0x0800, 0x083C, 0x0837, 0x2A53, 0x2A48
 _STYLE, _FONT, _SYMBOL, _DATA_OFFSET = 0x4A30, 0x4A4F, 0x6A09, 0x6A03
@@ -74,8 +75,9 @@ def rewrite_doc(file: CompoundFile, ledger: Ledger) -> RewrittenDoc:
     comments = _plain_text(shown[_COMMENTS]).replace("\r", " ").split("\x05")[1:]
     ledger.comments += map(signed, [*map(escape, doc.comment_authors()), *[""] * len(comments)], comments)
     # anydoc reads no text boxes, so they are moved to the end of the body.
-    if _plain_text(shown[_TEXT_BOXES]).strip():
-        label = [(_Run(" ", 0, 2), [ledger.insert("<b>Text boxes:</b>")]), (_Run("\r", 0, 2), ["\r"])]
+    word_art = "".join(f"<p>{escape(text)}</p>" for text in dict.fromkeys(doc.word_art()))
+    if word_art or _plain_text(shown[_TEXT_BOXES]).strip():
+        label = [(_Run(" ", 0, 2), [ledger.insert(f"<b>Text boxes:</b>{word_art}")]), (_Run("\r", 0, 2), ["\r"])]
         shown[_BODY] += label + shown[_TEXT_BOXES]
     return doc.with_stories(
         shown[:_TEXT_BOXES], used={character for story in stories for run in story for character in run.text}
@@ -179,6 +181,9 @@ class _Doc:
             if at and own.get(_IN_TABLE) and (self._style(number_at(page, start, 2), _OF_PARAGRAPHS) | own).get(_LIST):
                 return True
         return False
+
+    def word_art(self) -> list[str]:
+        return all_word_art(self._table(_DRAWINGS))
 
     def comment_authors(self) -> list[str]:
         names = dict(enumerate(map(utf16, _entries(self._table(_AUTHORS), 0, 2, unit=2))))

@@ -14,6 +14,7 @@ from internet_search.readers.office.compound import CompoundFile, number_at, utf
 from internet_search.readers.office.failures import encrypted
 from internet_search.readers.office.fonts import Font
 from internet_search.readers.office.ledger import EMBEDDED_FILES, Ledger, signed
+from internet_search.readers.office.officeart import options, word_art
 from internet_search.readers.office.slides import Box, Slide, in_reading_order, speakers_notes
 from internet_search.readers.symbols import private_use_in_unicode, symbol_font
 
@@ -21,7 +22,7 @@ _SLIDE_ATOM, _TRANSITION, _TEXT_LIST, _LIST_ENTRY, _FONT, _STRING = 1007, 1017, 
 _TEXT_REFERENCE, _TEXT_START, _WIDE_TEXT, _TEXT_STYLES, _NARROW_TEXT, _PLACEHOLDER = 3998, 3999, 4000, 4001, 4008, 3011
 _LINK, _ACTION, _LINK_RANGE, _FOOTERS, _EMBEDDED, _TAG_DATA, _COMMENT = 4055, 4082, 4063, 4057, 4035, 5003, 12000
 _DRAWING, _GROUP, _SHAPE, _TEXT_BOX, _PLACE_IN_GROUP, _PLACE = 0xF002, 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF010
-_OPTIONS, _MORE_OPTIONS, _WORD_ART, _IS_TABLE = 0xF00B, 0xF122, 0xC0, 0x39F
+_OPTIONS, _MORE_OPTIONS, _IS_TABLE = 0xF00B, 0xF122, 0x39F
 # The records that say where a text has an asterisk in place of the slide's number, the date or a footer.
 _FIELDS = (4056, 4087, 4088, 4089, 4090, 4117)
 _SAVE, _NUMBERING = b"\0\0\xf5\x0f", 4012
@@ -129,7 +130,8 @@ class _Writer:
             for child in group.children[1:]
             if child.children
         ]
-        if group.children and _IS_TABLE in _options(group.children[0], _MORE_OPTIONS):
+        own_options = (found for own in group.children[:1] for found in own.all(_MORE_OPTIONS))
+        if any(_IS_TABLE in options(found.data, found.instance) for found in own_options):
             # The other shapes of a table are its lines.
             cells = {(box.top, box.left): html for html, box in shapes if box and box.width and box.height}
             tops, lefts = (sorted({place[axis] for place in cells}) for axis in (0, 1))
@@ -143,8 +145,8 @@ class _Writer:
             records = self._unplaced.pop(number_at(reference, 0), [])
         if number_at(shape.value(_PLACEHOLDER), 4, 1) in _MARGINS:
             return ""
-        word_art = utf16(_options(shape, _OPTIONS).get(_WORD_ART, b"")).strip("\0")
-        return self._text(records) or (word_art and f"<p>{escape(word_art)}</p>")
+        art = "".join(word_art(found.data, found.instance) for found in shape.all(_OPTIONS))
+        return self._text(records) or (art and f"<p>{escape(art)}</p>")
 
     def _text(self, records: list[_Record]) -> str:
         text = _Record(0, 0, b"", records)
@@ -248,16 +250,6 @@ def _styles(data: bytes, at: int, length: int, properties: dict[int, int]) -> tu
 def _by_character(styles: list[_Style], length: int) -> list[_Style]:
     each = chain(*(repeat(style, style.length) for style in styles), repeat(_Style(0, 0, 0, {})))
     return list(islice(each, length))
-
-
-def _options(shape: _Record, kind: int) -> dict[int, bytes]:
-    """A shape's options. They are listed first, and the values of those that are not numbers follow."""
-    _, count, data, _ = next(shape.all(kind), _Record(kind, 0, b"", []))
-    options, at = {}, 6 * count
-    for code, value in struct.iter_unpack("<HI", data[: min(at, len(data) // 6 * 6)]):
-        size = value if code & 0x8000 else 0
-        options[code & 0x3FFF], at = data[at : at + size], at + size
-    return options
 
 
 def _box(shape: _Record) -> Box | None:

@@ -9,17 +9,23 @@ from internet_search.readers.office.fields import field_text
 from internet_search.readers.office.fonts import PLAIN, Font
 from internet_search.readers.symbols import symbol_font
 
+_TEXT_WORDS = "tab|[lr](?:dbl)?quote|e[mn]dash|bullet"
+_NOT_NOTABLE = f"(?!(?:{_TEXT_WORDS}|uc?|bin|super|sub|nosupersub|v|deleted|f|plain|ffres|ffdefres|s|ls)(?![a-zA-Z]))"
 # The file is handled as Latin-1, which keeps each byte as it is. anydoc decodes it by the fonts' code pages.
 _TOKEN = re.compile(
     r"(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}~_-]|\\uc\d++ ?|\\u-?\d++ ?"
-    r"|\\(?:tab|[lr](?:dbl)?quote|e[mn]dash|bullet)(?![a-z]) ?)++)"
+    rf"|\\(?:{_TEXT_WORDS})(?![a-z]) ?)++)"
+    # Most of a file is formatting that needs no attention, and is passed on many words at a time.
+    rf"|(?P<others>(?:\\{_NOT_NOTABLE}[a-zA-Z]++-?\d*+ ?)++)"
     r"|\\(?P<word>[a-zA-Z]++)(?P<number>-?\d{1,10})? ?"
-    r"|(?P<opens>\{[\r\n]*+(?P<optional>\\\*\s*+)?(?:(?=\\(?P<destination>[a-zA-Z]++)))?)|(?P<closes>\})|\\(?P<symbol>.)",
+    rf"|(?P<opens>\{{[\r\n]*+(?P<optional>\\\*\s*+)?(?:\\{_NOT_NOTABLE}(?P<destination>[a-zA-Z]++)-?\d*+ ?)?)"
+    r"|(?P<closes>\})|\\(?P<symbol>.)",
     re.DOTALL,
 )
 _CHARACTER = re.compile(r"\\'(\w\w)|\\uc(\d+) ?|\\u(-?\d+) ?|\\([a-z]+) ?|\\(.)|([^\r\n])", re.DOTALL)
 _FONT = re.compile(r"\\f(\d+)(?:\\[a-z]++-?\d*+| |\{\\\*[^{}]*+\}){1,12}+((?i:symbol|wingdings(?: 2)?|webdings)) ?[;{]")
 _HEADING_STYLE = re.compile(r"\{\\s(\d+)\\[^{}]{0,1000}? heading ([1-9]);", re.IGNORECASE)
+_WORD_ART = re.compile(r"\{\\sp\s*\{\\sn gtextUNICODE\}\s*\{\\sv ([^{}]*+)\}\s*\}")
 _CODE_PAGE = re.compile(r"\\ansicpg(\d+)")
 _MARGINS = [f"{edge}{page}" for edge in ("header", "footer") for page in ("", "l", "r", "f")]
 # Groups that hold no text to show, and those inside them that do.
@@ -61,7 +67,7 @@ class _Group(NamedTuple):
 
 
 def rewrite_rtf(body: bytes) -> RewrittenRtf:
-    return _Rewriter(body.decode("latin-1")).rewrite()
+    return _Rewriter(_WORD_ART.sub(r"{\\shptxt \1\\par}", body.decode("latin-1"))).rewrite()
 
 
 class _Rewriter:
@@ -82,12 +88,14 @@ class _Rewriter:
             at = token.end()
             if token["text"]:
                 self._output.append(self._text(token[0]))
+            elif token["others"]:
+                self._output.append(_ended(token[0]))
             elif token["word"] == "bin":
                 at += max(int(token["number"] or 0), 0)
             elif token["word"]:
                 self._output.append(self._word(token["word"], int(token["number"] or 1), token[0]))
             elif token["opens"]:
-                self._open(token["destination"] or "", bool(token["optional"]))
+                self._open(token["destination"] or "", bool(token["optional"]), token[0])
             elif token["closes"]:
                 self._close()
             # Only at the start of a group does "\*" make it optional. anydoc would drop the rest of the group.
@@ -101,17 +109,17 @@ class _Rewriter:
             "".join(self._output).encode("latin-1"), list(map(file, self._comments)), file(self._margins)
         )
 
-    def _open(self, destination: str, is_optional: bool) -> None:
+    def _open(self, destination: str, is_optional: bool, written: str) -> None:
         outer = self._groups[-1]
         is_data = (outer.is_data or is_optional or destination in _DATA) and destination not in (*_SHOWN, "annotation")
         font = PLAIN._replace(is_hidden=outer.font.is_hidden) if destination in _SHOWN else outer.font
         self._groups.append(_Group(destination, len(self._output), font, is_data, outer.fallbacks))
-        self._output.append("{\\*" if is_optional else "{")
+        self._output.append(_ended(written) if destination else written)
         if destination == "field":
             self._fields.append(_Field())
         elif destination == "dptxbxtext":
             # The text box of Word 95.
-            self._output.append("\\shptxt")
+            self._output.append("\\shptxt ")
 
     def _close(self) -> None:
         self._output.append("}")
@@ -132,13 +140,13 @@ class _Rewriter:
             label = self._take(group)
             self._output.append(f"{{\\listtext -}}{{{_encoded(LABEL_START)}{label}{_encoded(LABEL_END)}}}")
         elif group.destination == "ffl":
-            self._fields[-1].entries.append(self._decoded("".join(self._output[group.start + 2 : -1])))
+            self._fields[-1].entries.append(self._decoded("".join(self._output[group.start + 1 : -1])))
         elif group.destination == "field":
             self._end_field(self._fields.pop())
 
     def _take(self, group: _Group) -> str:
         """Removes a group from the output, and returns its content."""
-        content = "".join(self._output[group.start + 2 : -1])
+        content = "".join(self._output[group.start + 1 : -1])
         del self._output[group.start :]
         return content
 
@@ -165,8 +173,7 @@ class _Rewriter:
             return f"\\s{number}\\outlinelevel{self._levels[number]} "
         elif word == "ls" and self._has_labels and not group.is_data:
             return ""
-        # The space keeps the word apart from any text that a rewrite puts after it.
-        return written if written.endswith(" ") else f"{written} "
+        return _ended(written)
 
     def _set_font(self, font: Font) -> None:
         self._groups[-1] = self._groups[-1]._replace(font=font)
@@ -214,6 +221,11 @@ class _Rewriter:
             return data.decode(codec or f"cp{self._code_page}", "replace")
         except LookupError:
             return data.decode("cp1252", "replace")
+
+
+def _ended(words: str) -> str:
+    """A space keeps the last word apart from any text that a rewrite puts after it."""
+    return words if words.endswith(" ") else f"{words} "
 
 
 def _encoded(text: str) -> str:

@@ -10,6 +10,7 @@ import pytest
 
 from internet_search.errors import UnsupportedContentError
 from internet_search.readers.office.compound import CompoundFile, compound_file
+from internet_search.readers.office.officeart import all_word_art
 from tests.readers.office import files
 from tests.readers.office.files import BOXES, RUBY, paragraph, read_file, run, saved
 
@@ -50,6 +51,12 @@ def test_a_compound_file_gives_back_its_streams(size):
     streams = {"WordDocument": b"w" * size, "Data": b"data", "1Table": b"t" * 5000}
     file = CompoundFile(compound_file(streams))
     assert {name: file.read(name.upper()).rstrip(b"\0") for name in streams} == streams
+
+
+def test_word_art_is_found_among_the_options_of_shapes():
+    text = "Regatta\0".encode("utf-16-le")
+    options = struct.pack("<HIHIHI", 0x7F, 1, 0xC0C0, len(text), 0xC0C5, 2) + text + b"A\0"
+    assert all_word_art(bytes(9) + struct.pack("<HHI", 0x33, 0xF00B, len(options)) + options) == ["Regatta"]
 
 
 @pytest.fixture(scope="module")

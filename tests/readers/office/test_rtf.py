@@ -27,6 +27,7 @@ def form(instruction, settings):
         (form("FORMDROPDOWN", r"\ffres1{\*\ffl Wood}{\*\ffl St\'e5l}"), "Stål"),
         (r'5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}m', "5 μm"),
         (r"{\*\do\dptxbx{\dptxbxtext Boxed\par}}Body", "Boxed\n\nBody"),
+        (r"{\shp{\*\shpinst{\sp{\sn gtextUNICODE}{\sv Regatta}}}}", "Regatta"),
         (r"a{\pict\bin3 }{\}b", "ab"),
     ],
 )

@@ -11,12 +11,13 @@ import xlrd
 
 from internet_search.readers.office.compound import number_at, utf16
 from internet_search.readers.office.failures import encrypted
+from internet_search.readers.office.officeart import all_word_art
 from internet_search.readers.office.sheets.cells import ERRORS, CellStyles, Text, binary_font, with_runs
 from internet_search.readers.office.sheets.number_formats import BUILT_IN_FORMATS
 from internet_search.readers.office.sheets.sheet import Budget, Sheet
 
 _END, _HEADER, _FOOTER, _CONTINUE, _OBJECT, _SHEET, _STRINGS = 0x0A, 0x14, 0x15, 0x3C, 0x5D, 0x85, 0xFC
-_SHAPE_TEXT, _START, _CHART_TEXT = 0x1B6, 0x809, 0x100D
+_DRAWING, _SHAPE_TEXT, _START, _CHART_TEXT = 0xEC, 0x1B6, 0x809, 0x100D
 _COMMENT_OBJECT = 0x19
 _EXCEL_97 = 0x600
 
@@ -97,6 +98,8 @@ def _sheets_without_cells(stream: bytes) -> Iterator[Sheet]:
                 is_comment = number_at(data, 4, 2) == _COMMENT_OBJECT
             elif kind == _SHAPE_TEXT and not is_comment:
                 sheet.drawings += _shape_text(_continued(stream, at)[1:], number_at(data, 10, 2)).splitlines()
+            elif kind == _DRAWING:
+                sheet.drawings += all_word_art(data)
             elif kind == _CHART_TEXT:
                 titles.append(_string(data[3:], number_at(data, 2, 1)))
             elif kind == _END:
