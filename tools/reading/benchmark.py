@@ -1,7 +1,6 @@
 """The reader beside trafilatura, on quality, CPU and growth: `python -m tools.reading.benchmark [PART ...]`."""
 
 import argparse
-import resource
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -73,6 +72,8 @@ def cpu() -> None:
 
 def growth() -> None:
     """Extreme pages at two sizes, under a cap on memory. A ratio near 10 is growth in step with size."""
+    import resource  # Windows has none, and the tests import this module.
+
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     ours(Source("https://example.com/", b"<p>Loads the model."))
     print(f"{'':20}{'a tenth':>10}{'whole':>10}{'ratio':>8}{'peak':>10}")

@@ -8,7 +8,6 @@ import turbohtml
 
 from internet_search.core.text import one_line
 from internet_search.readers.html.json_ld import Entity, read_entities, text_of, type_of
-from internet_search.readers.html.json_ld import objects_in as objects_in
 from internet_search.readers.html.published import published_day
 
 MAX_FIELD_CHARS = 200

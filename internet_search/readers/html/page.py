@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import turbohtml
 from turbohtml import Element
@@ -53,11 +54,11 @@ class HtmlPage:
 
     def is_short(self, limit: int) -> bool:
         """Whether the visible text has at most `limit` characters besides white space."""
-        # The opening decides most pages.
-        texts = (self.text[: 8 * limit], self.text)
-        return not self.is_huge and all(
-            len(text.encode("ascii", "replace").translate(None, b" \t\r\n")) <= limit for text in texts
-        )
+        return not self.is_huge and self._visible_chars <= limit
+
+    @cached_property
+    def _visible_chars(self) -> int:
+        return len(self.text.encode("ascii", "replace").translate(None, b" \t\r\n"))
 
 
 def open_page(source: Source) -> HtmlPage:

@@ -161,3 +161,14 @@ def test_model_file_is_small():
 def test_a_motto_above_the_menu_is_left_out(masthead):
     markup = "<title>Tide mill turns again</title>" + masthead.format(links("Home", "About", "Manual", "Download"))
     assert read(markup + ARTICLE).text.startswith("# Tide mill turns again")
+
+
+def test_a_product_keeps_its_options_and_loses_other_goods_and_reviews():
+    goods = "".join(f'<div><a href="/{n}">Another oar</a> for ${n}0</div>' for n in range(4))
+    markup = in_site(
+        "<h1>Ash oar</h1><form>Size <select><option>Small - $20<option>Large - $35</select></form>"
+        f'<p>{STORY[1]}</p><p>{STORY[2]}</p><div class="carousel">{goods}</div><div id="reviews"><p>{STORY[3]}</p></div>',
+        head='<title>Ash oar</title><meta property="og:type" content="product">',
+    )
+    text = read_believing(markup, *STORY, "Another oar").text
+    assert text == "\n\n".join(["Ash oar", "Size (Small - $20 / Large - $35)", STORY[1], STORY[2]])

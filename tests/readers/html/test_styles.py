@@ -2,7 +2,9 @@ import random
 
 import pytest
 
-from tests.readers.html.pages import STORY, between_paragraphs, written
+from internet_search.readers.html.css import cascade
+from internet_search.readers.html.page import STYLES_WARNING
+from tests.readers.html.pages import STORY, between_paragraphs, read, written
 
 BERTH = '<p id="p" class="berth">Berth 4: <span>Available</span> <span id="x" class="gone old">Sold out</span></p>'
 
@@ -157,3 +159,9 @@ def test_broken_sheets_never_fail_or_touch_text_that_they_do_not_name():
     for _ in range(300):
         css = "".join(chance.choices(pieces, k=30))
         assert "Available" in written(f"<style>{css}</style>{BERTH}"), css
+
+
+def test_sheets_that_take_too_long_are_given_up_with_a_warning(monkeypatch):
+    monkeypatch.setattr(cascade, "_MAX_CPU_SECONDS", -1)
+    document = read(f'<style>.gone{{display:none}}</style>{BERTH}<p style="display:none">Closed</p>', "full")
+    assert (document.text, document.warnings) == ("Berth 4: Available Sold out", (STYLES_WARNING,))

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from internet_search.readers.html.page import HIDDEN_WARNING
 from internet_search.readers.html.reader import DESCRIPTION_WARNING, JSON_LD_WARNING
 from tests.readers.html.pages import ARTICLE, STORY, between_paragraphs, in_site, read, written
 
@@ -229,3 +230,11 @@ def test_prose_that_a_generated_class_hides_is_kept_if_its_place_shows_that_it_o
 def test_a_page_that_is_blank_until_a_script_runs():
     markup = f'<style>.box{{visibility:hidden}}</style><div class="root box"><div class="box">{ARTICLE}</div></div>'
     assert has_the_story(read(markup).text)
+
+
+def test_hidden_paragraphs_amid_the_text_are_warned_of_unless_they_are_a_copy():
+    def hides(paragraphs):
+        return read(in_site(f"{ARTICLE}<div hidden><p>{'<p>'.join(paragraphs)}</div>")).warnings
+
+    assert hides([ANSWER * 4] * 2) == (HIDDEN_WARNING,)
+    assert hides(STORY) == ()

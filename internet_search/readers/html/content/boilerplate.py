@@ -39,6 +39,8 @@ NOTE_NAME = _words(
 CONTENTS_NAME = _words("toc|toctree|contents")
 # In a manual, a sidebar amid the text and a figure's caption are the author's own words.
 SIDEBAR_NAME, CAPTION_NAME = _words("sidebar"), _words("[a-z]*caption")
+OTHER_GOODS_NAME = _words("related|recommend[a-z]*|similar|upsells?|cross|carousel|slider|swiper")
+REVIEWS_NAME = _words("reviews")
 _NAVIGATION_NAME = _words(r"nav(?![aey])[a-z]*|breadcrumbs?")
 _NAVIGATION_LINKS, _MAIN_MENU_LINKS = 2, 4
 _PARAGRAPH_LETTERS = 80

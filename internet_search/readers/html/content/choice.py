@@ -21,6 +21,7 @@ from internet_search.readers.html.content.layout import Array, Layout
 from internet_search.readers.html.content.link_pages import listed_links
 from internet_search.readers.html.content.model import Model
 from internet_search.readers.html.content.omissions import omitted_prose
+from internet_search.readers.html.content.products import without_extras
 from internet_search.readers.html.content.region import Region
 from internet_search.readers.html.content.repairs import copies, repair, rows_of_kept_tables
 from internet_search.readers.html.content.threads import authors_of_posts
@@ -80,6 +81,8 @@ def blocks_to_keep(layout: Layout, features: Features, probabilities: Array) -> 
         return wider & allowed, True
     kept |= companions(layout, features, kept, region.box) & allowed
     kept = repair(layout, features, probabilities, kept)
+    if features.is_product:
+        kept = without_extras(layout, features, kept)
     if authors:
         kept[authors] = True
     else:

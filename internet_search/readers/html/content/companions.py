@@ -1,20 +1,14 @@
 """Keeps what stands beside the text and completes it: a warning, a table of data, and a product's price."""
 
-import re
-
 import numpy as np
 
 from internet_search.readers.html.content.boilerplate import CLUTTER_NAME, CLUTTER_TAGS, NOTE_NAME, is_main, matching
 from internet_search.readers.html.content.features import Features
 from internet_search.readers.html.content.layout import Array, Layout
+from internet_search.readers.html.content.products import prices
 
 _NOTE_BLOCKS = 12
 _NOTE_LETTERS = 12
-_CURRENCY = r"(?:[$£€¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
-_PRICE = re.compile(rf"{_CURRENCY}\s?\d|\d\s?{_CURRENCY}")
-_PRICE_CHARS = 60
-# How far below the headline a price may be.
-_PRICE_BLOCKS = 10
 
 
 def companions(layout: Layout, features: Features, kept: Array, region: int) -> Array:
@@ -30,15 +24,8 @@ def companions(layout: Layout, features: Features, kept: Array, region: int) -> 
     if found.any():
         around = (layout.totals(found) > 0) & ~has_kept
         found &= ~layout.blocks_in(matching(layout, around, CLUTTER_NAME) | (around & layout.has_tag(*CLUTTER_TAGS)))
-    found[_price(layout, features, inside)] = True
+    found[prices(layout, features, inside)] = True
     return np.asarray(found)
-
-
-def _price(layout: Layout, features: Features, inside: Array) -> list[int]:
-    """The first short line under the headline that gives a sum of money."""
-    below = range(features.headline + 1, min(features.headline + 1 + _PRICE_BLOCKS, len(layout.texts)))
-    lines = (block for block in below if inside[block] and not layout.link_counts[block])
-    return [block for block in lines if len(text := layout.texts[block]) < _PRICE_CHARS and _PRICE.search(text)][:1]
 
 
 def _box_with_headline(layout: Layout, features: Features, region: int) -> int:

@@ -1,5 +1,6 @@
 """The model's input features for each box. Training and reading share these definitions."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -17,8 +18,13 @@ _DENSE_LETTERS = 2.5
 _SENTENCE_LETTERS = 30
 _TOPIC_SLOTS = 1 << 14
 _DESCRIPTION_CHARS = 1500
+_PRODUCT = re.compile(r"\b(?:Product|ProductGroup|product)\b")
+_MORE_THAN_A_PRODUCT = re.compile("Article|Posting|Collection")
 # All digits hash alike, which would make one tag of all the headings.
 _LEVELS_AS_LETTERS = str.maketrans("123456", "uvwxyz")
+_GLYPH_MEASURES = {
+    f"{kind.name.lower()} glyphs": int(kind) for kind in CharKind if kind not in (CharKind.LOWER, CharKind.DENSE)
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,8 @@ class Features:
     headline: int
     # The words of each box's text, of its class names and of its tags.
     words: dict[str, Words]
+    # Whether the page declares that it offers one product.
+    is_product: bool
 
     @property
     def is_prose(self) -> Array:
@@ -58,11 +66,7 @@ def describe(layout: Layout, page: HtmlPage) -> Features:
     by_letter = {
         "links": links,
         "prose": prose,
-        **{
-            f"{kind.name.lower()} glyphs": glyphs[kind]
-            for kind in CharKind
-            if kind not in (CharKind.LOWER, CharKind.DENSE)
-        },
+        **{name: glyphs[kind] for name, kind in _GLYPH_MEASURES.items()},
         "repeated": lengths * np.array([copies[text] > 1 for text in layout.texts]),
         "said before": lengths * (np.array([first_copy[text] for text in layout.texts]) < np.arange(count)),
         **{name: lengths * share for name, share in topics.shares(prose, lengths).items()},
@@ -103,8 +107,15 @@ def describe(layout: Layout, page: HtmlPage) -> Features:
         "names": split_words([*layout.names[:-1], f"{metadata.kind} {folders} {layout.names[-1]}"]),
         "tags": split_words("\n".join(layout.tags).translate(_LEVELS_AS_LETTERS).split("\n")),
     }
+    is_product = bool(_PRODUCT.search(metadata.kind)) and not _MORE_THAN_A_PRODUCT.search(metadata.kind)
     return Features(
-        measures, lengths, levels, by_block["ends a sentence"] | by_block["ends with a colon"], headline, bags
+        measures,
+        lengths,
+        levels,
+        by_block["ends a sentence"] | by_block["ends with a colon"],
+        headline,
+        bags,
+        is_product,
     )
 
 

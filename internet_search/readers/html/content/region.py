@@ -24,7 +24,7 @@ _MANUAL_SHARE, _MANUAL_BLOCKS = 0.5, 2
 # A longer block counts as this many letters, or one large table would be the whole region.
 _HEAVIEST_BLOCK = 2000
 _LINK_SHARE = 0.6
-_POSSIBLE, _PLAUSIBLE = 0.05, 0.1
+_POSSIBLE, _PLAUSIBLE, _DOUBTED = 0.05, 0.1, 0.2
 _LABEL_CHARS, _CREDIT_CHARS = 40, 200
 _PARAGRAPH_LETTERS = 100
 _RECURRENCES = 3
@@ -90,6 +90,10 @@ class Region:
         suspects = inside & (2 * self._chosen_lengths < self._lengths)
         missed &= ~layout.blocks_in(self._named_clutter(suspects))
         missed &= ~layout.texts_where(missed, _is_a_credit)
+        # A picture's caption, and a doubted line that is all link, which advertises another page.
+        missed &= ~layout.blocks_in(matching(layout, unchosen, boilerplate.CAPTION_NAME))
+        is_teaser = (layout.link_lengths > _LINK_SHARE * features.lengths) & (probabilities < _DOUBTED)
+        missed &= ~(is_teaser & ~layout.has_tag("li", "dt", "dd", "td", "table")[:count] & ~is_heading)
         like_the_text = missed & self._is_alike & between(self._chosen)
         missed &= ~layout.blocks_in(suspects & layout.has_tag(*boilerplate.CLUTTER_TAGS))
         wanted = layout.has_tag("table")[:count] & (between(self._chosen) | (layout.link_counts == 0))

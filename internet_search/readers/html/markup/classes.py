@@ -16,8 +16,8 @@ class ClassIndex:
     def __init__(self, body: Element) -> None:
         self._body = body
         attributes = cast("list[str]", body.xpath("descendant::*/@class"))
-        self._written = " ".join(set(attributes))
-        self.names = set(self._written.split())
+        self.names = set(" ".join(set(attributes)).split())
+        self._lowered = f"{' '.join(self.names)} ".lower()
 
     def select(self, names: Iterable[str], also: str = "") -> list[Element]:
         """The elements that have one of these classes or match the selector `also`, in the order of the page."""
@@ -27,9 +27,9 @@ class ClassIndex:
     def selector(self, names: Iterable[str], also: str = "") -> str:
         return ", ".join(filter(None, [also, *(f".{name}" for name in self.names.intersection(names))]))
 
-    def with_parts(self, pattern: re.Pattern[str]) -> list[str]:
-        """The page's class names in which the pattern is found."""
-        names = filter(pattern.search, self.names) if pattern.search(self._written) else ()
+    def with_parts(self, parts: Iterable[str]) -> list[str]:
+        """The page's class names that hold one of these parts, in any case. A space stands for a name's end."""
+        names = (name for part in parts if part in self._lowered for name in self.names if part in f"{name.lower()} ")
         return sorted(filter(_PLAIN_NAME.fullmatch, names))[:_MAX_NAMES]
 
 

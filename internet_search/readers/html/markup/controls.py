@@ -4,11 +4,11 @@ import re
 
 from turbohtml import Element, Text
 
+from internet_search.readers.html.markup.prices import PRICE
 from internet_search.readers.html.markup.siblings import is_amid_text
 from internet_search.readers.html.markup.spacing import collapse
 
 _SHORT_LIST, _LONGEST_LIST = 12, 100
-_PRICE = re.compile(r"[$£€¥₹]\s?\d|\d\s?[$£€¥₹]")
 # These lead to other pages or rearrange this one, and state nothing.
 _SITE_CONTROL = re.compile(
     "sort|order|search|lang|locale|currency|archive|categor|quantity|qty|jump|nav|per.?page", re.IGNORECASE
@@ -37,7 +37,7 @@ def _options(select: Element) -> str:
     options = [option for option in select.iter_elements("option") if _is_a_choice(option)]
     if not options or select.closest("nav, header, footer"):
         return ""
-    if len(options) <= _SHORT_LIST or (len(options) <= _LONGEST_LIST and _PRICE.search(select.text)):
+    if len(options) <= _SHORT_LIST or (len(options) <= _LONGEST_LIST and PRICE.search(select.text)):
         return " / ".join(map(_label, options))
     shown = next((option for option in options if "selected" in option.attrs), options[0])
     return f"{_label(shown)}, and {len(options) - 1} more options"

@@ -6,10 +6,9 @@ from turbohtml import Element, Text
 
 from internet_search.readers.html.markup.classes import ClassIndex
 
-_CENTS_NAME = re.compile(
-    r"[Cc]ent(?<![a-z]cent)(?:s?|avos|imes)(?![a-z])|[Ff]raction|[Dd]ecimal|[Pp]en(?:ce|ny)(?![a-z])"
-)
-_CURRENCY = r"(?:[$£€¥₹₽₺]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
+_CENTS_WORDS = ("cents", "-cent ", "_cent ", "centavo", "centime", "fraction", "decimal", "pence")
+_CURRENCY = r"(?:[$£€¥₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
+PRICE = re.compile(rf"{_CURRENCY}\s?\d|\d\s?{_CURRENCY}")
 _SIGN_BEFORE = re.compile(rf"{_CURRENCY}\s?[\d.,]*\d$")
 _SIGN_AFTER = re.compile(rf"\s?{_CURRENCY}")
 _CENTS = re.compile(rf"\d\d(?:\s?{_CURRENCY})?")
@@ -19,13 +18,13 @@ _NEARBY_CHARS = 20
 
 
 def mark_cents(classes: ClassIndex) -> None:
-    for element in classes.select(classes.with_parts(_CENTS_NAME), also="sup, small"):
+    for element in classes.select(classes.with_parts(_CENTS_WORDS), also="sup, small"):
         if not _CENTS.fullmatch(text := element.text.strip()) or element.select_one("a"):
             continue
         before = _text_before(element)
         if not before[-1:].isdigit() or _HAS_CENTS.search(before):
             continue
-        is_named = _CENTS_NAME.search(element.attr("class") or "")
+        is_named = any(word in f"{element.attr('class')} ".lower() for word in _CENTS_WORDS)
         after = text[2:] or (element.next_sibling.text if element.next_sibling else "")
         if is_named or _SIGN_BEFORE.search(before) or _SIGN_AFTER.match(after):
             element.tag = "span"
