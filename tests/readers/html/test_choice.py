@@ -6,7 +6,7 @@ import pytest
 from internet_search.core.document import Source
 from internet_search.readers.html.content.model import MODEL_FILE, Model, shipped_model
 from internet_search.readers.html.reader import WIDENED_WARNING, read_html
-from tests.readers.html.pages import ARTICLE, FRAME_TEXTS, STORY, URL, in_site, links, read
+from tests.readers.html.pages import ARTICLE, FRAME_TEXTS, STORY, URL, in_site, links, read, read_believing
 
 WHOLE_STORY = "\n\n".join(["# Tide mill turns again", *STORY])
 
@@ -167,7 +167,8 @@ def test_a_product_keeps_its_options_and_loses_other_goods_and_reviews():
     goods = "".join(f'<div><a href="/{n}">Another oar</a> for ${n}0</div>' for n in range(4))
     markup = in_site(
         "<h1>Ash oar</h1><form>Size <select><option>Small - $20<option>Large - $35</select></form>"
-        f'<p>{STORY[1]}</p><p>{STORY[2]}</p><div class="carousel">{goods}</div><div id="reviews"><p>{STORY[3]}</p></div>',
+        f'<p>{STORY[1]}</p><p>{STORY[2]}</p><div class="carousel">{goods}</div>'
+        f'<div id="reviews"><p>{STORY[3]}</p></div>',
         head='<title>Ash oar</title><meta property="og:type" content="product">',
     )
     text = read_believing(markup, *STORY, "Another oar").text

@@ -96,3 +96,8 @@ def test_katex_without_a_source_is_read_from_its_drawing(drawing, tex):
 def test_a_comment_in_tex_does_not_swallow_the_next_line():
     markup = '<div class="arithmatex">\\[a % the base\n+ 5\\%\\]</div>'
     assert written(markup) == "$$a + 5\\%$$"
+
+
+def test_a_sign_that_katex_only_draws_leaves_a_mark():
+    drawing = '<span class="delimsizing mult"><svg></svg></span><span class="mord">x</span>'
+    assert written(f'<span class="katex"><span class="katex-html">{drawing}</span></span>') == r"$\text{[bracket]}x$"

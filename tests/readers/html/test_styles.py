@@ -19,6 +19,7 @@ def styled(css, markup):
         ".gone{display:none}",
         "/* } */ P > SPAN.gone , .absent\n{ color: red; DISPLAY : None }",
         "#x{visibility:hidden}",
+        "SPAN + SPAN{display:none",
         "span + span{font-size:0}",
         "[class~=gone]{position:absolute;left:-9999px}",
         ".gone{position:absolute;clip:rect(1px, 1px, 1px, 1px)}",

@@ -87,11 +87,11 @@ class Region:
         missed = unchosen[:count] & (is_heading | ~layout.blocks_in(self._link_lists(unchosen)))
         if not missed.any():
             return np.asarray(missed)
-        suspects = inside & (2 * self._chosen_lengths < self._lengths)
+        suspects = inside & (2 * self._chosen_lengths < self._lengths) & (layout.totals(missed) > 0)
         missed &= ~layout.blocks_in(self._named_clutter(suspects))
         missed &= ~layout.texts_where(missed, _is_a_credit)
         # A picture's caption, and a doubted line that is all link, which advertises another page.
-        missed &= ~layout.blocks_in(matching(layout, unchosen, boilerplate.CAPTION_NAME))
+        missed &= ~layout.blocks_in(matching(layout, suspects & unchosen & self._is_usual, boilerplate.CAPTION_NAME))
         is_teaser = (layout.link_lengths > _LINK_SHARE * features.lengths) & (probabilities < _DOUBTED)
         missed &= ~(is_teaser & ~layout.has_tag("li", "dt", "dd", "td", "table")[:count] & ~is_heading)
         like_the_text = missed & self._is_alike & between(self._chosen)

@@ -1,15 +1,15 @@
 """Works out an element's style when it is asked for, which it is for few elements."""
 
-import re
 import time
+from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from turbohtml import Element
 from turbohtml.cssom import StyleDeclaration
 
-from internet_search.readers.html.css.selectors import Selector, may_name_no_class, read_selectors
+from internet_search.readers.html.css.selectors import Selector, places_of, read_selectors
 from internet_search.readers.html.css.sheets import Block, read_blocks
 from internet_search.readers.html.css.style import (
     MAY_ALTER_TEXT,
@@ -19,7 +19,7 @@ from internet_search.readers.html.css.style import (
     Style,
     style_from,
 )
-from internet_search.readers.html.markup.classes import ClassIndex
+from internet_search.readers.html.markup.classes import ClassIndex, classes_of
 
 _Parsed: TypeAlias = list[tuple[str, str, bool]]
 
@@ -28,7 +28,6 @@ _MAX_CPU_SECONDS = 1.0
 _SELECTORS_AT_ONCE = 20
 _LONGHANDS = {"text-decoration": "text-decoration-line", "list-style": "list-style-type"}
 _SEEN_THOUGH_EMPTY = frozenset({"img", "br", "hr", "iframe", "embed", "object", "input", "td", "th"})
-_ESCAPED = re.compile(r"(?=[^\w-])")
 
 
 class _Rule(NamedTuple):
@@ -43,12 +42,13 @@ class Styles:
     def __init__(self, body: Element, classes: ClassIndex, *, with_sheets: bool = True) -> None:
         self._body, root = body, body.parent or body
         self._blocks: list[Block] = read_blocks(root) if with_sheets else []
-        self._selectors = [block.selectors for block in self._blocks]
+        # All the selectors as one text, which is searched in place of an index, and where each block's end.
+        lists = [f",{block.selectors.lower()}," for block in self._blocks]
+        self._lists, self._ends = "".join(lists), list(accumulate(map(len, lists)))
         outer = (each.attr("class") or "" for each in (root, body) if isinstance(each, Element))
         self._classes = classes.names.union(*map(str.split, outer)) if self._blocks else set()
         self._rules_in: dict[int, list[_Rule]] = {}
-        self._rules_of_class: dict[str, list[_Rule]] = {}
-        self._candidates: dict[tuple[str, str], list[_Rule]] = {}
+        self._rules_by_key: dict[str, list[_Rule]] = {}
         self._parsed: dict[str, _Parsed] = {}
         self._resolved: dict[tuple[frozenset[_Rule], str], Style] = {}
         self._spent, self._started = 0.0, time.thread_time() if self._blocks else 0.0
@@ -85,33 +85,18 @@ class Styles:
         return self._resolved[rules, inline]
 
     def _matching(self, element: Element) -> frozenset[_Rule]:
-        began, tag, classes = time.monotonic(), element.tag, element.attr("class") or ""
-        rules = self._candidates.get((tag, classes))
-        if rules is None:
-            rules = [*self._classless.get("", ()), *self._classless.get(tag, ())]
-            rules += (rule for name in classes.split() for rule in self._of_class(name))
-            self._candidates[tag, classes] = rules
-        if name := element.attr("id"):
-            rules = rules + self._classless.get(f"#{name}", [])
-        matching = frozenset([rule for rule in rules if element.matches(rule.selector.text)])
+        began, name = time.monotonic(), element.attr("id")
+        keys = ["", element.tag, *(f".{each}" for each in classes_of(element)), *([f"#{name}"] if name else ())]
+        rules = [rule for key in keys for rule in self._with_key(key) if element.matches(rule.selector.text)]
         self._count_time(began)
-        return matching
+        return frozenset(rules)
 
-    def _of_class(self, name: str) -> list[_Rule]:
-        if name not in self._rules_of_class:
-            written = "." + _ESCAPED.sub(r"\\", name)
-            numbers = [number for number, selectors in enumerate(self._selectors) if written in selectors]
+    def _with_key(self, key: str) -> list[_Rule]:
+        if key not in self._rules_by_key:
+            numbers = {bisect_right(self._ends, at) for at in places_of(key, self._lists)}
             rules = (rule for number in numbers for rule in self._rules(number))
-            self._rules_of_class[name] = [rule for rule in rules if rule.selector.key == f".{name}"]
-        return self._rules_of_class[name]
-
-    @cached_property
-    def _classless(self) -> dict[str, list[_Rule]]:
-        by_key: dict[str, list[_Rule]] = {}
-        for number, selectors in enumerate(self._selectors):
-            for rule in self._rules(number) if may_name_no_class(selectors) else ():
-                by_key.setdefault(rule.selector.key, []).append(rule)
-        return by_key
+            self._rules_by_key[key] = [rule for rule in rules if rule.selector.key == key]
+        return self._rules_by_key[key]
 
     def _rules(self, number: int) -> list[_Rule]:
         if number not in self._rules_in:

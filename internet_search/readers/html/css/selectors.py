@@ -11,23 +11,21 @@ _SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|{_BRACKETED})++")
 _QUALIFIER = re.compile(rf"(\\.)|{_BRACKETED}|::?[\w-]+")
 _CLASS = re.compile(r"\.((?:[\w-]++|\\.)++)")
 _GENERATED = re.compile(r"::?(before|after)$")
-_STATE_CLASSES = frozenset(
-    prefix + word
-    for prefix in ("", "is-", "has-", "no-", "js-")
-    for word in (
-        *("active", "open", "opened", "closed", "show", "shown", "showing", "visible", "expanded", "collapsed", "in"),
-        *("selected", "current", "checked", "toggled", "revealed", "loaded", "loading", "ready", "animated", "on"),
-        *("hover", "focus", "js"),
-    )
+_STATE_WORDS = (
+    *("active", "open", "opened", "closed", "show", "shown", "showing", "visible", "expanded", "collapsed", "in", "on"),
+    *("selected", "current", "checked", "toggled", "revealed", "loaded", "loading", "ready", "animated", "hover"),
+    *("focus", "js"),
 )
+_STATE_CLASSES = frozenset(prefix + word for prefix in ("", "is-", "has-", "no-", "js-") for word in _STATE_WORDS)
 _STATE = (
     r"(?<!\\):(?:hover|focus[\w-]*|active|checked|target|open|popover-open|defined)(?![\w-])|\.([\w-]++)(?!\\)"
     r"|\[(?:open|aria-(?:expanded|selected|hidden)|data-(?:state|open|active|aos)|[\w-]*cloak)\b[^\]]*\]"
 )
 _MAYBE_STATE = re.compile(rf":not\((?:{_STATE})\)|{_STATE}")
 _ANYTHING = ":is(*)"
-# A list with a selector whose last part may name no class of the element that it matches.
-_CLASSLESS = re.compile(r"[\s,>+~](?:[^\s,>+~.]++|\.([\w-]++))\s*+,")
+_ESCAPED = re.compile(r"(?=[^\w-])")
+_END_OF_SELECTOR = re.compile(rf"(?![\w-])(?:[^\s,>+~(\[]++|{_BRACKETED})*+\s*+,")
+_KEYLESS = re.compile(rf"[\s,>+~](?:[*:\[]|\.(?:[a-z]+-)?(?:{'|'.join(_STATE_WORDS)})\s*+[,:])")
 _COMBINATOR = re.compile(r"[\s>+~]")
 _MAX_CHARS = 500
 
@@ -52,10 +50,19 @@ def read_selectors(written: str, classes: Container[str]) -> Iterator[Selector]:
                 yield selector
 
 
-def may_name_no_class(written: str) -> bool:
-    return "(" in written or any(
-        not name or name in _STATE_CLASSES for name in _CLASSLESS.findall(f",{written},".replace(",", ",,"))
-    )
+def places_of(key: str, lists: str) -> Iterator[int]:
+    """Where a selector with this key may be, in lower-case lists between commas. It finds too many."""
+    if not key:
+        yield from (found.end() - 1 for found in _KEYLESS.finditer(lists))
+        return
+    is_tag = key[0] not in ".#"
+    written = key if is_tag else key[0] + _ESCAPED.sub(r"\\", key[1:])
+    written = written.lower()
+    at = lists.find(written)
+    while at >= 0:
+        if _END_OF_SELECTOR.match(lists, at + len(written)) and (not is_tag or lists[at - 1] in ", >+~\n\t"):
+            yield at
+        at = lists.find(written, at + 1)
 
 
 def nested(outer: str, inner: str) -> str:

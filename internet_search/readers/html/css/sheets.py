@@ -1,7 +1,7 @@
 """Cuts a page's `<style>` elements into blocks, and keeps those that may bear on its text.
 
-A page may carry a megabyte of CSS, of which a few rules matter. So nothing is parsed here: a sheet is split at its
-braces, and the parser later gets the blocks that an element's style is asked of.
+A page may carry a megabyte of CSS, of which a few rules matter. So nothing is parsed here: a sheet is searched for
+the properties of interest, and the parser later gets the blocks that an element's style is asked of.
 """
 
 import re
@@ -14,9 +14,13 @@ from internet_search.readers.html.css.selectors import nested
 
 # Of the properties that most rules set, only the values that hide text or bring it back are watched.
 _WATCHED = re.compile(
-    r";\s*+(?:display|visibility|clip|text-decoration|list-style|vertical-align|margin-(?:left|right)"
-    r"|font-size\s*:\s*0(?![.\d])|(?:left|text-indent)\s*:\s*(?:-\d{3}|auto)|content\s*:\s*[\"'][^\"'\\])"
+    rb";\s*+(?:display|visibility|clip|text-decoration|list-style|vertical-align\s*:\s*su"
+    rb"|margin-(?:left|right)\s*:\s*+(?!0[^.]|-)|font-size\s*:\s*0(?![.\d])|(?:left|text-indent)\s*:\s*(?:-\d{3}|auto)"
+    rb"""|content\s*:\s*["'][^"'\\])"""
 )
+# A run of plain rules, and what follows it up to the brace that opens or closes a group of rules.
+_STEP = re.compile(r"(?P<rules>(?:[^{}]*+\{[^{}]*+\})*+)(?P<rest>[^{}]*+)(?P<brace>[{}])")
+_NESTED_STEP = re.compile(r"(?P<rules>)(?P<rest>[^{}]*+)(?P<brace>[{}])")
 _COMMENT = re.compile(r"/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?")
 _QUOTED_BRACE = re.compile(r"""content\s*:\s*(?:"[^"{}]{0,99}[{}][^"]{0,99}"|'[^'{}]{0,99}[{}][^']{0,99}')""")
 _ANY_SCREEN = re.compile(r"@media\s*+(?:(?:only\s+)?(?:screen|all)\s*+(?:,[^()]*)?|print\s*,\s*screen\s*)?")
@@ -56,8 +60,11 @@ def read_blocks(root: Node) -> list[Block]:
             for names in _LAYERS.findall(css):
                 for name in names.split(","):
                     layers.setdefault(name.strip(), len(layers))
+            # The added braces end a last rule that was left open, and the sheet.
             medium = style.attr("media")
-            blocks += _blocks(css, _within(Context(), f"@media {medium}", layers) if medium else Context(), layers)
+            blocks += _blocks(
+                css + "}}", _within(Context(), f"@media {medium}", layers) if medium else Context(), layers
+            )
     return blocks
 
 
@@ -69,30 +76,28 @@ def _is_in_force(style: Element) -> bool:
 
 
 def _blocks(css: str, outermost: Context, layers: dict[str, int]) -> Iterator[Block]:
-    stack, context = [outermost], outermost
-    for piece, is_watched in zip(
-        css.split("}"), map(_WATCHED.search, css.lower().replace("{", ";").split("}")), strict=True
-    ):
-        prelude, opens, declarations = piece.rpartition("{")
-        if opens and "{" not in prelude and "@" not in prelude and not context.selectors:
-            # Nearly every piece is one plain rule.
-            if is_watched and context.applies:
-                yield Block(prelude, declarations, context)
-            continue
-        for opening in prelude.split("{") if opens else ():
-            before, _, prelude = opening.rpartition(";")
-            yield from _own_block(before, stack[-1])
+    # As long as the sheet, with a semicolon before every declaration.
+    lowered = css.encode("ascii", "replace").lower().replace(b"{", b";")
+    stack, at = [outermost], 0
+    while found := (_NESTED_STEP if stack[-1].selectors else _STEP).match(css, at):
+        context, (start, end), at = stack[-1], found.span("rules"), found.end()
+        while context.applies and (watched := _WATCHED.search(lowered, start, end)):
+            opening = css.rfind("{", start, watched.start() + 1)
+            if opening < 0 or (closing := css.find("}", opening)) < watched.start():
+                start = watched.end()
+                continue
+            selectors = css[max(css.rfind("}", start, opening) + 1, start) : opening]
+            yield Block(selectors.rpartition(";")[2], css[opening + 1 : closing], context)
+            start = closing + 1
+        opens = found["brace"] == "{"
+        declarations, _, prelude = found["rest"].rpartition(";") if opens else (found["rest"], "", "")
+        if context.selectors and context.applies and declarations.strip():
+            yield Block(context.selectors, declarations, context)
+        if opens:
             is_too_deep = len(stack) > _MAX_NESTING
-            stack.append(Context(applies=False) if is_too_deep else _within(stack[-1], prelude.strip(), layers))
-        yield from _own_block(declarations, stack[-1])
-        if len(stack) > 1:
+            stack.append(Context(applies=False) if is_too_deep else _within(context, prelude.strip(), layers))
+        elif len(stack) > 1:
             stack.pop()
-        context = stack[-1]
-
-
-def _own_block(declarations: str, context: Context) -> Iterator[Block]:
-    if context.selectors and context.applies and _WATCHED.search(f";{declarations.lower()}"):
-        yield Block(context.selectors, declarations, context)
 
 
 def _within(outer: Context, prelude: str, layers: dict[str, int]) -> Context:

@@ -40,6 +40,11 @@ def tex_from_drawing(element: Element, depth: int = 0) -> str:
         for child in element
         if isinstance(child, Text | Element)
     )
+    # KaTeX draws a very tall bracket and a long arrow, and does not say which one.
+    if "x-arrow" in names:
+        return f"\\text{{[arrow]}}{{{tex}}}"
+    if "delimsizing" in names and element.select_one("svg"):
+        return "\\text{[bracket]}"
     command = next((name for name in names if name in _COMMANDS), None)
     return f"\\{command}{{{tex}}}" if command else tex
 
