@@ -46,7 +46,7 @@ class StdioServer(subprocess.Popen):
         self._reader.start()
         self._ask("initialize", _HELLO).result()
         self._send({"method": "notifications/initialized"})
-        self._ask("tools/list", {}).result()
+        self.tools = self._ask("tools/list", {}).result()[0]["tools"]
 
     def __exit__(self, *error: object) -> None:
         self.stdin.close()
@@ -57,6 +57,11 @@ class StdioServer(subprocess.Popen):
         """The result, and the seconds that it took."""
         return self._ask("tools/call", {"name": tool, "arguments": arguments})
 
+    def text_of(self, tool: str, **arguments: object) -> str:
+        """The result as a model gets it."""
+        result, _ = self._ask("tools/call", {"name": tool, "arguments": arguments}, part="content").result()
+        return "\n".join(block.get("text", "") for block in result)
+
     def cancel_all(self) -> int:
         """Returns the number of calls that were under way."""
         numbers = list(self._waiting)
@@ -64,9 +69,9 @@ class StdioServer(subprocess.Popen):
             self._send({"method": "notifications/cancelled", "params": {"requestId": number}})
         return len(numbers)
 
-    def _ask(self, method: str, params: dict) -> Future[tuple[dict, float]]:
+    def _ask(self, method: str, params: dict, part: str = "structuredContent") -> Future[tuple[dict, float]]:
         number, answer = next(self._ids), Future()
-        self._waiting[number] = answer, time.perf_counter()
+        self._waiting[number] = answer, time.perf_counter(), part
         self._send({"id": number, "method": method, "params": params})
         return answer
 
@@ -77,6 +82,6 @@ class StdioServer(subprocess.Popen):
     def _read(self) -> None:
         for message in map(json.loads, self.stdout):
             if "id" in message:
-                answer, asked_at = self._waiting.pop(message["id"])
+                answer, asked_at, part = self._waiting.pop(message["id"])
                 result = message["result"]
-                answer.set_result((result.get("structuredContent", result), time.perf_counter() - asked_at))
+                answer.set_result((result.get(part, result), time.perf_counter() - asked_at))
