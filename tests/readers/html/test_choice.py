@@ -173,3 +173,10 @@ def test_a_product_keeps_its_options_and_loses_other_goods_and_reviews():
     )
     text = read_believing(markup, *STORY, "Another oar").text
     assert text == "\n\n".join(["Ash oar", "Size (Small - $20 / Large - $35)", STORY[1], STORY[2]])
+
+
+def test_the_line_under_the_headline_is_kept_if_it_is_the_pages_description():
+    line = "Volunteers bring a wheel back after forty years"
+    head = f'<title>Tide mill</title><meta name="description" content="{line}">'
+    markup = in_site(f'<h1>Tide mill</h1><div class="dek">{line}</div><div><p>{"<p>".join(STORY)}</div>', head)
+    assert read_believing(markup, *STORY).text.startswith(f"Tide mill\n\n{line}\n\n")

@@ -238,3 +238,8 @@ def test_hidden_paragraphs_amid_the_text_are_warned_of_unless_they_are_a_copy():
 
     assert hides([ANSWER * 4] * 2) == (HIDDEN_WARNING,)
     assert hides(STORY) == ()
+
+
+def test_an_answer_that_is_not_in_the_page_leaves_a_mark():
+    markup = '<h3><button id="q">Dogs?</button></h3><div role="region" aria-labelledby="q" hidden></div>'
+    assert between_paragraphs(markup) == "### Dogs?\n\n[This part is loaded only when a visitor opens it.]"

@@ -87,7 +87,8 @@ def in_boilerplate(layout: Layout) -> Array:
     margins = lacks_h1 & layout.has_tag("header", "aside") & ~in_main
     found = margins & ~matching(layout, margins, NOTE_NAME)
     found |= matching(layout, lacks_h1 & ~main & ~layout.has_tag(*TITLED_TAGS), _BOILERPLATE_NAME)
-    found |= layout.has_tag(*_BOILERPLATE_TAGS)
+    # A heading that is a button is the title of the panel that it opens.
+    found |= layout.has_tag(*_BOILERPLATE_TAGS) & ~(layout.has_tag("button") & layout.has_tag(*HEADING_TAGS))
     found[-1] = False
     return layout.blocks_in(found)
 

@@ -8,6 +8,7 @@ from internet_search.readers.html.content.layout import Array, Layout, between
 
 _POSSIBLE, _PLAUSIBLE = 0.05, 0.2
 _MOST = 0.5
+_SAME_WORDS = 0.9
 _CARDS = 6
 _LONG_TABLE_ROWS, _TABLE_SHARE = 8, 0.25
 _LINK_SHARE = 0.3
@@ -43,6 +44,7 @@ def repair(layout: Layout, features: Features, probabilities: Array, chosen: Arr
     if len(text):
         kept[text[-1] + 1 :] = False
     kept[_headline(layout, features, kept)] = True
+    kept[_standfirst(layout, features, kept)] = True
     # A headline or a button may hold several blocks, such as a method and a path, and is read as one.
     return np.asarray(kept | layout.blocks_in(layout.has_tag("h1", "button") & (layout.totals(kept) > 0)))
 
@@ -78,6 +80,14 @@ def _headline(layout: Layout, features: Features, kept: Array) -> list[int]:
         return [features.headline]
     nearby = range(max(first - _NEARBY_BLOCKS, 0), first)
     return [block for block in nearby if features.levels[block] == 1 and not layout.link_counts[block]][-1:]
+
+
+def _standfirst(layout: Layout, features: Features, kept: Array) -> list[int]:
+    """The line under the headline, if the page also gives it as its description."""
+    block = features.headline + 1
+    if block == len(kept) or not kept[block - 1] or features.levels[block - 1] != 1:
+        return []
+    return [block] if features.measures["description match"][block] > _SAME_WORDS else []
 
 
 def _titles_in_buttons(layout: Layout, kept: Array) -> list[int]:

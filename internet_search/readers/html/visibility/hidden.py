@@ -33,6 +33,7 @@ _SHOWING_CLASS = re.compile(r"\b(?:sm|md|lg|\d?xl)[:-](?:block|flex|grid|inline|
 # With them go MediaWiki's "edit" links, the tooltips in Doxygen's code and VitePress's column of line numbers.
 _UNSEEN_CLASSES = SCREEN_READER_CLASSES | ICON_FONT_CLASSES | {"mw-editsection", "ttc", "line-numbers-wrapper"}
 _SITE_FRAME = "nav, header, footer, aside, a, button, [role=dialog], [role=alertdialog]"
+_UNFILLED_PANEL = ":is(h2, h3, h4) + [role=region][aria-labelledby]"
 # A visible text shorter than this is a placeholder, if something hidden is much longer.
 _PLACEHOLDER_CHARS = 120
 _LABEL_CHARS = 40
@@ -78,6 +79,9 @@ def closed_elements(body: Element, classes: ClassIndex) -> list[Element]:
 def _closed(body: Element, classes: ClassIndex, styles: Mapping[Element, Style], openers: Openers) -> list[Element]:
     hidden = _hidden_elements(body, classes, styles)
     blank = {element for element in hidden if element in styles and styles[element].hidden_by == "visibility"}
+    for panel in hidden:
+        if not len(panel) and panel.matches(_UNFILLED_PANEL):
+            panel.set_text("[This part is loaded only when a visitor opens it.]")
     opened = openers.among(hidden, blank)
     closed = [element for element in hidden if element not in opened]
     # A rule that blanks the page until a script runs often matches boxes within it too.
