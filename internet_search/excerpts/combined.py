@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -98,16 +99,17 @@ def rank_pieces(
     bar = min(_BAR_WITHOUT_COVERAGE + _BAR_PER_COVERAGE * coverage, _MAX_BAR)
 
     def merged(scores: list[Scores], bar: float) -> list[RankedPiece]:
+        strengths, best = _merged([_strengths(each * factors, is_echo) for each in scores], queries)
         return [
             RankedPiece(
                 int(ranker.document_of[number]),
                 ranker.pieces[number],
-                ranker.paragraph(number),
-                strength >= 1,
-                math.inf if strength >= bar else _CHARS_TO_THE_BAR * (strength - _MIN_STRENGTH) / (bar - _MIN_STRENGTH),
+                partial(ranker.paragraph, number),
+                number in best,
+                math.inf if number in best else _reach(strength, bar),
                 bool(is_own_match[number]),
             )
-            for number, strength in _merged([_strengths(each * factors, is_echo) for each in scores]).items()
+            for number, strength in strengths.items()
             if strength >= _MIN_STRENGTH
         ]
 
@@ -151,15 +153,26 @@ def _strengths(scores: Scores, is_echo: NDArray[np.bool_]) -> Scores:
     return scores / (max(scores.max(initial=0, where=~is_echo), _MIN_SHARE_OF_AN_ECHO * scores.max()) or 1.0)
 
 
-def _merged(scores: list[Scores]) -> dict[int, float]:
-    """The strength of each piece, strongest first. The best piece of every part is as strong as the best of all."""
+def _merged(scores: list[Scores], queries: Sequence[PassageQuery]) -> tuple[dict[int, float], set[int]]:
+    """The strength of each piece, strongest first, and the best piece of each query."""
     whole, *parts = scores
     strengths = {number: float(whole[number]) for number in best_first(whole, _MAX_RANKED_PIECES)}
-    for part in parts:
+    best = set(best_first(whole, 1))
+    for part, query in zip(parts, queries[1:], strict=True):
         own = _relative(part + _WHOLE_IN_PART * whole * (part > 0))
-        for rank, number in enumerate(best_first(own, _PIECES_OF_A_PART)):
-            strengths[number] = max(strengths.get(number, 0), _PART_STRENGTH * float(own[number]) if rank else 1.0)
-    return dict(sorted(strengths.items(), key=lambda item: -item[1]))
+        numbers = best_first(own, _PIECES_OF_A_PART)
+        best.update(numbers[:1])
+        for rank, number in enumerate(numbers):
+            strength = query.priority * (_PART_STRENGTH * float(own[number]) if rank else 1.0)
+            strengths[number] = max(strengths.get(number, 0), strength)
+    first = {number for number in best if strengths[number] >= 1}
+    return dict(sorted(strengths.items(), key=lambda item: (item[0] not in first, -item[1]))), best
+
+
+def _reach(strength: float, bar: float) -> float:
+    if strength >= bar:
+        return math.inf
+    return _CHARS_TO_THE_BAR * (strength - _MIN_STRENGTH) / (bar - _MIN_STRENGTH)
 
 
 def _combined(index: Index, query: PassageQuery, spelling: Scores, places: Numbers, meaning: Scores) -> Scores:

@@ -104,7 +104,12 @@ class MeaningScorer:
         known = {chunk: self._cache.get(chunk) for chunk in chunks}
         missing = [chunk for chunk, vectors in known.items() if vectors is None]
         with ThreadPoolExecutor(self._threads, thread_name_prefix="internet-search-embed") as pool:
-            known.update(zip(missing, pool.map(embed_if_in_time, missing), strict=True))
+            try:
+                results = pool.map(embed_if_in_time, missing)
+            except RuntimeError:
+                # Pools refuse work once the main thread has ended.
+                results = map(embed_if_in_time, missing)
+            known.update(zip(missing, results, strict=True))
         return list(filter(None, takewhile(bool, map(known.get, chunks))))
 
 

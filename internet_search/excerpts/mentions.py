@@ -22,6 +22,7 @@ _SENTENCE_START = re.compile(r"(?:^|[.?!:¿¡]\s)\W*$")
 # A name of this many letters is found inside longer words too, and a word of as many may have another ending.
 _DISTINCT_LETTERS = 5
 _ENDING_LETTERS = 3
+_STEM_LETTERS = 6
 _BATCH_CHARS = 100_000
 _OVERLAP_CHARS = 500
 
@@ -67,7 +68,7 @@ def _pattern(word: str, exactly: bool) -> re.Pattern[str]:
     if exactly or not letters:
         return re.compile(f" {letters} " if letters else "")
     if word.isalpha() and (word.istitle() or (word.isupper() and len(letters) > _DISTINCT_LETTERS + 1)):
-        letters = letters[: max(_DISTINCT_LETTERS - 1, len(letters) - _ENDING_LETTERS)]
+        letters = letters[: max(_DISTINCT_LETTERS - 1, min(len(letters) - _ENDING_LETTERS, _STEM_LETTERS))]
         return re.compile(f" {' ?'.join(letters)}" if len(letters) < _DISTINCT_LETTERS else " ?".join(letters))
     letters = letters[:-1] if word.endswith("s") and len(letters) > 2 else letters
     kinds = ("[0-9]" if each.isdigit() else "[a-z]" for each in (letters[0], letters[-1]))

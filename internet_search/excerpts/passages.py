@@ -191,8 +191,8 @@ def _queries(question: str, others: Sequence[str] = ()) -> list[PassageQuery]:
     known = set(question.casefold().split())
     further = dict.fromkeys(word for other in others for word in other.split() if word.casefold() not in known)
     whole = PassageQuery(" ".join([question, *further]))
-    parts = [*(other for other in others if other != question), *PassageQuery(question).parts]
-    return [whole, *map(PassageQuery, dict.fromkeys(parts))]
+    parts = (PassageQuery(question) if further else whole).parts
+    return [whole, *(PassageQuery(other) for other in others if other != question), *parts]
 
 
 def _ranker(documents: Sequence[Document], pieces: list[list[Piece]], watch: Watch) -> Ranker | None:
@@ -224,7 +224,7 @@ def _doubts(question: str, queries: Sequence[str], documents: Sequence[Document]
         if language:
             # Each language has its own names for places and peoples.
             names = names_in(question, nouns_have_capitals=True)
-            language = other_language(queries, documents, watch)
+            language = language if queries == [question] else other_language(queries, documents, watch)
         return Doubts(tuple(absent(names, documents, watch)), language)
     return Doubts()
 

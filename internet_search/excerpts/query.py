@@ -29,6 +29,8 @@ _MIN_SIMILARITY = 0.7
 _STEM_LETTERS = 4
 _STEM_CHARS = 6
 _MAX_PARTS = 5
+# A lone "and" more often joins two words than two questions.
+_PRIORITY_OF_A_PAIR = 0.6
 _SENTENCE_END = re.compile(r"[?;؟](?:\s+|$)|[？；]")
 _CONJUNCTION = r"\s(?:and|und|et|y|e|och|oraz|ve|và|dan|и|और)\s|以及|、"
 _LIST = re.compile(rf"{_CONJUNCTION}|(?:, |，).*(?:, |，)")
@@ -36,7 +38,10 @@ _LIST_GAP = re.compile(rf",?(?:{_CONJUNCTION})|, |，")
 
 
 class PassageQuery:
-    def __init__(self, text: str) -> None:
+    """`priority` says how early in a reply the best passage for this part of a question comes."""
+
+    def __init__(self, text: str, priority: float = 1.0) -> None:
+        self.priority = priority
         self.text = " ".join(text.split())
         folded = fold(text).strip()
         terms = weighted_terms(folded)
@@ -63,7 +68,7 @@ class PassageQuery:
         return list(dict.fromkeys(stems))[:_MAX_STEMS]
 
     @property
-    def parts(self) -> list[str]:
+    def parts(self) -> list["PassageQuery"]:
         """The things that the query asks about, if it asks about several."""
         parts = [
             part
@@ -72,7 +77,9 @@ class PassageQuery:
             for part in (_LIST_GAP.split(sentence) if _LIST.search(sentence) else [sentence])
             if not FUNCTION_WORDS.issuperset(words_of(fold(part)))
         ]
-        return parts[:_MAX_PARTS] if len(parts) > 1 else []
+        is_clear = len(parts) > 2 or _SENTENCE_END.search(self.text[:-1])
+        priority = 1.0 if is_clear else _PRIORITY_OF_A_PAIR
+        return [PassageQuery(part, priority) for part in parts[:_MAX_PARTS]] if len(parts) > 1 else []
 
     def has_a_word_in(self, text: str) -> bool:
         """Whether a text has some form of one of the query's key words, and not just a few of its letters by chance."""

@@ -16,12 +16,13 @@ from internet_search.excerpts.window import whole_words
 # A caller who allows more than this gets weaker passages too, in proportion.
 _USUAL_CHARS = 8000
 # Passages of one topic are joined over a gap that is shorter than the label of the second would be.
-_MAX_GAP_CHARS = 45
+_MAX_GAP_CHARS = 70
 _WHOLE_CODE_CHARS = 2000
-_WHOLE_DEFINITION_CHARS = 700
+# The best piece brings its whole definition if that takes no more than this share of the room.
+_WHOLE_DEFINITION_SHARE = 0.125
 _LIST_ITEM_REACH = 600
 _MIN_CROPPED_CHARS = 16
-_MAX_MISFITS = 200
+_MAX_MISFITS = 40
 
 
 class RankedPiece(NamedTuple):
@@ -33,7 +34,7 @@ class RankedPiece(NamedTuple):
 
     document: int
     piece: Piece
-    paragraph: tuple[Piece, ...]
+    paragraph: Callable[[], tuple[Piece, ...]]
     is_best: bool
     reach: float
     is_own_match: bool
@@ -81,8 +82,9 @@ class Selection:
             if self._copies.is_copy(document, piece):
                 with_copy[document, block.topic.span] = block.span
                 continue
-            is_new = by_paragraphs and not any(self._copies.is_copy(document, other) for other in each.paragraph)
-            if is_new and self._add_pieces(each, each.paragraph):
+            paragraph = each.paragraph() if by_paragraphs else ()
+            is_new = paragraph and not any(self._copies.is_copy(document, other) for other in paragraph)
+            if is_new and self._add_pieces(each, paragraph):
                 continue
             if not self._add_pieces(each, (piece,)) and not self._add_what_fits(each, query):
                 misfits += 1
@@ -93,7 +95,7 @@ class Selection:
         text, is_best = self._documents[ranked.document].text, ranked.is_best
         topic = ranked.piece.block.topic
         span = _with_context(text, pieces, self._limit.text if is_best else _WHOLE_CODE_CHARS)
-        is_short = topic.term and topic.span.end - topic.span.start <= _WHOLE_DEFINITION_CHARS
+        is_short = topic.term and topic.span.end - topic.span.start <= _WHOLE_DEFINITION_SHARE * self._limit.text
         spans = [_trimmed(text, topic.span), span] if is_best and is_short else [span]
         is_added = any(self._add(ranked.document, _with_belongings(text, ranked.piece, each)) for each in spans)
         for piece in pieces if is_added else ():

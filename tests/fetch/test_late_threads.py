@@ -2,6 +2,7 @@
 
 import sys
 
+from tests.excerpts.documents import FILLER
 from tests.standins.model import write_model
 from tests.standins.web import plain
 from tests.test_client import run_script
@@ -21,7 +22,7 @@ threading.Thread(target=work).start()
 
 
 def test_it_searches_reads_and_ranks_by_meaning_or_is_told_why_not(settings, site, tmp_path):
-    url = site.serve("/", plain("Other words fill the page.\n\n" * 30 + "The refund takes ten days."))
+    url = site.serve("/", plain(f"{FILLER}The refund takes ten days."))
     printed, errors = run_script(SCRIPT.format(url=url), settings | {"passage_model": write_model(tmp_path / "model")})
     if (3, 12) <= sys.version_info < (3, 12, 3):
         assert (printed.count("once the main thread has ended"), errors) == (2, "")

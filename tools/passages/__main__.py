@@ -7,7 +7,7 @@ import argparse
 
 from tools.passages.cloze import cloze_sets
 from tools.passages.cost import report_cost
-from tools.passages.questions import QuestionSet, manual_sets, quotation_set, xquad_sets
+from tools.passages.questions import QuestionSet, manual_sets, people_sets, quotation_set, xquad_sets
 from tools.passages.recall import recall
 from tools.passages.serving import client
 
@@ -23,10 +23,10 @@ def report_recall(sets: list[QuestionSet], sizes: tuple[int, ...] = (2000,)) -> 
     with client(with_model=False) as by_spelling, client(with_model=True) as by_meaning:
         for asked in sets:
             results = [recall(web, asked, sizes) for web in (by_spelling, by_meaning)]
-            cells = [f"{share:.1%}" for shares in results for share in shares]
+            cells = [f"{share:.1%} in {chars:,.0f}" for row in results for share, chars in row]
             print(f"| {asked.name} | {len(asked.questions)} | {' | '.join(cells)} |", flush=True)
             floors = _FLOORS.get(asked.name.split()[0], (0, 0))
-            passed &= all(shares[0] >= floor for shares, floor in zip(results, floors, strict=True))
+            passed &= all(row[0].share >= floor for row, floor in zip(results, floors, strict=True))
     return passed
 
 
@@ -47,6 +47,7 @@ def main() -> None:
     parts = {
         "cost": report_cost,
         "manuals": report_manuals,
+        "people": lambda: report_recall(people_sets(), (2000, 8000)),
         "xquad": lambda: report_recall(xquad_sets()),
         "cloze": lambda: report_recall(cloze_sets()),
     }

@@ -60,6 +60,19 @@ def quotation_set(manuals: QuestionSet) -> QuestionSet:
     return QuestionSet("quotations", manuals.pages, questions)
 
 
+def people_sets() -> list[QuestionSet]:
+    """Questions that people wrote: CLAPnq (Rosenthal and others, Apache 2.0) and Pirá 2.0 (C4AI, CC BY 4.0)."""
+    sets = []
+    for name in ("clapnq", "pira"):
+        if not (path := CORPUS_DIR / "questions" / f"{name}.json.gz").exists():
+            print(f"{name} is left out, because it is absent. Point CORPUS_DIR at it.")
+            continue
+        found = json.loads(gzip.decompress(path.read_bytes()))
+        questions = [Question(each["page"], each["question"], tuple(each["evidence"])) for each in found["questions"]]
+        sets.append(QuestionSet(name, {page: markup.encode() for page, markup in found["pages"].items()}, questions))
+    return sets
+
+
 def xquad_sets() -> list[QuestionSet]:
     """XQuAD (Artetxe, Ruder and Yogatama, CC BY-SA 4.0). All 48 articles of a language make one page."""
     if not (paths := sorted((CORPUS_DIR / "questions").glob("xquad.*.json.gz"))):

@@ -2,18 +2,27 @@
 
 import statistics
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from internet_search import InternetSearch
-from tools.passages.questions import QuestionSet
+from tools.passages.questions import Question, QuestionSet
 from tools.passages.serving import fetch, serving
 
 
-def recall(web: InternetSearch, asked: QuestionSet, sizes: Sequence[int]) -> list[float]:
-    """For each `max_chars`, the share of the questions that `fetch_page(query=...)` answers."""
+class Recall(NamedTuple):
+    share: float
+    mean_chars: float
+
+
+def recall(web: InternetSearch, asked: QuestionSet, sizes: Sequence[int]) -> list[Recall]:
+    """For each `max_chars`, the share of the questions that `fetch_page(query=...)` answers, and in how much text."""
+    questions = sorted(asked.questions)
     with serving(asked.pages) as site:
         # Questions come page by page, and each is asked at all sizes at once, so that no page is embedded twice.
-        hits = [
-            [each.is_answered_by(fetch(web, site + each.page, query=each.text, max_chars=size).text) for size in sizes]
-            for each in sorted(asked.questions)
+        replies = [
+            [fetch(web, site + each.page, query=each.text, max_chars=size).text for size in sizes] for each in questions
         ]
-    return [statistics.mean(column) for column in zip(*hits, strict=True)]
+    return [
+        Recall(statistics.mean(map(Question.is_answered_by, questions, column)), statistics.mean(map(len, column)))
+        for column in zip(*replies, strict=True)
+    ]
