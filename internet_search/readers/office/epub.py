@@ -53,8 +53,11 @@ def add_chapters(package: Package, builder: DocumentBuilder) -> None:
 def _style_element(package: Package, name: str) -> str:
     """A style sheet can hide, strike and raise text, and a page is read by its own styles only."""
     css = package.text(name).replace("</", "") if name.lower().endswith(".css") else ""
-    return "<style>{}</style>".format(_SHIFT.sub(lambda top: f"vertical-align: {'super' if top[1] else 'sub'}", css))
+    css = _SHIFT.sub(lambda top: f"vertical-align: {'super' if top[1] else 'sub'} !important", css)
+    return f"<style>{css}</style>"
 
 
 def _with_styles(markup: str, chapter: str, style_element: Callable[[str], str]) -> str:
+    """With all styles known, spans that touch need no guess at a gap. A soft hyphen, which is dropped, prevents it."""
+    markup = markup.replace("</span><span", "</span>&shy;<span")
     return _LINK.sub(lambda link: style_element(part_name(attribute("href", link[0]), chapter)), markup)

@@ -96,7 +96,10 @@ def test_an_open_document_chart_gives_its_values(kind, around):
 
 @pytest.mark.parametrize(
     "css",
-    ["/* Powers */ p.a, span.up { vertical-align: super }", "@media all { .up { position: relative; top: -0.33em } }"],
+    [
+        "/* Powers */ p.a, span.up { vertical-align: super }",
+        "@media all { .up { top: -0.33em; vertical-align: baseline } }",
+    ],
 )
 def test_a_book_is_read_by_its_style_sheets(css):
     chapter = (
@@ -115,3 +118,8 @@ def test_text_that_the_converter_passes_over_in_open_document_is_given_at_the_en
 def test_a_frame_that_is_anchored_to_the_page_is_read():
     frame = "<draw:frame><draw:text-box><text:p>To Ines</text:p></draw:text-box></draw:frame>"
     assert read_file(open_document("text", f"{frame}<text:p>Fees</text:p>")).text == "To Ines\n\nFees"
+
+
+def test_a_books_spans_stay_together_unless_its_styles_part_them():
+    spans = '<p><span class="a">1</span><span class="b">2</span><span class="far">t</span></p>'
+    assert read_file(book([f"<style>.far {{ margin-left: 1em }}</style>{spans}"])).text == "12 t"
