@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from itertools import islice
 
 import pypdfium2
@@ -21,6 +22,9 @@ _NUMBERING = re.compile(r"^(?:\w{1,12} )?[\dA-Z][\d.]{0,12}\W{1,3}")
 def bookmarks_by_page(pdf: pypdfium2.PdfDocument) -> dict[int, list[Heading]]:
     """The bookmarks that lead to each page, by its index. Their positions are not known yet."""
     pages = defaultdict(list)
+    # PDFium would search the tree of pages for each bookmark, unless it has once walked to the last page.
+    with suppress(pypdfium2.PdfiumError):
+        pdf.get_page_size(len(pdf) - 1)
     for bookmark in islice(pdf.get_toc(), MAX_HEADINGS):
         destination = bookmark.get_dest()
         index = destination.get_index() if destination else None
