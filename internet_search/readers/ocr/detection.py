@@ -8,6 +8,7 @@ _MIN_CONTRAST = 48
 # A row of pixels through letters has more edges than one through bars, curves or a table's borders.
 _MIN_EDGE_SHARE = 0.04
 _MIN_LINE_PIXELS, _MAX_LINE_PIXELS = 4, 80
+_STROKE_PIXELS = 4
 _SAMPLE_SHARE = 0.1
 
 
@@ -23,6 +24,14 @@ def print_share(image: Image.Image) -> float:
         in_lines += int(heights[(heights >= _MIN_LINE_PIXELS) & (heights <= _MAX_LINE_PIXELS)].sum())
         in_texture += int(heights[heights > _MAX_LINE_PIXELS].sum())
     return in_lines / (len(strips) * image.height) if in_lines > in_texture / 2 else 0.0
+
+
+def solid_share(image: Image.Image) -> float:
+    """The share of a grey picture that differs from its background in patches, as bars and photographs do."""
+    pixels = np.asarray(image, dtype=np.int16)
+    ink, step = np.abs(pixels - np.median(pixels)) > _MIN_CONTRAST / 2, _STROKE_PIXELS
+    solid = ink[step:, step:] & ink[:-step, step:] & ink[step:, :-step] & ink[:-step, :-step]
+    return float(solid.sum() / pixels.size)
 
 
 def densest_part(image: Image.Image) -> Image.Image:

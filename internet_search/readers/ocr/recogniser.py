@@ -20,6 +20,7 @@ _MAX_PIXELS = 9_000_000
 # Out of 100. Clean print in the right language scores over 90.
 _GOOD_CONFIDENCE = 75
 _MAX_SCRIPTS_TRIED = 2
+_MIN_LATIN_SHARE = 0.8
 _ORIENTATION = re.compile(rb"Rotate: (\d+).*Script: (\w+)", re.DOTALL)
 
 
@@ -40,8 +41,14 @@ class Recogniser:
         self._out_of_time = out_of_time
         self._way: _Way | None = None
 
-    def read(self, image: Image.Image, box: Box) -> Recognised:
-        """The text of a grey picture that covers `box`. Raises `NoOcrError` or `OutOfTimeError`."""
+    def read(self, image: Image.Image, box: Box, around: str = "") -> Recognised:
+        """The text of a grey picture that covers `box`. Raises `NoOcrError` or `OutOfTimeError`.
+
+        A figure is taken to be upright, and in the language of the text `around` it if that has Latin letters.
+        """
+        if around and sum(map(str.isascii, around)) > _MIN_LATIN_SHARE * len(around):
+            found = languages.for_text(around, self._installed, languages.first_guess(self._installed))
+            return self._read(image, box, _Way(self._tesseract.languages or found))
         way = self._way or self._likeliest_way(image, box)
         result = self._read(image, box, way)
         if self._way and result.confidence < _GOOD_CONFIDENCE and (other := self._likeliest_way(image, box)) != way:

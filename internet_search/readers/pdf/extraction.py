@@ -16,7 +16,14 @@ from internet_search.readers.pdf.glyphs import LINE_END_HYPHEN, Glyphs, turned
 from internet_search.readers.pdf.lines import SOFT_HYPHEN, WIDE_GAP_EMS, Line, Word, spell
 from internet_search.readers.pdf.rules import Rule
 from internet_search.readers.pdf.scripts import joined_lines
-from internet_search.readers.pdf.spacing import LONE_LETTERS, join_syllables, part_overlaps, without_letter_spacing
+from internet_search.readers.pdf.spacing import (
+    LONE_LETTERS,
+    LOOSE_SIGN,
+    join_syllables,
+    part_overlaps,
+    with_signs_attached,
+    without_letter_spacing,
+)
 from internet_search.readers.pdf.strokes import with_strokes
 from internet_search.readers.pdf.tex_fonts import has_large_signs
 
@@ -94,8 +101,13 @@ def _run(glyphs: Glyphs, measured: _Words, positions: range, size: float, angle:
     first, stop = bisect_left(measured.firsts, start), bisect_left(measured.firsts, positions.stop)
     words, text = measured.words[first:stop], " ".join(measured.texts[first:stop])
     widest_gap = max(measured.gaps[first : stop - 1], default=0.0)
+    if widest_gap > WIDE_GAP_EMS * size and measured.gaps[first] == widest_gap:
+        # A note in the margin, or a label, is not in the line's own size.
+        size = glyphs.size_and_angle(measured.firsts[first + 1])[0]
     if is_spaced := LONE_LETTERS.search(text):
         words = without_letter_spacing(words, measured.gaps[first : stop - 1], size)
+    elif is_spaced := LOOSE_SIGN.search(text):
+        words = with_signs_attached(words, measured.gaps[first : stop - 1], size)
     if is_spaced or widest_gap > WIDE_GAP_EMS * size or not (text.isascii() and text.isprintable()):
         if _NEEDS_CLEANING.search(text):
             words = [(clean, left, right) for word, left, right in words if (clean := _cleaned(word))]

@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"(?:(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.?|[IVX]{1,4
 _LABEL = re.compile(r"^(?:\w+ )?[\dA-Z][\d.]*:?\t")
 _NO_TITLE = re.compile(rf"[{BULLETS}*^#]|[-–] |.*(?:{LEADER.pattern}|[=≤≥∑∫@]|https?:|www\.)|(?:Sources?|Notes?): ")
 _MAY_BE_BOLD = re.compile(r"\+[A-Z]{1,2}\d+$|Medium$")
-_ADMONITIONS = frozenset(("note", "tip", "hint", "warning", "caution", "important", "see also"))
+_ADMONITIONS = frozenset(("note", "tip", "hint", "warning", "caution", "important"))
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _SENTENCE_END = tuple(".!?:。！？”)")
 

@@ -22,7 +22,7 @@ _ENDING = re.compile(
     r"ing(?:s|ly)?|e[dnr]s?|est|ly|ness(?:es)?|ments?|less|ful(?:ly)?|ish|ances?|[ai]bl[ey]|ships?|hood|ally|ists?|i[sz](?:ed?|ing|ations?)|it(?:y|ies)|ations?|wise"
 )
 _COMPOUND = re.compile(
-    r"(?:cross|self|well|half|high|low|long|short|full|large|small|real|open|two|three|first|second|third)"
+    r"(?:non|cross|self|well|half|high|low|long|short|full|large|small|real|open|two|three|first|second|third)"
     r"-(?!(?:light|way|road|word|cut|hand|coming|fall|land|case|wards?|itud)\w*)\w{3,}"
     r"|\w{3,}-(?:based|related|specific|free|term|scale|level|driven|oriented|friendly|owned|known|making|dependent)"
     r"|in-(?:house|depth|person|place|store)|o(?:n|ff)-(?:site|screen|peak|demand)|(?:follow|built|opt|add)-(?:up|in|out|on)"

@@ -6,7 +6,7 @@ from statistics import median, median_low
 
 from internet_search.readers.pdf.direction import reads_leftwards
 from internet_search.readers.pdf.hyphenation import UNSPACED, Spelling
-from internet_search.readers.pdf.lines import Line
+from internet_search.readers.pdf.lines import WIDE_GAP_EMS, Line
 from internet_search.readers.pdf.order import Block
 from internet_search.readers.pdf.prose import BULLETS, is_narrow_prose
 
@@ -96,11 +96,21 @@ def _spaced(line: Line, margin: float, pitch: float) -> str:
     return "".join(parts)
 
 
+def _ends_definition(above: Line, line: Line) -> bool:
+    """Whether a line goes on with the sentence that stands after a term, or a note in the margin, and a tab."""
+    if above.text.count("\t") != 1 or "\t" in line.text or line.fixed_pitch or not line.text[0].islower():
+        return False
+    definition = above.split(WIDE_GAP_EMS)[-1]
+    return abs(definition.left - line.left) < 1 and definition.right - definition.left > _MIN_WRAPPED_EMS * line.size
+
+
 def _gap(lines: list[Line], number: int, leading: float, *, is_prose: bool) -> str:
     """What stands between a line and the one above it: a blank line, a line break, or a space if it only wrapped."""
     above, line = lines[number - 1], lines[number]
     if _step(above, line) > leading * _PARAGRAPH_STEP or abs(above.size / line.size - 1) > _SIZE_TOLERANCE:
         return "\n\n"
+    if _ends_definition(above, line):
+        return " "
     if above.fixed_pitch or line.fixed_pitch or "\t" in above.text + line.text or _ITEM.match(line.text):
         return "\n"
     nearby = lines[max(number - _NEIGHBOURS, 0) : number + _NEIGHBOURS]

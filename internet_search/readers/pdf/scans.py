@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 # In pixels to the point.
 _GLANCE_SCALE, _MIN_READING_SCALE, _READING_SCALE = 100 / 72, 200 / 72, 300 / 72
-# Print covers less of a chart than of a table or a quotation, and a poster may have only a few words.
-_MIN_PRINT_IN_FIGURE, _MIN_PRINT_ON_PAGE = 0.2, 0.01
+# A poster may have only a few words, among anything else. A figure is read only if it is little but print.
+_MIN_PRINT_ON_PAGE, _MIN_PRINT_IN_FIGURE, _MAX_SOLID_IN_FIGURE = 0.01, 0.08, 0.12
+# Fewer are a logo.
+_MIN_FIGURE_CHARS = 12
 # Out of 100. A picture's mark is better than a guess, which is all that Tesseract can make of a formula.
 _MIN_FIGURE_CONFIDENCE = 80
 _MIN_PAGE_POINTS = 10
@@ -46,10 +48,8 @@ class Scans:
         result = page
         try:
             for box in boxes:
-                if not page.lines or self._print_share(index, page, box) > (
-                    _MIN_PRINT_ON_PAGE if is_whole else _MIN_PRINT_IN_FIGURE
-                ):
-                    result = self._with_text(index, page, result, box, 0 if is_whole else _MIN_FIGURE_CONFIDENCE)
+                if not page.lines or self._shows_print(index, page, box, is_whole=is_whole):
+                    result = self._with_text(index, page, result, box, is_whole=is_whole)
         except NoOcrError as error:
             self.advice = str(error)
         return None if result is page else result
@@ -60,22 +60,28 @@ class Scans:
 
         return Recogniser(self._ocr, self._out_of_time)
 
-    def _print_share(self, index: int, page: PdfPage, box: Box) -> float:
-        from internet_search.readers.ocr.detection import print_share
+    def _shows_print(self, index: int, page: PdfPage, box: Box, *, is_whole: bool) -> bool:
+        from internet_search.readers.ocr.detection import print_share, solid_share
         from internet_search.readers.ocr.recogniser import best_scale
 
         scale = best_scale(box.width, box.height, _READING_SCALE) * _GLANCE_SCALE / _READING_SCALE
-        return print_share(self._pdf.grey_part(index, page, box, scale))
+        image = self._pdf.grey_part(index, page, box, scale)
+        if is_whole:
+            return print_share(image) > _MIN_PRINT_ON_PAGE
+        return print_share(image) > _MIN_PRINT_IN_FIGURE and solid_share(image) < _MAX_SOLID_IN_FIGURE
 
-    def _with_text(self, index: int, page: PdfPage, result: PdfPage, box: Box, min_confidence: float) -> PdfPage:
+    def _with_text(self, index: int, page: PdfPage, result: PdfPage, box: Box, *, is_whole: bool) -> PdfPage:
         from internet_search.readers.ocr.recogniser import best_scale
 
         # Enlarging a scan takes time and adds nothing, unless it is coarse.
         scale = min(max(self._pdf.resolution(index) or _READING_SCALE, _MIN_READING_SCALE), _READING_SCALE)
         image = self._pdf.grey_part(index, page, box, best_scale(box.width, box.height, scale))
-        lines, rules, confidence = self._recogniser.read(image, box)
+        lines, rules, confidence = self._recogniser.read(
+            image, box, "" if is_whole else " ".join(line.text for line in page.lines)
+        )
         self.has_recognised = True
-        if not lines or confidence < min_confidence:
+        is_doubtful = confidence < _MIN_FIGURE_CONFIDENCE or sum(len(line.text) for line in lines) < _MIN_FIGURE_CHARS
+        if not lines or (is_doubtful and not is_whole):
             return result
         drawing = result.drawing._replace(
             rules=Rules(*(sorted(old + new) for old, new in zip(result.drawing.rules, rules, strict=True))),

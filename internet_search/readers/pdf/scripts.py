@@ -10,6 +10,7 @@ from internet_search.readers.pdf.tex_fonts import has_large_signs
 _SIMPLE_SCRIPT = re.compile(r"[-−+]?\d+|[^\W\d_]")
 # Raised as a matter of style, these read the same on the line.
 _NOT_A_SCRIPT = re.compile(r"st|nd|rd|th|TM|[^\w+−-]+")
+_DEGREES = re.compile(r"\^o(?=[CF]\b)")
 _LATEX_LOGO = re.compile(r"L\^A(?=TEX)")
 
 _MIN_SCRIPT_SIZE, _MAX_SCRIPT_SIZE = 0.45, 0.9
@@ -90,7 +91,7 @@ def joined(runs: list[Line]) -> Line:
         for first, *rest in _marked(runs[start:end]):
             if words and first[1] - words[-1][2] < _WORD_GAP_EMS * main.size:
                 text, left, right = words.pop()
-                first = (_LATEX_LOGO.sub("LA", text + first[0]), left, max(right, first[2]))
+                first = (_DEGREES.sub("°", _LATEX_LOGO.sub("LA", text + first[0])), left, max(right, first[2]))
             words += [first, *rest]
     fixed_pitch = all(run.fixed_pitch for run in runs)
     is_bold = all(run.is_bold or _could_be_script(run, main) for run in runs)

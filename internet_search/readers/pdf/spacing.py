@@ -9,11 +9,13 @@ from internet_search.readers.pdf.glyphs import Glyphs
 from internet_search.readers.pdf.lines import Word
 
 LONE_LETTERS = re.compile(r" [^\W\d_] [^\W\d_] ")
+LOOSE_SIGN = re.compile(r"(?<=[^\W\d]) (?:[.,](?!\S)|-[^\W\d])")
 
 _IN_INDIC_TEXT = re.compile("(?<=[\u0900-\u0dff]) (?=[\u0900-\u0dff])")
 _PLAIN_PAIR = re.compile(r"[A-Za-z0-9.%)][A-Za-z0-9]")
 _MIN_LONE_SHARE = 0.3
 _NARROWEST_SPACE_EMS = 0.21
+_MAX_KERN_EMS = 0.17
 _MAX_LETTER_GAP_EMS = 0.33
 _MIN_SPACED_WORD_GAP_EMS = 0.45
 
@@ -24,9 +26,19 @@ def without_letter_spacing(words: Sequence[Word], gaps: Sequence[float], size: f
         return list(words)
     has_wide_spaces = any(_MIN_SPACED_WORD_GAP_EMS * size < gap < size for gap in gaps)
     limit = size * (_MAX_LETTER_GAP_EMS if has_wide_spaces else _NARROWEST_SPACE_EMS)
+    return _closed_up(words, [gap < limit for gap in gaps])
+
+
+def with_signs_attached(words: Sequence[Word], gaps: Sequence[float], size: float) -> list[Word]:
+    """The slight gap after an italic or spaced word is no space before its comma or hyphen."""
+    pairs = zip(gaps, words[1:], strict=True)
+    return _closed_up(words, [gap < _MAX_KERN_EMS * size and text[0] in ".,-" for gap, (text, _, _) in pairs])
+
+
+def _closed_up(words: Sequence[Word], are_closed: list[bool]) -> list[Word]:
     result = [words[0]]
-    for gap, (text, left, right) in zip(gaps, words[1:], strict=True):
-        if gap < limit:
+    for is_closed, (text, left, right) in zip(are_closed, words[1:], strict=True):
+        if is_closed:
             before, left, _ = result.pop()
             text = before + text
         result.append((text, left, right))

@@ -138,6 +138,16 @@ def test_a_narrow_side_note_is_one_paragraph_after_the_heading(note, x):
     assert text.endswith("\n\n" + note.replace("\n", " "))
 
 
+@pytest.mark.parametrize("size", [10, 6], ids=["a term", "a note in the margin"])
+def test_a_sentence_after_a_tab_runs_on_to_its_next_line(size):
+    assert page_text(draw("v3.17", 20, 700, size) + body(700)) == f"v3.17\t{BODY}"
+
+
+def test_a_kern_before_a_hyphen_or_a_comma_is_no_space():
+    drawing = draw("Use KOMA", y=700) + draw("-Script", 123.5, 700) + draw("or grep -v", y=650)
+    assert page_text(drawing) == "Use KOMA-Script\n\nor grep -v"
+
+
 def test_a_list_of_short_items_keeps_its_lines():
     items = "Spare rope\nFlares\nFirst aid kit\nAnchor light\nCharts"
     assert page_text(draw(items)) == items
@@ -159,6 +169,10 @@ def test_a_footnotes_mark_on_a_number_is_no_exponent(note, written):
 @pytest.mark.parametrize("other", ["", raised("as agreed.", "2", "", 650) + raised("", "2", " In May.", 60, 8)])
 def test_an_exponent_stays_if_no_note_lacks_a_mark(other):
     assert page_text(raised("It holds 10", "2", " litres") + other).startswith("It holds 10^2 litres")
+
+
+def test_a_raised_o_before_a_scale_is_a_degree_sign():
+    assert page_text(raised("at 37", "o", "C")) == "at 37°C"
 
 
 @pytest.mark.parametrize("size", [28, 44])

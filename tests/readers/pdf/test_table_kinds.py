@@ -39,6 +39,24 @@ def test_close_labels_under_a_shaded_heading_each_have_a_column(is_ruled):
     assert tables(drawing) == [[["Port", *(f"Average Annual Growth {span}" for span in spans)], *rows]]
 
 
+def test_two_tiers_of_headings_that_are_drawn_cell_by_cell():
+    spans, xs = ["2000-2004", "2004-2009", "2009-2014"], (200, 251, 302)
+    rows = [[name, "7.5%", "0.7%", "5.6%", f"1,27{at}"] for at, name in enumerate(("Ayr", "Oban", "Wick"))]
+    drawing = draw("Port", 72, 608) + draw("Average Growth", 240, 617) + draw("Total\nin 2020\n(tonnes)", 380, 620)
+    drawing += (
+        draw(" ".join(spans), 200, 601) + rule(613, 198, 352) + cells(rows, (72, *(x + 12 for x in xs), 380), y=582)
+    )
+    headings = ["Port", *(f"Average Growth {span}" for span in spans), "Total in 2020 (tonnes)"]
+    assert tables(drawing) == [[headings, *rows]]
+
+
+def test_the_values_beside_a_charts_scale_are_no_table():
+    drawing = cells([[str(tick)] for tick in range(50, -1, -10)], step=20)
+    for at, (value, y) in enumerate(((41, 580), (33, 560), (42, 580), (28, 540), (34, 560))):
+        drawing += draw(str(value), 120 + 50 * at, y) + draw(str(2019 + at), 114 + 50 * at, 486)
+    assert tables(drawing) == []
+
+
 @pytest.mark.parametrize(
     ("headings", "font", "xs", "count"),
     [

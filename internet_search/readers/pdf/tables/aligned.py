@@ -210,6 +210,7 @@ def _table(levels: list[_Level], region: range, rules: list[Rule], spelling: Spe
     rows = table_rows(printed, heights)
     if len(rows) < 2:
         return None
+    rows[:1] = _tiers(rows[0])
     rows[0] = _widened_to_centre(_widened_to_rules(rows[0], rows[1], rules), rows[1])
     rows[1:] = [[Piece(row[0].line, 0, row[0].last)] if is_subheading(row) else row for row in rows[1:]]
     is_ruled = ruled_off(rows, heights)
@@ -239,6 +240,19 @@ def _has_clear_cells(row: Row) -> bool:
     """No text crosses a border, and each cell is drawn from the top down. Two cells taken for one would not be."""
     orders = ([line.order for line in cell] for cell in by_column([row]))
     return all(piece.first == piece.last for piece in row) and all(order == sorted(order) for order in orders)
+
+
+def _tiers(headings: Row) -> list[Row]:
+    """The first row as two, if a heading in it spans columns that have labels further down in the same row."""
+    spans = [piece for piece in headings if piece.first < piece.last]
+    if not spans:
+        return [headings]
+    foot = min(span.line.baseline - span.line.size / 2 for span in spans)
+    headed = {piece.first for piece in headings if piece.line.baseline > foot and piece.first == piece.last}
+    labels = [piece for piece in headings if piece.line.baseline < foot and piece.first not in {0, *headed}]
+    if len({piece.first for piece in labels}) < 2:
+        return [headings]
+    return [[piece for piece in headings if piece not in labels], labels]
 
 
 def _widened_to_rules(headings: Row, below: Row, rules: list[Rule]) -> Row:

@@ -20,10 +20,11 @@ _Level = list[Line]
 def with_close_cells_divided(levels: list[_Level]) -> list[_Level]:
     """`levels` holds the separate texts on each baseline, from the top down."""
     levels = [[part for line in level for part in _figures(line)] for level in levels]
-    pairs = list(pairwise(range(len(levels))))
+    # The cells of one row may be centred on baselines of their own.
+    pairs = [(at, near) for at in range(len(levels)) for near in (at + 1, at + 2) if near < len(levels)]
     for known, at in [*pairs, *(pair[::-1] for pair in reversed(pairs))]:
         row, first = levels[known], levels[at][0]
-        if len(row) > 1 and abs(row[0].baseline - first.baseline) < _MAX_ROW_STEP_EMS * first.size:
+        if len(row) > abs(known - at) and abs(row[0].baseline - first.baseline) < _MAX_ROW_STEP_EMS * first.size:
             levels[at] = [part for line in levels[at] for part in _like(row, line)]
     return levels
 

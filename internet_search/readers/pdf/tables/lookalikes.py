@@ -13,6 +13,8 @@ _ITEM_NUMBER = re.compile(r"\^?\(?(?:\d{1,2}|[A-Z])(?:\.\d+)*[.):]?|\(?(?:[a-z]|
 # A bullet, a comment's sign, or a label in brackets.
 _SIGN = re.compile(r"[^\w\s]{1,3}|o|\[[^]]+\]")
 _EQUATION = re.compile(r"[=≤≥≈≡⇒→∑∫]|\(\d+(?:\.\d+)?\)$")
+_TICK = re.compile(r"[$€£]?([0-9][0-9,]{0,12}(?:\.[0-9]+)?)%?")
+_MIN_FILL_BESIDE_AXIS = 0.7
 _MAX_NAME_WORDS = 4
 _MIN_PAIRS = 4
 
@@ -22,6 +24,10 @@ def is_table(rows: list[Row], *, is_ruled: bool, has_headings: bool) -> bool:
     columns = by_column(rows)
     full_rows = sum(len({piece.first for piece in row}) > 1 for row in rows)
     if full_rows < 2 or len(columns) < 2 or _is_code(rows, has_headings=has_headings and is_ruled):
+        return False
+    if any(map(_is_axis, columns[:1] + columns[-1:])) and sum(map(len, columns)) < _MIN_FILL_BESIDE_AXIS * len(
+        rows
+    ) * len(columns):
         return False
     if is_ruled and has_headings:
         return True
@@ -37,6 +43,13 @@ def is_table(rows: list[Row], *, is_ruled: bool, has_headings: bool) -> bool:
     telling = sum(not _only_marks(column, is_first=not at) for at, column in enumerate(columns))
     # Terms with definitions, and labels with values, read as well as lines.
     return telling > 2 or (telling == 2 and (has_headings or is_ruled or _are_pairs(rows)))
+
+
+def _is_axis(column: list[Line]) -> bool:
+    """Whether these are the numbers on a chart's scale, which fall by equal steps to zero."""
+    numbers = [float(tick[1].replace(",", "")) for line in column if (tick := _TICK.fullmatch(line.text))]
+    steps = {round(above - below, 6) for above, below in pairwise(numbers)}
+    return len(numbers) > 3 and len(steps) == 1 and min(steps) > 0 and numbers[-1] <= min(steps)
 
 
 def _are_text_boxes(columns: list[list[Line]]) -> bool:

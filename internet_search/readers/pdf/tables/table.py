@@ -122,7 +122,7 @@ def _groups_columns(first: Row, second: Row) -> bool:
     """Whether a heading in the first row stands over several headings in the second."""
     spans = [piece for piece in first if piece.first < piece.last]
     has_own_label = any(piece.first == 0 and all(piece.line is not top.line for top in first) for piece in second)
-    if has_own_label and any(is_number(piece.line.text) for piece in second) and first[0].first == 0:
+    if has_own_label and any(is_number(piece.line.text) for piece in second) and any(not top.first for top in first):
         return False
     return bool(spans) and all(
         len({piece.first for piece in second if span.first <= piece.first <= span.last}) > 1 for span in spans
