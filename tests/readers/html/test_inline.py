@@ -141,6 +141,7 @@ def test_footnotes(markup, markdown):
         ("Only $24<sup>50</sup> a night", "Only $24.50 a night"),
         ("Only 24<small>50 €</small>", "Only 24.50 €"),
         ('Only $<span class="a">24</span><span class="b">50</span> a night', "Only $24 50 a night"),
+        ('Only €24<span class="c">50</span>, or <b>24</b><i>50</i> €', "Only €24 50, or **24** *50* €"),
         ('In <span class="a">20</span><span class="b">21</span>, 2<sup>10</sup> boats', "In 2021, 2^10 boats"),
         ('It costs $24.50<sup>12</sup> or 3<span class="recent">40</span>', "It costs $24.50^12 or 340"),
     ],

@@ -26,6 +26,7 @@ _Parsed: TypeAlias = list[tuple[str, str, bool]]
 # Real pages need a few milliseconds, but rules times elements has no bound of its own.
 _MAX_CPU_SECONDS = 1.0
 _SELECTORS_AT_ONCE = 20
+_MAX_CLASSES = 100
 _LONGHANDS = {"text-decoration": "text-decoration-line", "list-style": "list-style-type"}
 _SEEN_THOUGH_EMPTY = frozenset({"img", "br", "hr", "iframe", "embed", "object", "input", "td", "th"})
 
@@ -86,7 +87,12 @@ class Styles:
 
     def _matching(self, element: Element) -> frozenset[_Rule]:
         began, name = time.monotonic(), element.attr("id")
-        keys = ["", element.tag, *(f".{each}" for each in classes_of(element)), *([f"#{name}"] if name else ())]
+        keys = [
+            "",
+            element.tag,
+            *(f".{each}" for each in classes_of(element)[:_MAX_CLASSES]),
+            *([f"#{name}"] if name else ()),
+        ]
         rules = [rule for key in keys for rule in self._with_key(key) if element.matches(rule.selector.text)]
         self._count_time(began)
         return frozenset(rules)

@@ -27,7 +27,7 @@ _ESCAPED = re.compile(r"(?=[^\w-])")
 _END_OF_SELECTOR = re.compile(rf"(?![\w-])(?:[^\s,>+~(\[]++|{_BRACKETED})*+\s*+,")
 _KEYLESS = re.compile(rf"[\s,>+~](?:[*:\[]|\.(?:[a-z]+-)?(?:{'|'.join(_STATE_WORDS)})\s*+[,:])")
 _COMBINATOR = re.compile(r"[\s>+~]")
-_MAX_CHARS = 500
+_MAX_CHARS, _MAX_TAIL_CHARS = 500, 200
 
 
 class Selector(NamedTuple):
@@ -60,7 +60,8 @@ def places_of(key: str, lists: str) -> Iterator[int]:
     written = written.lower()
     at = lists.find(written)
     while at >= 0:
-        if _END_OF_SELECTOR.match(lists, at + len(written)) and (not is_tag or lists[at - 1] in ", >+~\n\t"):
+        end = at + len(written)
+        if _END_OF_SELECTOR.match(lists, end, end + _MAX_TAIL_CHARS) and (not is_tag or lists[at - 1] in ", >+~\n\t"):
             yield at
         at = lists.find(written, at + 1)
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
+from internet_search.readers.html.css.cascade import Styles
 from internet_search.readers.html.markup.classes import classes_of
 from internet_search.readers.html.markup.superscripts import marked_script
 
@@ -34,7 +35,7 @@ _NO_LANGUAGE = frozenset({"none", "default", "text", "plain", "plaintext", "txt"
 _WRAPPERS_ASKED = 3
 
 
-def rewrite_code(body: Element) -> None:
+def rewrite_code(body: Element, styles: Styles) -> None:
     elements = body.select("sup, sub, table, pre")
     for element in elements:
         if element.tag in ("sup", "sub") and element.closest("pre, code, kbd, samp, tt"):
@@ -43,6 +44,10 @@ def rewrite_code(body: Element) -> None:
         _drop_gutter_column(table)
     previous = None
     for pre in body.select("pre:not(pre pre)") if elements else ():
+        if "\n" not in pre.text.strip():
+            for span in pre.select("span:not(span span)"):
+                if styles.of(span).is_block:
+                    span.attrs["data-line"] = ""
         _drop_unnamed_numbers(pre)
         code, language = _source_text(pre), _language(pre)
         targets = [Element("a", {"id": named.attr("id")}) for named in pre.select("[id]")]

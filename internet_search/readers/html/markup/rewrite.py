@@ -50,6 +50,6 @@ def rewrite_markup(body: Element) -> tuple[Styles, list[str]]:
     mark_cents(classes)
     rewrite_signatures(classes)
     find_preformatted(classes)
-    rewrite_code(body)
+    rewrite_code(body, styles)
     inline_buttons(body)
     return styles, hidden_prose

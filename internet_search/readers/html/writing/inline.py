@@ -162,7 +162,9 @@ class InlineWriter:
 
     def _has_more_than_code(self, element: Element) -> bool:
         inner = element.iter_elements(("a", "pre", "br"))
-        return any(each.tag != "a" or self._addresses.of_link(each) for each in inner)
+        if any(each.tag != "a" or self._addresses.of_link(each) for each in inner):
+            return True
+        return len(element) > 1 and type(first := element[0]) is Element and self._styles.of(first).is_block
 
     def _formula(self, element: Element) -> None:
         self._line.parts += (self._style.formula(text.text) for text in element if text not in self._left_out)

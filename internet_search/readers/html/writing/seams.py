@@ -12,34 +12,47 @@ from internet_search.readers.html.writing.line import BREAK, JOIN, SEAM
 _HOLDS_PROSE = frozenset({"p", "li", *HEADING_TAGS})
 # How a formula goes on after a lowered number, as in H₂O, H₂SO₄ and C₂H₅Cl.
 _CHEMICAL_SYMBOLS = re.compile(r"(?:[A-Z][a-z]?){1,4}")
-# Two sides of a gap, with a line's end between them, that are apart already or are one word or number: an initial and
-# the rest of its word, the parts of a price, and a mark of punctuation.
-_NEEDS_NO_GAP = re.compile(r"[^\W\d]\n[a-zß-ÿ]|.?(?:[\s$€£¥₹(\[]\n|.\n[\s.,;:!?)\]%])|\d[.,]\n\d", re.DOTALL)
+# White space, an opening sign or a mark of punctuation, on its side of a gap.
+_NEEDS_NO_GAP = re.compile(r"[\s$€£¥₹(\[].|.[\s.,;:!?)\]%]", re.DOTALL)
 _CURRENCY_SIGNS = frozenset("$€£¥₹")
 _MAX_WRAPPERS = 3
 
 
 def gap_by_style(left: Element | Text, right: Element | Text, parent: Element, styles: Styles) -> str:
     """A line break, a space or nothing, as the page's own styles have it."""
-    before, after = left.text[-2:], right.text[:1]
-    if not after or _NEEDS_NO_GAP.match(f"{before}\n{after}"):
-        return ""
     if type(left) is Text and type(right) is Text:
+        return ""
+    before, after = left.text, right.text
+    if not after or _NEEDS_NO_GAP.match(before[-1:] + after[0]) or _continues(before, after, right):
         return ""
     if styles.of(parent).parts_children:
         return " "
     closing, opening = _styles_at_edge(left, -1, styles), _styles_at_edge(right, 0, styles)
     if any(style.is_block for style in closing + opening):
         return BREAK
-    return " " * (any(style.gap_after for style in closing) or any(style.gap_before for style in opening))
+    has_margin = any(style.gap_after for style in closing) or any(style.gap_before for style in opening)
+    return (
+        " " if has_margin or (len(after) == 2 and (before[-1:] + after).isdigit() and _are_cents(left, right)) else ""
+    )
 
 
-def _may_be_cents(left: Element, right: Element) -> bool:
-    cents, around = right.text, (left.previous_sibling, right.next_sibling)
-    if len(cents) != 2 or not cents.isdigit() or not left.text[-1:].isdigit():
+def _continues(before: str, after: str, right: Node) -> bool:
+    """Whether a word goes on after its large initial or letter by letter, or a price after its point."""
+    if len(before) == 1 and before.isalpha():
+        return after[0].islower() and (type(right) is Text or len(after) == 1)
+    return before[-2:-1].isdigit() and before[-1] in ".," and after.strip(" $€£¥₹\xa0").isdigit()
+
+
+def _are_cents(left: Element | Text, right: Element | Text) -> bool:
+    """Whether two digits that are marked up differently end a sum of money. Editors cut a year into runs too."""
+    if type(right) is not Element:
         return False
-    before, after = (node.text.strip() if node else "" for node in around)
-    return not _CURRENCY_SIGNS.isdisjoint(before[-1:] + left.text[:1] + after[:1])
+    if right.tag in ("sup", "sub") or (
+        type(left) is Element and (left.tag, left.attr("class")) == (right.tag, right.attr("class"))
+    ):
+        return False
+    before, after = (node.text.strip() if node else "" for node in (left.previous_sibling, right.next_sibling))
+    return not _CURRENCY_SIGNS.isdisjoint((before[-1:] + left.text).rstrip("0123456789., \xa0")[-1:] + after[:1])
 
 
 def _styles_at_edge(node: Node, side: int, styles: Styles) -> list[Style]:
@@ -56,10 +69,8 @@ def seam_between(left: Element, right: Element, parent: Element, *, in_sentence:
     """A guess at what a linked style sheet does. `in_sentence` says that the parent has text of its own round them."""
     if left.tag == right.tag == "a" and left.attr("href") != right.attr("href"):
         return " " if "href" in left.attrs and "href" in right.attrs else JOIN
-    if right.tag in ("sup", "sub"):
+    if in_sentence or right.tag in ("sup", "sub"):
         return JOIN
-    if in_sentence:
-        return SEAM if left.attr("class") != right.attr("class") and _may_be_cents(left, right) else JOIN
     if left.tag == "sub" and left.text.isdigit() and _CHEMICAL_SYMBOLS.fullmatch(right.text):
         return JOIN
     left_class, right_class = left.attr("class"), right.attr("class")
