@@ -1,11 +1,13 @@
 """The client for asyncio."""
 
-from collections.abc import Callable, Coroutine
+import contextvars
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from internet_search.client import InternetSearch
 from internet_search.concurrency.bridge import Bridge
+from internet_search.concurrency.calls import Call, current_call
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -22,6 +24,27 @@ def _awaitable(
     return run
 
 
+def _iterable(
+    method: Callable[Concatenate[InternetSearch, P], Iterator[T]],
+) -> Callable[Concatenate["AsyncInternetSearch", P], AsyncIterator[T]]:
+    @wraps(method)
+    def start(self: "AsyncInternetSearch", /, *args: P.args, **kwargs: P.kwargs) -> AsyncIterator[T]:
+        call, context = Call(), contextvars.copy_context()
+        context.run(current_call.set, call)
+        items = context.run(method, self._client, *args, **kwargs)
+
+        async def each() -> AsyncIterator[T]:
+            with call.cancellation:
+                self._client._refuse_if_closed()
+                while (item := await self._bridge.run(lambda: next(items, None))) is not None:
+                    yield item
+                    self._client._refuse_if_closed()
+
+        return each()
+
+    return start
+
+
 class AsyncInternetSearch:
     """`InternetSearch` for asyncio: the same settings and methods, awaitable. Cancelling a call stops its work."""
 
@@ -33,6 +56,7 @@ class AsyncInternetSearch:
     fetch_page = _awaitable(InternetSearch.fetch_page)
     fetch_pages = _awaitable(InternetSearch.fetch_pages)
     research = _awaitable(InternetSearch.research)
+    crawl = _iterable(InternetSearch.crawl)
     read = _awaitable(InternetSearch.read)
     call_tool = _awaitable(InternetSearch.call_tool)
 

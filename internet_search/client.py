@@ -4,7 +4,7 @@ import math
 import os
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Literal, Self
@@ -15,10 +15,13 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import CallLimiter
 from internet_search.concurrency.per_process import PerProcess
 from internet_search.config.page_arguments import MAX_URLS, PageRequest, page_request, page_requests, read_request
-from internet_search.config.research_arguments import research_request
+from internet_search.config.research_arguments import CrawlRequest, crawl_request, research_request
 from internet_search.config.search_arguments import SearchRequest, search_request
 from internet_search.config.settings import Settings
 from internet_search.config.validation import TIMEOUT
+from internet_search.crawl.saved_site import SavedSite
+from internet_search.crawl.site_index import SiteIndex
+from internet_search.crawl.whole_site import Crawled, WholeSiteCrawl
 from internet_search.errors import ValidationError
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.fetch.pages import PageAnswer, Pages
@@ -53,7 +56,8 @@ class _Parts:
         engines = self.searcher.services.engines
         self.fetcher = Fetcher(settings, self.cache, self.processor, limiter, lambda name: engines[name])
         self.pages = Pages(self.fetcher, self.processor, self.cache)
-        self.researcher = Researcher(settings, self.searcher, self.fetcher, self.processor)
+        self.site_index = SiteIndex(self.cache, settings.site_index_max_bytes)
+        self.researcher = Researcher(settings, self.searcher, self.fetcher, self.processor, self.site_index)
         self.ready_at = time.monotonic()
 
     def close(self) -> None:
@@ -61,6 +65,7 @@ class _Parts:
         self.searcher.close()
         self.fetcher.close()
         self.processor.close()
+        self.site_index.close()
         self.cache.close()
 
 
@@ -215,6 +220,22 @@ class InternetSearch:
         self._parts.metrics.record_call("searches", cached=False, failed=response.error is not None)
         return response
 
+    def crawl(
+        self,
+        site: str,
+        *,
+        max_pages: int = 500,
+        format: str = "markdown",
+        headers: Mapping[str, str] | None = None,
+        timeout: float | None = None,
+    ) -> Iterator[PageContent]:
+        """Each page under the folder of `site`, whole and as it arrives, failures included. It fills the site index.
+
+        The crawl goes on only as its pages are taken. `timeout` bounds all of it.
+        """
+        request = crawl_request(site=site, max_pages=max_pages, format=format, headers=headers)
+        return (crawled.content for crawled in self._crawl(request, TIMEOUT.read(timeout)))
+
     def read(
         self,
         source: Content,
@@ -314,6 +335,24 @@ class InternetSearch:
             answers = self._parts.pages.answer(requests, deadline, each, self._parts.retries, is_patient=is_patient)
             with closing(answers):
                 yield map(counted, answers), call
+
+    def _crawl(
+        self, request: CrawlRequest, timeout: float | None, *, saved: SavedSite | None = None, resumes: bool = False
+    ) -> Generator[Crawled, None, None]:
+        self._refuse_if_closed()
+        parts, call = self._parts, current_call.get() or Call()
+
+        def pages() -> Generator[Crawled, None, None]:
+            with parts.lifetime.child(timeout or math.inf) as deadline:
+                call.cancellation.on_stop(deadline.stop)
+                deadline.advice = "Try again later, or give a longer timeout."
+                crawl = WholeSiteCrawl(request, parts.fetcher, parts.site_index, deadline, saved=saved, resumes=resumes)
+                for crawled in crawl.pages(call.progress):
+                    page = crawled.content
+                    parts.metrics.record_call("fetches", cached=page.cached, failed=page.error is not None)
+                    yield crawled
+
+        return pages()
 
     def _refuse_if_closed(self) -> None:
         if self._is_closed:

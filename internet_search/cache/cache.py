@@ -57,6 +57,7 @@ class Cache:
         self._memory = MemoryStore(memory_limits)
         self._memory_stands_in = True
         self._store: Store
+        self.folder: Path | None = None
         location = settings.cache_location
         if location == "memory":
             self.location, self._store = location, MemoryStore(memory_limits)
@@ -64,8 +65,8 @@ class Cache:
             self.location, self._store = service_address(location), _redis_store(location, limits)
             self._memory_stands_in = False
         else:
-            folder = _folder(location)
-            self.location, self._store = str(folder), SQLiteStore(folder, limits)
+            self.folder = _folder(location)
+            self.location, self._store = str(self.folder), SQLiteStore(self.folder, limits)
 
     def get(self, kind: EntryKind, key: str, *, grace: float = 0.0) -> Entry | None:
         """The entry, if it is younger than this client's time to live plus `grace`."""

@@ -9,6 +9,7 @@ from internet_search.cache.cache import Cache
 from internet_search.cache.store import StoreError
 from internet_search.cli.output import show_json
 from internet_search.config.settings import Settings
+from internet_search.crawl.site_index import SiteIndex
 
 
 def show_cache(settings: Settings, *, as_json: bool) -> None:
@@ -26,6 +27,8 @@ def show_cache(settings: Settings, *, as_json: bool) -> None:
 def clear_cache(settings: Settings) -> None:
     with _opened(settings) as cache:
         cache.clear()
+        with closing(SiteIndex(cache, settings.site_index_max_bytes)) as index:
+            index.clear()
     click.echo(f"Cleared {cache.location}.")
 
 

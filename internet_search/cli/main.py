@@ -25,7 +25,7 @@ from internet_search.cli.options import (
 from internet_search.cli.output import show_json, show_page, show_page_remarks, show_research, show_search
 from internet_search.cli.progress import progress_display
 from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, READ_ARGUMENTS, page_requests
-from internet_search.config.research_arguments import RESEARCH_ARGUMENTS
+from internet_search.config.research_arguments import CRAWL_ARGUMENTS, RESEARCH_ARGUMENTS
 from internet_search.config.search_arguments import SEARCH_ARGUMENTS
 from internet_search.config.settings import CommandSettings, Settings
 from internet_search.config.validation import TIMEOUT
@@ -189,6 +189,29 @@ def _print_as_they_come(urls: tuple[str, ...], arguments: dict[str, Any]) -> boo
     return all_read
 
 
+@main.command()
+@click.argument("site", metavar="URL")
+@options_for(CRAWL_ARGUMENTS, max_pages="The most pages to read.")
+@click.option(
+    "--output", "-o", type=UserPath(file_okay=False, path_type=Path), metavar="FOLDER", help="Save each page there."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each page.")
+def crawl(output: Path | None, as_json: bool, **arguments: Any) -> None:
+    """Read every page under a URL into the site index, or save them. Run again, it gets only what has changed.
+
+    \b
+    Examples:
+      internet-search crawl https://docs.python.org/3/ --max-pages 1000
+      internet-search crawl https://git-scm.com/docs/ --output git-docs
+    """
+    from internet_search.cli.crawl import run_crawl
+    from internet_search.client import InternetSearch
+
+    with _running(), InternetSearch() as web, progress_display("Crawling") as progress_hidden:
+        is_whole = run_crawl(web, given(arguments), output, progress_hidden, as_json=as_json)
+    sys.exit(0 if is_whole else 1)
+
+
 def _fitted_to(output: IO[bytes] | None, arguments: dict[str, Any]) -> dict[str, Any]:
     """A picture needs a file, and a file gets the whole text unless the caller asks for less."""
     if _choice(arguments, "view") == "image" and not output:
@@ -318,7 +341,7 @@ def stats(as_json: bool) -> None:
 
 @cache.command()
 def clear() -> None:
-    """Forget all pages and answers, and which engines are suspended."""
+    """Forget all pages and answers, the site index, and which engines are suspended."""
     from internet_search.cli.cache import clear_cache
 
     with _running() as (settings, _):

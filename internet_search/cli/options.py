@@ -89,13 +89,13 @@ class CommandWithWords(Command):
         return super().parse_args(ctx, args)
 
 
-def options_for(arguments: Sequence[Argument]) -> Decorator:
+def options_for(arguments: Sequence[Argument], **own_help: str) -> Decorator:
     """Values pass as text to the library's validator, so that the command accepts and refuses what the library does."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         for argument in reversed([*arguments, TIMEOUT]):
             if not argument.required:
-                command = _option(argument)(command)
+                command = _option(argument, own_help)(command)
         return command
 
     return decorate
@@ -109,11 +109,11 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value}
 
 
-def _option(argument: Argument) -> Decorator:
+def _option(argument: Argument, own_help: dict[str, str]) -> Decorator:
     if argument.name == "headers":
         meaning = "Send this to the URL's origin only."
         return click.option("--header", "-H", "headers", multiple=True, metavar='"NAME: VALUE"', help=meaning)
-    meaning = _HELP.get(argument.name) or f"{argument.kind.accepted.capitalize()}."
+    meaning = (_HELP | own_help).get(argument.name) or f"{argument.kind.accepted.capitalize()}."
     kind: dict[str, Any] = {"is_flag": True} if isinstance(argument.kind, Flag) else {}
     if isinstance(argument.kind, ListOf):
         kind = {"multiple": True, "callback": lambda context, option, values: "\n".join(values)}

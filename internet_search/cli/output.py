@@ -18,8 +18,8 @@ _BEFORE_A_PASSAGE = re.compile(r"\n\n(?=\[(?:.{0,500} \| )?start_index=\d+\]\n)"
 _FENCE = re.compile(r"^[ >]*+`{3,}+(\S*)", re.MULTILINE)
 
 
-def show_json(value: object) -> None:
-    text = json.dumps(value, ensure_ascii=False, indent=2)
+def show_json(value: object, indent: int | None = 2) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
     click.echo(re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda control: f"\\u{ord(control[0]):04x}", text))
 
 
@@ -75,6 +75,10 @@ def show_page_remarks(page: PageContent) -> None:
     _remark(page.warnings, page.error)
     if page.next_start_index is not None:
         _say(f"There is more: --start-index {page.next_start_index}", err=True, dim=True)
+
+
+def show_remarks_on(page: PageContent) -> None:
+    _remark([f"{page.url}: {warning}" for warning in page.warnings], page.error and f"{page.url}: {page.error}")
 
 
 def _show_markdown(text: str) -> None:

@@ -1,6 +1,6 @@
 """The arguments of the calls that read pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -76,6 +76,8 @@ class Target:
     is_paging: bool = False
     # A crawl's check of each URL before it is requested. It raises one of our errors to forbid the request.
     check_hop: Callable[[str], None] | None = None
+    # A crawl's headers for a conditional request for a URL. A page that has not changed fails with the status 304.
+    conditions_for: Callable[[str], Mapping[str, str]] | None = None
 
     @property
     def fragment(self) -> str:

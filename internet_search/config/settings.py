@@ -134,6 +134,7 @@ class Settings(_Loadable):
     cache_max_size: int = _setting(Integer(0), 512, bare=True)
     cache_max_bytes: int = _setting(Integer(0), 200_000_000)
     cache_location: str | None = _setting(Text("a folder, memory, or a redis:// URL", _cache_location), secret=True)
+    site_index_max_bytes: int = _setting(Integer(0), 200_000_000)
     fetch_max_bytes: int = _setting(Integer(1), 20_000_000)
     fetch_allow_private: tuple[str, ...] = _setting(
         ListOf(Text("an exact host name, an address or a CIDR range", _allowed_host), longest=1000), ()

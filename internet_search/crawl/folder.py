@@ -1,4 +1,4 @@
-"""The part of a site that a crawl may read."""
+"""The part of a site that a crawl may read, and which URLs are one page of it."""
 
 import re
 from collections.abc import Iterable
@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
-from internet_search.core.urls import host_of, is_web_url
+from internet_search.core.urls import host_of, identity, is_web_url
 
 _USUAL_PORTS = (None, 80, 443)
 _FILE_ENDING = re.compile(r"\.[A-Za-z]{2,5}$")
 _LEADS_UPWARD = re.compile(r"(?:^|/)\.\.(?:[/;]|$)")
+_PAGE_ENDING = re.compile(r"(?:/index(?=\.))?(?:\.html?)?(?:\.md)?(?=\?)")
+_NO_TEXT_FILE = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|ogg|wav|mov|zip|t?gz|bz2|xz|7z|tar|whl|jar|deb|rpm|exe|msi|dmg"
+    r"|iso|css|m?js|woff2?|ttf)$|/_sources/",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,26 @@ class Folder:
             return False
         path = _path(url)
         return f"{path}/".startswith(self.path) and not _LEADS_UPWARD.search(path)
+
+    def holds_a_page_at(self, url: str) -> bool:
+        return self.holds(url) and not _NO_TEXT_FILE.search(urlsplit(url).path)
+
+
+def page_key(url: str) -> str:
+    """Like `identity`, and also equal for `a/`, `a/index.html`, `a.html` and `a.md`, which are usually one page."""
+    try:
+        return _PAGE_ENDING.sub("", identity(url))
+    except ValueError:
+        return url
+
+
+def page_and_place(link: str) -> tuple[str, str]:
+    """The page's URL, and the place on it. A route such as `#/guide?id=setup` is a page, with the place `setup`."""
+    url, _, fragment = link.partition("#")
+    if not fragment.startswith(("/", "!")):
+        return url, fragment
+    route, _, place = fragment.partition("?id=")
+    return (url if route in ("/", "!", "!/") else f"{url}#{route}"), place
 
 
 def _host(url: str) -> str:

@@ -5,8 +5,10 @@ has not had before is a repeat.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from urllib.parse import urlsplit
+
+from cachetools import LRUCache
 
 from internet_search.core.folding import fold
 
@@ -14,6 +16,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _WITH_A_DIGIT = re.compile(r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*+")
 _MAY_BE_ENDLESS = re.compile(r"[?;].|(?<!\d)(?:1[89]|2\d)\d\d(?:\D|\d\d|$)|/page/\d")
 _COMPARED_CHARS = 20_000
+_REMEMBERED_FAMILIES = 100
 _MIN_NEW_WORDS = 4
 _MIN_NEW_SHARE = 0.05
 _PENALTY_PER_REPEAT = 4.0
@@ -24,7 +27,7 @@ _MAX_SEGMENT_REPEATS = 2
 
 class Traps:
     def __init__(self) -> None:
-        self._words: defaultdict[str, set[str]] = defaultdict(set)
+        self._words: LRUCache[str, set[str]] = LRUCache(_REMEMBERED_FAMILIES)
         self._repeats: Counter[str] = Counter()
 
     def learn(self, url: str, text: str) -> None:
@@ -33,7 +36,7 @@ class Traps:
             _MIN_NEW_WORDS, _MIN_NEW_SHARE * len(words)
         ):
             self._repeats[family] += 1
-        self._words[family] |= words
+        self._words.setdefault(family, set()).update(words)
 
     def penalty(self, family: str) -> float:
         return _PENALTY_PER_REPEAT * self._repeats[family]

@@ -39,7 +39,7 @@ _CHARS_WHEN_LATE = 100_000
 # What the model reads. A page's vectors serve the next query too, and those of a call's many pages seldom do.
 _MODEL_CHARS_OF_A_PAGE = 200_000
 _MODEL_CHARS_OF_MANY_PAGES = 40_000
-_MODEL_CHARS_OF_TEXTS = 6000
+_MODEL_CHARS_OF_TEXTS = 30_000
 _SHOWN_NAME_CHARS = 40
 _AT_ONCE = nullcontext()
 _ONE_PAGE = np.ones(1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from internet_search.concurrency.deadline import Deadline
-from internet_search.config.page_arguments import PageRequest, Reading
+from internet_search.config.page_arguments import PageRequest, Reading, Selection, Target
 from internet_search.core.document import Excerpt
 from internet_search.core.folding import fold
 from internet_search.core.text import encodable, one_line
@@ -39,6 +39,11 @@ def answer(
         return _response(request, page, excerpt)
     except Exception as error:  # noqa: BLE001
         return _response(request, FetchedPage(error=as_our_error(error)))
+
+
+def whole_page(url: str, page: FetchedPage) -> PageContent:
+    request = PageRequest(Target(page.shown(url)), Reading(), Selection(max_chars=len(page.document.text)))
+    return _response(request, page, Excerpt(page.document.text, truncated=False))
 
 
 def _response(request: PageRequest, page: FetchedPage, excerpt: Excerpt | None = None) -> PageContent:

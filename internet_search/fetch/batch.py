@@ -55,7 +55,7 @@ class Batch(Generic[K]):
     ) -> None:
         self._fetcher = fetcher
         self._deadline = deadline
-        self._seconds_each = seconds_each
+        self.seconds_each = seconds_each
         self._retries = retries
         self._is_patient = is_patient
         self._most_per_host = max(MAX_URLS, fetcher.settings.max_per_host)
@@ -114,7 +114,7 @@ class Batch(Generic[K]):
                 self._waiting[host] = queue
             try:
                 if page := self._fetcher.cached(target, reading):
-                    arrivals.append(Arrival(key, page, self._seconds_each))
+                    arrivals.append(Arrival(key, page, self.seconds_each))
                 else:
                     self._admit(host, is_only_host)
                     self._begin(key, host, target, reading)
@@ -147,7 +147,7 @@ class Batch(Generic[K]):
             raise self._admission
 
     def _begin(self, key: K, host: str, target: Target, reading: Reading) -> None:
-        deadline, outcome = self._deadline.child(self._seconds_each, is_patient=self._is_patient), Future[Arrival[K]]()
+        deadline, outcome = self._deadline.child(self.seconds_each, is_patient=self._is_patient), Future[Arrival[K]]()
 
         def load() -> None:
             page = self._fetcher.load(target, reading, deadline, self._retries)

@@ -89,6 +89,8 @@ class Downloader:
 
         def send(request: Request) -> Reply:
             self.check(request.url, target, headers, deadline)
+            if target.conditions_for:
+                request = replace(request, headers={**request.headers, **target.conditions_for(request.url)})
             return self.hops.send(request, headers, limits, refresh=target.refresh, before_second_try=target.check_hop)
 
         key = (self.key_of(target), url, len(earlier.replies), target.refresh, target.check_hop)

@@ -2,14 +2,23 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from internet_search.config.page_arguments import Reading
 from internet_search.core.document import Document
 from internet_search.errors import InternetSearchError
 
-_STORED = ("final_url", "status_code", "content_type", "is_private", "may_be_stored", "is_cut_short", "version")
+_STORED = (
+    "final_url",
+    "status_code",
+    "content_type",
+    "is_private",
+    "may_be_stored",
+    "is_cut_short",
+    "version",
+    "conditions",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,12 +34,16 @@ class FetchedPage:
     is_cut_short: bool = False
     # The body's digest and the text's. Bodies also differ in what is not text, and a PDF's text grows as it is read.
     version: str = ""
+    # The headers with which to ask whether the page has changed.
+    conditions: dict[str, str] = field(default_factory=dict)
 
     # The rest is about this fetch, and is not cached.
     cached: bool = False
     image: bytes | None = None
     warnings: tuple[str, ...] = ()
     error: InternetSearchError | None = None
+    # The failure for which a stale copy stands in.
+    hidden_error: InternetSearchError | None = None
     # Hides the secrets in one of the page's URLs.
     shown: Callable[[str], str] = str
 

@@ -127,7 +127,11 @@ class Pipeline:
         if page.error:
             return None
         age = spoken_duration(time.time() - last.last.received_at)
-        return replace(page, warnings=(f"This is a stale copy from {age} ago, because the download failed. {error}",))
+        return replace(
+            page,
+            warnings=(f"This is a stale copy from {age} ago, because the download failed. {error}",),
+            hidden_error=error,
+        )
 
 
 def _failed(download: Download, error: InternetSearchError) -> FetchedPage:

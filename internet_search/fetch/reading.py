@@ -20,6 +20,7 @@ from internet_search.work.processor import Processor
 
 _BROKEN_WARNING = "The site's compressed reply stops early, so the end of the page may be missing."
 _REFRESH = re.compile(r"\s*(?P<delay>[0-9]{1,9})[0-9.]*+[\s;,]++(?:url\s*+=)?(?P<url>.+)", re.IGNORECASE)
+_VALIDATOR = re.compile(r"[!-~][ -~]{0,200}")
 _PROMPT_SECONDS = 1
 _THIN_CHARS = 600
 
@@ -44,7 +45,7 @@ class PageReader:
         reply, earlier = download.last, self._texts.for_body(key, reading)
         if earlier and earlier.is_enough_for(reading) and not earlier.is_cut_short:
             log_event("cache", decision="body unchanged, text reused", url=reply.url)
-            return earlier
+            return replace(earlier, conditions=_conditions(reply))
         begun = earlier.document if earlier and earlier.document.resume_at is not None else None
         document, is_cut_short, image = self._processor.read(reply, reading, begun, deadline)
         warnings = (*download.warnings, *document.warnings, *[_cut_warning(reply)] * reply.cut)
@@ -58,6 +59,7 @@ class PageReader:
             may_be_stored=reply.may_be_stored and not download.is_private,
             is_cut_short=is_cut_short,
             version=f"{key[:16]} {zlib.crc32(document.text.encode(errors='replace'))}",
+            conditions=_conditions(reply),
             image=image,
         )
         if image is None:
@@ -67,6 +69,16 @@ class PageReader:
 
 def shown_type(media_type: str) -> str | None:
     return one_line(media_type, 100) or None
+
+
+def _conditions(reply: Reply) -> dict[str, str]:
+    """A validator that repeats a secret must not be stored."""
+    values = {"If-None-Match": reply.headers.get("etag"), "If-Modified-Since": reply.headers.get("last-modified")}
+    return {
+        name: value
+        for name, value in values.items()
+        if value and _VALIDATOR.fullmatch(value) and not any(secret in value for secret in reply.secrets)
+    }
 
 
 def _refresh_target(reply: Reply, document: Document) -> str | None:

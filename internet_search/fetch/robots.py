@@ -30,6 +30,7 @@ class RobotsRules:
         self._rules = Protego.parse(text)
         self._agent = user_agent or _PRODUCT_TOKEN
         self.sitemaps: list[str] = list(self._rules.sitemaps)
+        self.crawl_delay: float = self._rules.crawl_delay(self._agent) or 0.0
 
     def check(self, url: str) -> None:
         if not is_web_url(url):

@@ -6,12 +6,16 @@ from typing import NamedTuple
 from internet_search.concurrency.calls import Progress
 from internet_search.core.document import Document
 from internet_search.core.urls import identity, without_credentials
+from internet_search.crawl.editions import Editions
+from internet_search.crawl.folder import page_key
+from internet_search.crawl.site_index import SiteIndex
 from internet_search.engines.hits import Hit
 from internet_search.errors import InternetSearchError, UnsupportedContentError
 from internet_search.fetch.page import FetchedPage
 
 # A call holds all its pages in memory.
 _MAX_CHARS = 30_000_000
+_SETBACK = 22.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,10 @@ class Failure(NamedTuple):
 
 
 class PagesRead:
-    def __init__(self, max_pages: int, progress: Progress) -> None:
+    def __init__(self, max_pages: int, progress: Progress, index: SiteIndex, question: str) -> None:
+        from internet_search.excerpts.languages import likely_languages
+
+        self.languages = likely_languages(question)
         self.pages: list[Page] = []
         self.unquoted: list[Document] = []
         self._snippets: list[Page] = []
@@ -45,6 +52,9 @@ class PagesRead:
         self._progress = progress
         self._identities: set[str] = set()
         self._chars = 0
+        self._index = index
+        self._editions = Editions(question, self.languages)
+        self._keys: list[str] = []
 
     @property
     def room(self) -> int:
@@ -53,7 +63,13 @@ class PagesRead:
 
     @property
     def quotable(self) -> list[Page]:
-        return self.pages + self._snippets
+        """An old version or a translation of another page that was read has far less promise."""
+        set_back = self._editions.set_back(self._keys)
+        pages = zip(self.pages, self._keys, strict=True)
+        return [
+            *(replace(page, promise=page.promise - _SETBACK) if key in set_back else page for page, key in pages),
+            *self._snippets,
+        ]
 
     def forget_text_of(self, page: Page) -> None:
         """The page still counts as read, but none of it will be quoted."""
@@ -65,6 +81,7 @@ class PagesRead:
 
         If the page is a search's `hit`, its snippet stands in for a failure.
         """
+        self._index.note(fetched)
         document, final_url = fetched.document, without_credentials(fetched.final_url or url)
         if fetched.error or not (document.text.strip() or document.links):
             error = fetched.error or UnsupportedContentError("The page has no text.")
@@ -77,6 +94,8 @@ class PagesRead:
         if identity(final_url) in self._identities:
             return None
         self._identities.add(identity(final_url))
+        self._editions.learn(final_url, document)
+        self._keys.append(page_key(final_url))
         warnings = (*fetched.warnings, *document.warnings)
         if document.resume_at is not None:
             warnings += (f"Time ran out after page {document.resume_at} of this PDF.",)

@@ -18,12 +18,14 @@ from internet_search.config.page_arguments import MAX_URLS, Reading, Target
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
 from internet_search.crawl.folder import Folder
+from internet_search.crawl.site_index import SiteIndex
+from internet_search.crawl.visit import Visit
 from internet_search.engines.hits import Hit
 from internet_search.errors import CancelledError, ValidationError
 from internet_search.fetch.batch import Batch
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.models import ResearchResponse
-from internet_search.research.guided_crawl import GuidedCrawl
+from internet_search.research.guided_crawl import SPARE_REQUESTS, GuidedCrawl
 from internet_search.research.pages import PagesRead
 from internet_search.research.response import answered, unanswered
 from internet_search.research.searches import Searches
@@ -51,7 +53,10 @@ _RANKINGS_AT_ONCE = 2
 
 
 class Researcher:
-    def __init__(self, settings: Settings, searcher: Searcher, fetcher: Fetcher, processor: Processor) -> None:
+    def __init__(
+        self, settings: Settings, searcher: Searcher, fetcher: Fetcher, processor: Processor, index: SiteIndex
+    ) -> None:
+        self._index = index
         self._settings = settings
         self._searcher = searcher
         self._fetcher = fetcher
@@ -61,7 +66,7 @@ class Researcher:
 
     def research(self, request: ResearchRequest, deadline: Deadline, progress: Progress) -> ResearchResponse:
         """Raises only for a bad argument. Every other failure comes back in the response."""
-        read = PagesRead(request.max_pages, progress)
+        read = PagesRead(request.max_pages, progress, self._index, _wording(request))
         try:
             with turn_or_refusal(self._calls, deadline):
                 self._gather(request, read, deadline)
@@ -139,9 +144,8 @@ class Researcher:
                 request, queries, deadline, wanted=_ONE_PAGE_OF_RESULTS, may_ask=partial(is_public, site)
             )
 
-        with Batch[tuple[str, Folder]](self._fetcher, deadline, self._settings.fetch_timeout) as batch:
-            crawl = GuidedCrawl(Target(site, request.headers), self._fetcher, batch, read, deadline)
-            crawl.run(_wording(request), score_texts, search)
+        with Visit(Target(site, request.headers), self._fetcher, deadline, read.room + SPARE_REQUESTS) as visit:
+            GuidedCrawl(visit, self._index, read, _wording(request), deadline).run(score_texts, search)
 
     def _search(
         self,

@@ -1,5 +1,6 @@
 import pytest
 
+from internet_search.concurrency.deadline import Deadline
 from internet_search.core.document import Link
 from internet_search.crawl.folder import Folder
 from internet_search.crawl.frontier import Frontier
@@ -76,7 +77,7 @@ def test_release_notes_come_last_unless_they_are_asked_for(web, site, question, 
 def test_pictures_and_archives_are_not_requested(web, site):
     site.serve("/", page("Manual", links=[("Refunds", "/refunds.PNG"), ("Parcels", "/parcels.tar.gz?x=1")]))
     assert web.research(QUESTION, site=site.url).pages_read == 1
-    assert paths(site) == ["/", "/robots.txt", "/sitemap.xml"]
+    assert sorted(paths(site)) == ["/", "/llms.txt", "/robots.txt", "/sitemap.xml"]
 
 
 def test_a_huge_sitemap_is_searched_to_its_end(web, site):
@@ -124,7 +125,7 @@ def test_real_pages_behind_one_script_are_no_trap(web, site):
 
 def test_the_routes_of_a_single_page_application_are_pages():
     site = "https://app.example/"
-    frontier = Frontier("refunds", lambda texts: [0.0] * len(texts), Folder.around(site), max_pages=40)
+    frontier = Frontier("refunds", (), lambda texts: [0.0] * len(texts), Folder.around(site), 40, Deadline(60))
     links = ["#/setup", "#/money?id=refunds", "#/money", "#/", "#top"]
     frontier.add_links([*(Link("", site + link) for link in links), Link("", "https://app.example:port/refunds")])
     assert sorted(urls := list(frontier.take())) == [site, f"{site}#/money", f"{site}#/setup"]

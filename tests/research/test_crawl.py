@@ -22,7 +22,7 @@ def test_a_page_costs_one_request_even_without_a_cache(make_client, site):
     site.serve("/", page("Manual", links=[("Refunds", "/money#top"), ("Again", "/money?utm_source=x"), ("Home", "/")]))
     site.serve("/money", page("Money", ANSWER))
     assert has_the_answer(make_client(cache_ttl=0).research(QUESTION, site=site.url))
-    assert sorted(paths(site)) == ["/", "/money", "/robots.txt", "/sitemap.xml"]
+    assert sorted(paths(site)) == ["/", "/llms.txt", "/money", "/robots.txt", "/sitemap.xml"]
 
 
 def test_a_second_question_is_answered_from_the_cache(web, site):

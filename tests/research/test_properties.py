@@ -84,7 +84,7 @@ def test_a_crawl_keeps_to_its_folder_and_its_limits(make_client, plan, max_pages
             else:
                 site.serve(path, page(path, links=[("Otters", link.replace("OTHER", other.url)) for link in links]))
         response = web.research("otters", site=f"{site.url}/docs/", max_pages=max_pages)
-    asked = [unquote(seen.path) for seen in site.seen if seen.path not in ("/robots.txt", "/sitemap.xml")]
+    asked = [unquote(seen.path) for seen in site.seen if seen.path not in ("/robots.txt", "/sitemap.xml", "/llms.txt")]
     assert 1 <= response.pages_read <= max_pages
     assert len(site.seen) <= max_pages + 10
     assert all(path.startswith("/docs/") and ".." not in path and "staff" not in path for path in asked)
