@@ -48,12 +48,13 @@ def read(markup: str, view: str = "main", format: str = "markdown") -> Document:
     return read_html(Source(URL, markup.encode(), charset="utf-8"), view=view, format=format)
 
 
-def read_believing(markup: str, *phrases: str) -> Document:
+def read_believing(markup: str, *phrases: str, doubted: str = "") -> Document:
     """The main view as text, by a model that is sure of the blocks with these phrases and rejects all others."""
 
     class Believer(Model):
         def probabilities(self, layout, features):
-            return np.array([float(any(phrase in text for phrase in phrases)) for text in layout.texts])
+            sure = np.array([float(any(phrase in text for phrase in phrases)) for text in layout.texts])
+            return np.where([text == doubted for text in layout.texts], 0.3, sure)
 
     model = Believer(shipped_model().encoder, {})
     return read_html(Source(URL, markup.encode(), charset="utf-8"), view="main", format="text", model=model)

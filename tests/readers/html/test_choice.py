@@ -179,4 +179,4 @@ def test_the_line_under_the_headline_is_kept_if_it_is_the_pages_description():
     line = "Volunteers bring a wheel back after forty years"
     head = f'<title>Tide mill</title><meta name="description" content="{line}">'
     markup = in_site(f'<h1>Tide mill</h1><div class="dek">{line}</div><div><p>{"<p>".join(STORY)}</div>', head)
-    assert read_believing(markup, *STORY).text.startswith(f"Tide mill\n\n{line}\n\n")
+    assert read_believing(markup, *STORY, doubted=line).text.startswith(f"Tide mill\n\n{line}\n\n")

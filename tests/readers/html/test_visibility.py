@@ -243,3 +243,7 @@ def test_hidden_paragraphs_amid_the_text_are_warned_of_unless_they_are_a_copy():
 def test_an_answer_that_is_not_in_the_page_leaves_a_mark():
     markup = '<h3><button id="q">Dogs?</button></h3><div role="region" aria-labelledby="q" hidden></div>'
     assert between_paragraphs(markup) == "### Dogs?\n\n[This part is loaded only when a visitor opens it.]"
+
+
+def test_a_custom_element_that_is_blank_until_it_is_defined():
+    assert between_paragraphs("<style>fee-card{visibility:hidden}</style><fee-card>31 pounds</fee-card>") == "31 pounds"

@@ -44,7 +44,7 @@ def repair(layout: Layout, features: Features, probabilities: Array, chosen: Arr
     if len(text):
         kept[text[-1] + 1 :] = False
     kept[_headline(layout, features, kept)] = True
-    kept[_standfirst(layout, features, kept)] = True
+    kept[_standfirst(features, probabilities, kept)] = True
     # A headline or a button may hold several blocks, such as a method and a path, and is read as one.
     return np.asarray(kept | layout.blocks_in(layout.has_tag("h1", "button") & (layout.totals(kept) > 0)))
 
@@ -82,12 +82,16 @@ def _headline(layout: Layout, features: Features, kept: Array) -> list[int]:
     return [block for block in nearby if features.levels[block] == 1 and not layout.link_counts[block]][-1:]
 
 
-def _standfirst(layout: Layout, features: Features, kept: Array) -> list[int]:
+def _standfirst(features: Features, probabilities: Array, kept: Array) -> list[int]:
     """The line under the headline, if the page also gives it as its description."""
     block = features.headline + 1
     if block == len(kept) or not kept[block - 1] or features.levels[block - 1] != 1:
         return []
-    return [block] if features.measures["description match"][block] > _SAME_WORDS else []
+    return (
+        [block]
+        if features.measures["description match"][block] > _SAME_WORDS and probabilities[block] > _PLAUSIBLE
+        else []
+    )
 
 
 def _titles_in_buttons(layout: Layout, kept: Array) -> list[int]:

@@ -48,6 +48,8 @@ class Openers:
         """`blank` are those that keep their room on the page."""
         with_text = [element for element in hidden if any(element.stripped_strings)]
         opened = {element for element in hidden if element.attr("role") == "tabpanel"}
+        # A custom element is blank until its script has defined it.
+        opened.update(element for element in blank if "-" in element.tag)
         for element in with_text:
             if _follows_its_button(element) or (not pops_up(element) and self._is_opened(element, element in blank)):
                 opened.add(element)

@@ -80,7 +80,7 @@ def _closed(body: Element, classes: ClassIndex, styles: Mapping[Element, Style],
     hidden = _hidden_elements(body, classes, styles)
     blank = {element for element in hidden if element in styles and styles[element].hidden_by == "visibility"}
     for panel in hidden:
-        if not len(panel) and panel.matches(_UNFILLED_PANEL):
+        if not len(panel) and panel.matches(_UNFILLED_PANEL) and _follows_a_question(panel):
             panel.set_text("[This part is loaded only when a visitor opens it.]")
     opened = openers.among(hidden, blank)
     closed = [element for element in hidden if element not in opened]
@@ -90,6 +90,11 @@ def _closed(body: Element, classes: ClassIndex, styles: Mapping[Element, Style],
         inner = {each for each in blank if not names.isdisjoint(classes_of(each)) and page in each.ancestors}
         closed = [element for element in closed if element not in inner]
     return closed
+
+
+def _follows_a_question(panel: Element) -> bool:
+    heading = element_before(panel)
+    return heading is not None and heading.text.rstrip().endswith(("?", "？"))
 
 
 def _empty_blank_boxes(closed: list[Element], styles: Mapping[Element, Style]) -> set[Element]:
