@@ -82,6 +82,7 @@ def test_routes_in_the_fragment_are_different_pages(web, site):
         'show(); show(await attempt(fetch("/slow")))',
         'let n = 0, id = setInterval(() => show(n++ < 4 ? "x".repeat(n) : clearInterval(id) ?? "the end"), 500)',
         'show("the end"); setInterval(() => { document.querySelector("h1").textContent = Date.now() }, 100)',
+        'setTimeout(() => { for (let t = Date.now(); Date.now() < t + 4500;); setTimeout(show, 400, "the end") }, 600)',
         'alert(1); confirm(2); show("the end")',
         'show(await attempt(fetch("/moved")))',
         'show(await attempt(fetch("/echo", {method: "POST", body: "the end"})))',
@@ -95,6 +96,7 @@ def test_routes_in_the_fragment_are_different_pages(web, site):
         "slow data",
         "steps",
         "clock",
+        "long computation",
         "dialogs",
         "302",
         "POST",
@@ -265,7 +267,7 @@ def test_the_browser_starts_on_need_is_reused_and_exits_when_idle_or_closed(own_
     assert have_ended(family)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM", "SIGINT"])
 def test_no_browser_outlives_its_program(site, ending):
     url = site.serve("/", shell('await fetch("/running"); for (;;);'))
     program = f"""
@@ -276,7 +278,7 @@ internet_search.InternetSearch(**{SETTINGS}).fetch_page({url!r})
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as process:
         assert eventually(lambda: site.requests_for("/running"), 60)
         family = family_of(process.pid)
-        process.send_signal(ending)
+        process.send_signal(getattr(signal, ending))
     assert len(family) > 3
     assert have_ended(family)
 

@@ -388,12 +388,6 @@ def test_a_failure_to_start_is_explained(message, advice):
     assert advice in str(executable.launch_failure(message))
 
 
-def test_an_installed_browser_is_found(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    (tmp_path / "google-chrome").touch(0o755)
-    assert executable.find_executable(None) == str(tmp_path / "google-chrome")
-
-
 def test_the_check_tells_an_absent_browser_from_a_broken_or_working_one(request):
     assert browser.check_browser(Settings(browser="off")).state == "absent"
     assert browser.check_browser(Settings(browser="/no/such")).state == "broken"

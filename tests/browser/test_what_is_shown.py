@@ -117,8 +117,19 @@ def test_an_endless_feed_ends_with_a_warning(show):
               rows.innerHTML = Array.from({length: 10}, (_, n) => `<p>Berth ${first + n + 1} is free</p>`).join("") };
             onscroll = draw; draw()""",
         ),
+        (
+            "#box {height: 200px; overflow: auto} #rows {height: 2000px; position: relative}"
+            "#rows > * {position: absolute; height: 40px}",
+            """const drawn = new Map(); const draw = () => { const first = Math.floor(box.scrollTop / 40);
+              for (const [n, row] of drawn) if (n < first || n > first + 12) {
+                row.replaceChildren(); row.remove(); drawn.delete(n) }
+              for (let n = first; n <= Math.min(first + 12, 49); n++) if (!drawn.has(n)) {
+                drawn.set(n, rows.appendChild(document.createElement("div")));
+                Object.assign(drawn.get(n), {textContent: `Berth ${n + 1} is free`, style: `top: ${n * 40}px`}) } };
+            box.onscroll = draw; draw()""",
+        ),
     ],
-    ids=["redrawn rows", "reused rows", "in the window"],
+    ids=["redrawn rows", "reused rows", "in the window", "emptied rows"],
 )
 def test_a_virtual_list_is_read_whole(show, style, script):
     text, warnings = show('<div id="box"><div id="rows"></div></div>', script, style, format="text")
@@ -141,7 +152,7 @@ def test_a_number_that_counts_up_is_waited_for(show, script):
 
 
 def test_a_number_that_never_stops_brings_a_warning(show):
-    _, warnings = show('<p>Boats: <b id="boats">0</b></p>', "setInterval(() => boats.textContent++, 50)", timeout=4)
+    _, warnings = show('<p>Boats: <b id="boats">0</b></p>', "setInterval(() => boats.textContent++, 50)")
     assert "still loading or changing" in warnings[0]
 
 
@@ -180,12 +191,19 @@ def test_a_page_is_read_by_its_computed_styles(show):
             f'<div id="bar"><b>Cars</b><b>Dogs</b></div><div class="x">No cars.</div><div class="x g">{ANSWER}</div>',
             "for (const tab of bar.children) tab.onclick = () => {}",
         ),
+        (f'<div class="slide">No cars.</div><div class="slide g">{ANSWER}</div>', ""),
         ('<div id="host"></div>', f'host.attachShadow({{mode: "closed"}}).innerHTML = "<p>{ANSWER}"'),
     ],
-    ids=["details", "named panel", "accordion", "tabs", "closed shadow root"],
+    ids=["details", "named panel", "accordion", "tabs", "slide", "closed shadow root"],
 )
 def test_text_that_a_visitor_can_open_stays(show, markup, script):
     assert ANSWER in show(markup, script, STYLES)[0]
+
+
+def test_a_short_answer_stays_and_a_message_that_is_not_true_yet_goes(show):
+    markup = '<h3 id="q">Fuel</h3><p class="g">Diesel only.</p><button id="b">Book</button><p class="g">Sold out</p>'
+    text, _ = show(markup, "q.onclick = b.onclick = () => {}", STYLES, view="full")
+    assert ("Diesel only." in text, "Sold out" in text) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,15 @@ import os
 import socket
 import statistics
 import time
+from collections import defaultdict
 
 from playwright.sync_api import sync_playwright
 
 from internet_search import InternetSearch
 from internet_search.config.settings import Settings
-from internet_search.errors import InternetSearchError, NeedsBrowserError
+from internet_search.errors import NeedsBrowserError, WallError
 from internet_search.net.browser.executable import find_executable
+from internet_search.readers.html.shells import UNFILLED_WARNING
 from internet_search.readers.reader import read
 from tests.standins.applications import PHRASES, serve_applications
 from tests.standins.web import WebServer
@@ -68,16 +70,18 @@ def compare_speed() -> None:
 
 
 def count_rendered_pages() -> None:
-    shells, read_without = [], 0
+    names = defaultdict(list)
     for sample in load_samples(CORPUS_DIR):
         try:
-            read(sample.source(), view="main", format="text")
-            read_without += 1
+            warnings = read(sample.source(), view="main", format="text").warnings
+            names["are said to lack a part" if UNFILLED_WARNING in warnings else "are read"].append(sample.name)
         except NeedsBrowserError:
-            shells.append(sample.name)
-        except InternetSearchError:
-            continue
-    print(f"\nOf the real pages, {read_without} are read without a browser, and {len(shells)} would start it.", *shells)
+            names["would start the browser"].append(sample.name)
+        except WallError:
+            names["are taken for a wall"].append(sample.name)
+    print(f"\nOf the real pages, {len(names['are read'])} are read as they are.")
+    for outcome in ("are said to lack a part", "would start the browser", "are taken for a wall"):
+        print(len(names[outcome]), outcome, *names[outcome])
 
 
 if __name__ == "__main__":

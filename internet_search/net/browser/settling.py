@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.05
+# A page that takes longer to answer is computing, and that time is no sign that it has come to rest.
+_LONGEST_QUIET_POLL_SECONDS = 0.2
 # How long a page that has settled without text is given to show some.
 _EMPTY_PAGE_SECONDS = 4.0
 _QUIET_SECONDS = 0.25
@@ -37,6 +39,8 @@ class PageState:
     # A hash of its digits, but for those of a clock.
     numbers: int = 0
     is_scrolling: bool = False
+    # The page knows of its requests before they reach the gateway.
+    has_requests: bool = False
 
 
 class Verdict(Enum):
@@ -61,6 +65,7 @@ class Settling:
             self._fingerprint, self._changed_at, self.quiet_for = state.fingerprint if state else None, now, 0.0
             self._numbers = state.numbers if state else 0
             return Verdict.BUSY
+        pending += state.has_requests
         if state.numbers != self._numbers:
             self._numbers, self._counted_at = state.numbers, now
         if state.is_scrolling:
@@ -77,10 +82,15 @@ class Settling:
 
 def wait_for_text(tab: "Tab", gateway: Gateway, take: Callable[[bool], T | None], waiting: Deadline) -> T:
     """`take` is told whether the page has settled, and gives `None` if it has no text yet."""
-    settling, empty_state = Settling(time.monotonic()), None
+    settling, empty_state = Settling(0), None
+    polled_at, quiet_time, last_request_at = time.monotonic(), 0.0, 0.0
     while waiting.remaining:
         state = tab.state()
-        verdict = settling.judge(state, gateway.pending, gateway.last_active_at, time.monotonic())
+        earlier, polled_at = polled_at, time.monotonic()
+        quiet_time += min(polled_at - earlier, _LONGEST_QUIET_POLL_SECONDS)
+        if gateway.last_active_at >= earlier:
+            last_request_at = quiet_time
+        verdict = settling.judge(state, gateway.pending, last_request_at, quiet_time)
         if verdict is not Verdict.BUSY:
             if state != empty_state and (snapshot := take(verdict is Verdict.SETTLED)):
                 return snapshot

@@ -81,7 +81,7 @@ def _content(page: HtmlPage, view: str, format: str, model: Model | None) -> Doc
 
 def _api_reference(page: HtmlPage) -> Element | None:
     """Its operations are headings, buttons and labels, which anywhere else would be no part of the content."""
-    reference = page.body.select_one(".redoc-wrap > .api-content, .swagger-ui:has(.opblock)")
+    reference = page.body.select_one(".redoc-wrap > .api-content, .swagger-ui:has(.opblock), rapi-doc main")
     return reference if reference and 3 * len(reference.text) > len(page.text) else None
 
 

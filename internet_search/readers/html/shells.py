@@ -18,7 +18,7 @@ UNFILLED_WARNING = 'Part of this page is filled in by its scripts, and is missin
 STILL_LOADING_WARNING = "Part of this page was still loading in the browser, and is missing."
 # The browser lists in the body's `data-rendered` what its snapshot lacks.
 _OMISSION_WARNINGS = {
-    "scrolling": "The page or a list in it goes on when it is scrolled further, so its end is missing.",
+    "scrolling": "The page or a list in it goes on when it is scrolled further, so part of it is missing.",
     "stream": "The page asks for live updates, which are not fetched, so some of its text may be missing or old.",
     "canvas": "Much of this page is drawn as a picture, and any text in that is missing.",
 }
@@ -30,7 +30,7 @@ _PLACEHOLDER_LETTERS, _INTRODUCTION_LETTERS, _NOTICE_LETTERS = 40, 120, 400
 _THIN_CHARS = 1000
 _GAPS_IN_THIN_TEXT = "div, section, main, article, p, span, ul, ol, tbody"
 _GAPS_IN_TEXT = ":is(h1, h2, h3, h4) + :is(div, section, p, ul, ol), p + :is(div, section, ul, ol), thead + tbody"
-_MAX_GAPS = 200
+_MAX_GAPS, _MAX_MOUNTS = 200, 10
 
 _APP_ROOTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #q-app, #swagger-ui, #redoc, #redoc-container, "
@@ -92,13 +92,13 @@ def _is_shell(page: HtmlPage, source: Source) -> bool:
     if any(map(_says_little, roots)) and letters < (_INTRODUCTION_LETTERS if has_content else _NOTICE_LETTERS):
         return True
     lookups = _lookups(source)
-    return any(
-        _says_little(mount)
-        and (not _letters_in(mount) or _trails_off(mount) or lookups.get(mount.attr("id") or ""))
-        and _has_only_notices_beside(mount)
-        for mount in [*containers, *body.select("div")[:_MAX_GAPS]]
-        if mount in containers or mount.attr("id") in lookups or (mount.parent == body and "id" in mount.attrs)
+    named = [div for div in body.select("div[id]")[:_MAX_GAPS] if div.parent == body or div.attr("id") in lookups]
+    mounts = (
+        mount
+        for mount in [*containers, *named]
+        if _says_little(mount) and (not _letters_in(mount) or _trails_off(mount) or lookups.get(mount.attr("id") or ""))
     )
+    return any(map(_has_only_notices_beside, islice(mounts, _MAX_MOUNTS)))
 
 
 def _says_little(element: Element) -> bool:

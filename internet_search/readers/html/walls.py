@@ -7,7 +7,6 @@ that has little to say.
 import re
 
 import turbohtml
-from turbohtml import Element
 
 from internet_search.core.document import Source
 from internet_search.errors import WallError
@@ -30,6 +29,7 @@ _KNOWN_WALLS = {
     "Amazon": [r"/errors\w{0,9}/validatecaptcha"],
     "Anubis": ["id=anubis_(?:challenge|version)", "/.within.website/x/cmd/anubis/"],
     "AWS WAF": ["window.gokuprops ?="],
+    "Baidu": ["wappass.baidu.com/static/(?:captcha|machine)/"],
     "Cloudflare": [
         "_cf_chl_opt ?=",
         "/orchestrate/(?:chl_page|managed|jsch|captcha)/v1",
@@ -46,6 +46,7 @@ _KNOWN_WALLS = {
     "Kasada": [r"/ips.js\?\S{0,300}(?:kp_uid|x-kpsdk)"],
     "NCBI": ["const pow_challenge ?=", r"\A(?s:(?=.*id=cookie-required\n).*challengeid)"],
     "PerimeterX": ["id=px-captcha", "captcha.px-c(?:dn|loud).net/", r"/captcha/captcha.js\?a="],
+    "Queue-it": [r"url=\S{0,60}\.queue-it\.net/"],
     "Radware": ["validate.perfdrive.com/", "captcha.perfdrive.com/"],
     "Reddit": ["name=(?:js_challenge|jsc_orig_r)\n"],
     "SafeLine": ["/.safeline/(?:challenge|static)/"],
@@ -81,7 +82,9 @@ _VAGUE_TITLE = re.compile(
     _TITLE.format(
         r"(?:just a|one) moment(?:, please)?|please wait|one more step|(?:(?:access|request) )?blocked"
         r"|(?:access|request) (?:denied|restricted|rejected)|(?:security|browser) (?:check|verification)"
-        r"|verification(?: required)?|verifying(?: \w+){0,2}|ddos protection|nur einen moment|zugriff verweigert"
+        r"|v[ée]rification(?: required)?|bot (?:check|detection|protection)|\w{0,8}安全验证"
+        r"|(?:verify|checking|verifying)(?: \w+){0,2}"
+        r"|ddos protection|nur einen moment|zugriff verweigert"
         r"|sicherheits(?:über)?prüfung|u[nm] (?:instant|momento)|accès (?:refusé|bloqué)|acceso denegado"
         r"|acesso (?:negado|bloqueado)|v[ée]rifica\w+ de s[ée][cg]\w+|проверка \w+|доступ (?:ограничен|запрещ[её]н)"
         r"|请稍候|(?:安全|访问)(?:验证|检查)|セキュリティ(?:チェック|確認)|보안 (?:확인|검사)"
@@ -90,17 +93,20 @@ _VAGUE_TITLE = re.compile(
 )
 # What a wall says to its visitor. An article about walls quotes these, or has them in the middle of a sentence.
 _DEMAND = re.compile(
-    r"(?:^|[.!?,] )(?:please |sorry,? |we(?: just| need to| must| are|.re){0,2} )?(?:"
-    r"(?:checking|verifying) (?:your (?:browser|connection)(?: before|[.…]|$)|(?:if|that) the site connection)"
-    r"|(?:verify(?:ing)?|confirm|prove|checking|mak(?:e|ing) sure) (?:that |if )?you(?: are|.re) (?:not )?(?:an? )?"
-    r"(?:human|(?:ro)?bot|real person)"
+    r"(?:^|[.!?,] )(?:please |sorry,? )?(?:(?:wait while )?we(?:.re| \w+){0,3} |help us (?:to )?)?(?:"
+    r"(?:check|verify)(?:ing)? (?:(?:if|that) the site connection|the security of your connection)"
+    r"|(?:checking|verifying) (?:your )?(?:browser|connection|device)(?: before|[.,…]|$)"
+    r"|(?:verify|confirm|prove|check|ensure|make sure|making sure)(?:ing)? (?:that |if |whether )?you(?: are|.re) "
+    r"(?:not )?(?:an? )?(?:human|(?:ro)?bot|real (?:person|visitor|user))"
+    r"|your (?:access to this \w+|request|ip(?: address)?) (?:has been|was) (?:temporarily )?(?:blocked|limited|banned)"
+    r"|enable javascript to view the page content|slide to (?:verify|complete the puzzle)"
     r"|(?:enable|turn on) (?:javascript|js) and (?:cookies to continue|disable any ad)|press (?:&|and) hold to confirm"
     r"|(?:our systems|we)(?: have|.ve)? detected (?:unusual|suspicious|automated) (?:traffic|activity|requests) from"
     r"|(?:complete|solve) (?:the|this) (?:following )?(?:security check|captcha|challenge) (?:below|to (?:con|acc|pro))"
     r"|wait while (?:your request is being verified|we (?:verify|check) your (?:browser|connection))"
     r"|you(?: have|.ve) been blocked(?:[.!]|$| by network)|request unsuccessful\. incapsula"
     r"|this (?:web)?site (?:is using|uses) a security service to protect"
-    r")"
+    r")|\bto verify your browser"
     r"|dass (?:sie|du) (?:ein mensch|kein (?:ro)?bot\w*) (?:sind|bist)|dat (?:je|u) (?:geen robot|een mens) bent"
     r"|que vous (?:êtes (?:un )?humain|n.êtes pas un robot)|(?:che non sei|di non essere) un robot"
     r"|que (?:usted |você )?(?:(?:no|não) (?:eres|es|é) u[nm] rob[oô]|(?:eres|es|é) (?:u[nm] )?(?:ser )?humano)"
@@ -110,8 +116,8 @@ _DEMAND = re.compile(
     re.MULTILINE,
 )
 _ABOUT_ROBOTS = re.compile(
-    r"\b(?:(?:ro)?bots?\b|robot[aeu]|robô|captcha|automated (?:access|requests|traffic)|firewall|suspicious|ddos)"
-    r"|робот|капч|机器人|機器人|验证码|ロボット|로봇|روبوت|रोबोट"
+    r"\b(?:(?:ro)?bots?\b|robot[aeu]|robô|captcha|scrapers|crawlers|(?:automated|suspicious) (?:ac|req|tra|beh))"
+    r"|proof.of.work|робот|капч|机器人|機器人|验证码|ロボット|로봇|روبوت|रोबोट"
 )
 _QUOTATION = re.compile(r"[\"“„«「『][^\"“”»」』\n]{1,200}[\"“”»」』]")
 _INCIDENT = re.compile(r"\b(?:(?:ray|incident|support|reference|event|block) id|reference ?#|your ip)\b\D{0,20}\d")
@@ -120,10 +126,13 @@ _CAPTCHA = (
     "[data-sitekey]:not(button), .g-recaptcha:not(button), .h-captcha, .cf-turnstile, altcha-widget, cap-widget, "
     ":is(img, iframe)[src*=captcha i]:not(.grecaptcha-badge *, [src*=invisible], [src*=bframe]), div[id^=captcha i]"
 )
+# A script, a form or a field that is named for the job. Applications load reCAPTCHA for their forms.
+_MACHINERY = re.compile(r"^(?:src|action|name)=.{0,200}(?:challenge|(?<!re)captcha|anti-?bot|bot-?check)", re.MULTILINE)
 _OWN_FIELDS = (
     ":is(textarea, input:not([type=hidden i], [type=submit i], [type=button i], [type=checkbox i], [type=search i]))"
     ":not([name*=captcha i], [id*=captcha i], [name*=answer i], header *, nav *, footer *)"
 )
+_PERSONAL_FIELDS = "textarea:not([name*=captcha i]), input:is([type=email i], [type=password i])"
 _SETS_A_COOKIE = re.compile(r"document\.cookie ?=[^=]")
 _RELOADS = re.compile(r"location\.reload\(|location(?:\.href ?= ?|\.replace\(| ?= ?)(?:\w+\.)?location\b|slowaes")
 _PROOF_OF_WORK = (r"challenge|nonce", r"difficulty|zero|['\"]000", r"sha-?(?:1|256)|worker\(", r"cookie|submit|reload")
@@ -160,7 +169,7 @@ def _wall(page: HtmlPage, source: Source) -> str | None:
     for name, patterns in _KNOWN_WALLS.items():
         if any(re.search(pattern, markup) for pattern in patterns):
             return f"a bot wall ({name}'s)"
-    if is_thin and _has_signs_of_a_wall(page, tree, scripts):
+    if is_thin and _has_signs_of_a_wall(page, tree, markup, scripts):
         return "a bot wall (a CAPTCHA or a browser check)"
     return None
 
@@ -177,20 +186,21 @@ def _markup(tree: turbohtml.Document, url: str, scripts: list[str]) -> str:
     return "\n".join([f"url={url}", *refreshes, *attributes, *scripts, ""]).lower()
 
 
-def _has_signs_of_a_wall(page: HtmlPage, tree: turbohtml.Document, scripts: list[str]) -> bool:
+def _has_signs_of_a_wall(page: HtmlPage, tree: turbohtml.Document, markup: str, scripts: list[str]) -> bool:
     """A strong sign counts 2 and a weak one 1. The more a page has of its own, the more signs it takes."""
     headings = [" ".join(heading.text.lower().split()) for heading in page.body.select("h1")]
     titles = "\n".join([page.metadata.title.lower(), *headings])
     said = _QUOTATION.sub("", "\n".join(line for line in _lines(page, tree) if line not in headings))
-    has_fields = bool(tree.select_one(_OWN_FIELDS))
+    fields = tree.select(_OWN_FIELDS)
+    # A CAPTCHA that is a picture takes one field for its answer.
+    has_fields = len(fields) > bool(tree.select_one("img[src*=captcha i]") and not tree.select_one(_PERSONAL_FIELDS))
     is_written = has_fields or bool(page.body.select_one("article, pre, blockquote, time"))
     is_terse = prose_length(page.body) < _TERSE_CHARS
-    captcha = tree.select_one(_CAPTCHA)
 
     titled = 2 if _WALL_TITLE.search(titles) or _DEMAND.search(titles) else bool(_VAGUE_TITLE.search(titles))
     worded = 2 if _DEMAND.search(said) else titled < 2 and bool(_ABOUT_ROBOTS.search(f"{titles}\n{said}"))
-    tested = 2 if _is_a_gate(captcha) or (not page.body.select_one("button") and _tests(scripts)) else bool(captcha)
-    signs = titled + worded + bool(_INCIDENT.search(said)) + (0 if has_fields else tested)
+    tested = 0 if has_fields else _signs_of_a_test(page, tree, markup, scripts)
+    signs = titled + worded + tested + bool(_INCIDENT.search(said))
     return signs >= (4 if is_written else 2 if is_terse else 3)
 
 
@@ -201,12 +211,19 @@ def _lines(page: HtmlPage, tree: turbohtml.Document) -> list[str]:
     return [" ".join(line.split()) for line in text.lower().splitlines()]
 
 
-def _is_a_gate(captcha: Element | None) -> bool:
-    """Whether solving it is all that there is to do, as it is in a form with no other field."""
-    return captcha is not None and bool(captcha.closest("form") or captcha.attr("data-callback"))
+def _signs_of_a_test(page: HtmlPage, tree: turbohtml.Document, markup: str, scripts: list[str]) -> int:
+    """For a page with nothing to fill in, where a working CAPTCHA can guard only the page itself."""
+    captcha = tree.select_one(_CAPTCHA)
+    if captcha and (captcha.closest("form") or captcha.attr("data-sitekey")):
+        return 2
+    if not page.body.select_one("button") and _prove_themselves(scripts):
+        return 2
+    if captcha or _MACHINERY.search(markup):
+        return 2 if tree.select_one("meta[name=robots i][content*=noindex i]") else 1
+    return 0
 
 
-def _tests(scripts: list[str]) -> bool:
+def _prove_themselves(scripts: list[str]) -> bool:
     """Whether the scripts only prove that they ran: they set a cookie and ask again, or search for a hash."""
     code = "\n".join(script for script in scripts if len(script) < _MAX_CHALLENGE_SCRIPT_CHARS)
     if "addeventlistener('click" in code.replace('"', "'") or "onclick" in code:

@@ -43,9 +43,14 @@ UNKNOWN = [
     "<title>Making sure you're not a bot!</title><p>Calculating...",
     "<title>Hafen</title><p>Bitte bestätigen Sie, dass Sie ein Mensch sind.</p>",
     "<title>港</title><p>访问过于频繁，请完成下方验证。</p>",
+    "<title>Quay</title><h1>Please wait while we check if you are a Human</h1>",
+    "<title>Quay</title><p>Your access to this service has been limited.</p>",
+    "<script src=t.js></script><noscript>Please enable JavaScript to view the page content.</noscript>",
+    f'{WELSH}<meta name="robots" content="noindex"><script src="/shield/challenge.js"></script>',
+    f'{WELSH}<div class="cf-turnstile" data-sitekey="1"></div>',
     "<p>Подтвердите, что вы не робот</p>",
     f'{WELSH}<form method="post"><div class="h-captcha" data-sitekey="1"></div><button>Iawn</button></form>',
-    f'{WELSH}<form><img src="/captcha.png"><input name="captcha_code"><input type="submit"></form>',
+    f'{WELSH}<form><img src="/captcha.png"><input name="code"><input type="submit"></form>',
     f'{WELSH}<script>document.cookie = "pass=" + (41 * 7); location.reload()</script>',
     f"""{WELSH}<script>let nonce = 0; const difficulty = 4;
         crypto.subtle.digest("SHA-256", bytes(seed + nonce)).then(() => document.forms[0].submit())</script>""",
@@ -74,6 +79,8 @@ HONEST = [
     f'{NOTICE}<script src="https://a.token.awswaf.com/a/challenge.js"></script>',
     f'{NOTICE}<meta http-equiv="Content-Security-Policy" content="frame-src https://geo.captcha-delivery.com/">',
     f'{NOTICE}<button>CY</button><script>function set() {{ document.cookie = "l=cy"; location.reload() }}</script>',
+    "<title>Security check</title><p>The firewall will be inspected on Monday.</p>",
+    '<title>Weekly challenge</title><p>Row 5 km before Sunday.</p><script src="/challenge.js"></script>',
     "<title>Connection timed out</title><div id=cf-error-details>Error 522. Cloudflare Ray ID: 830aa4ef</div>",
 ]
 

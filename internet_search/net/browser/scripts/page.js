@@ -27,11 +27,14 @@ const readText = () => {
 let lastWords = null;
 
 // The fields of settling.py's PageState. Scrolling begins once the text has stood still between two calls.
-const state = (hasRequests) => {
-  if (!document.body) return [0, document.readyState === "loading", timers.size > 0, 0, false];
+const state = (pending) => {
+  if (!document.body) return [0, document.readyState === "loading", timers.size > 0, 0, false, false];
   const { words, numbers, showsPlaceholder } = readText();
   const isLoading = document.readyState === "loading";
-  if (!isScrolling && !hasRequests && !isLoading && words === lastWords) {
+  const hasRequests = document.readyState !== "complete" || requests.size > 0;
+  // Some pages always have a request open.
+  const isAtRest = !(pending || hasRequests) || performance.now() > AWAITED_TIMER_MS;
+  if (!isScrolling && isAtRest && !isLoading && words === lastWords) {
     const boxes = unscrolledBoxes();
     if (boxes.length) scrollEverything(boxes);
   }
@@ -40,7 +43,7 @@ const state = (hasRequests) => {
   const awaitsTimer = showsPlaceholder && performance.now() < PLACEHOLDER_MS &&
     [...timers.values()].some(({ delay, repeats }) => !repeats && shortest <= delay && delay <= longest);
   const hasTimers = [...timers.values()].some(({ delay }) => delay <= AWAITED_TIMER_MS);
-  return [words, isLoading || awaitsTimer, hasTimers, numbers, isScrolling];
+  return [words, isLoading || awaitsTimer, hasTimers, numbers, isScrolling, hasRequests];
 };
 
 const html = (maxChars) => {

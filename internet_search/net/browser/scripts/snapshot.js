@@ -32,13 +32,20 @@ const isTransparent = (element, style) =>
   (isOutOfFlow(style) || !(parseFloat(style.transitionDuration) || element.style.opacity));
 
 const takesClicks = (element) =>
-  clickable.has(element) || element.onclick || (!element.closest("a") && getComputedStyle(element).cursor === "pointer");
+  clickable.has(element) || element.onclick ||
+  (!element.closest("a") && getComputedStyle(element).cursor === "pointer");
 
-// A panel right after what opens it, or among its like after a row of tabs. The reader finds those that markup names.
+// A panel right after what opens it, a slide, or one of as many panels as there are tabs before them.
+// The reader finds those that the markup names.
 const opensOnAClick = (element, style) => {
   if (isOutOfFlow(style) || !BLOCK_TAGS.has(element.localName) || element.closest(POP_UP)) return false;
   const before = element.previousElementSibling;
-  if (before && takesClicks(before)) return element.textContent.trim().length >= MIN_PANEL_CHARS;
+  // What follows a button may be a message, such as "Sold out", that is not true yet.
+  if (before && takesClicks(before)) {
+    const isAsked = before.matches("h2, h3, h4, h5, h6, dt") || /[?？]\s*$/.test(before.textContent);
+    return isAsked || element.textContent.trim().length >= MIN_PANEL_CHARS;
+  }
+  if (/slide|carousel/i.test(element.classList[0])) return true;
   const isLike = (other) => other?.localName === element.localName && other.classList[0] === element.classList[0];
   let first = element;
   while (isLike(first.previousElementSibling)) first = first.previousElementSibling;
@@ -68,7 +75,8 @@ const writeStyles = (element, style, outer, copy) => {
   if (style.fontSize === "0px") set("font-size", "0");
   if (style.textDecorationLine.includes("line-through")) set("text-decoration", "line-through");
   if (element.localName === "span" && /^su/.test(style.verticalAlign)) set("vertical-align", style.verticalAlign);
-  if (element.localName === "ol" && /alpha|latin|roman/.test(style.listStyleType)) set("list-style-type", style.listStyleType);
+  const numbering = element.localName === "ol" ? style.listStyleType : "";
+  if (/alpha|latin|roman/.test(numbering)) set("list-style-type", numbering);
   if (isBlock && !isBlockTag && !element.closest("pre")) set("display", "block");
   if (style.display === "inline" && element.localName === "div") copy.style.display = "inline";
   return isBlock || (isBlockTag && style.display !== "inline");
