@@ -1,13 +1,17 @@
 """The client for asyncio."""
 
+import asyncio
 import contextvars
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from weakref import WeakValueDictionary
 
 from internet_search.client import InternetSearch
 from internet_search.concurrency.bridge import Bridge
 from internet_search.concurrency.calls import Call, current_call
+from internet_search.core.urls import site_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -19,7 +23,8 @@ def _awaitable(
     @wraps(method)
     async def run(self: "AsyncInternetSearch", /, *args: P.args, **kwargs: P.kwargs) -> T:
         self._client._refuse_if_closed()
-        return await self._bridge.run(partial(method, self._client, *args, **kwargs))
+        async with self._turn(method.__name__, *args, **kwargs):
+            return await self._bridge.run(partial(method, self._client, *args, **kwargs))
 
     return run
 
@@ -51,6 +56,7 @@ class AsyncInternetSearch:
     def __init__(self, **settings: object) -> None:
         self._client = InternetSearch(**settings)
         self._bridge = Bridge(self._client._settings)
+        self._turns: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
     search = _awaitable(InternetSearch.search)
     fetch_page = _awaitable(InternetSearch.fetch_page)
@@ -72,3 +78,10 @@ class AsyncInternetSearch:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    def _turn(self, method: str, /, *args: object, **kwargs: object) -> AbstractAsyncContextManager[None]:
+        """Pages without a timeout are never refused. They queue here, so that a slow host cannot take all threads."""
+        if method != "fetch_page" or kwargs.get("timeout"):
+            return nullcontext()
+        key = asyncio.get_running_loop(), site_of(str(args[0] if args else kwargs.get("url")))
+        return self._turns.setdefault(key, asyncio.Semaphore(2 * self._client._settings.max_per_host))

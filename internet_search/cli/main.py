@@ -22,7 +22,7 @@ from internet_search.cli.options import (
     options_for,
     output_option,
 )
-from internet_search.cli.output import show_json, show_page, show_page_remarks, show_research, show_search
+from internet_search.cli.output import JsonPages, show_json, show_page, show_page_remarks, show_research, show_search
 from internet_search.cli.progress import progress_display
 from internet_search.config.page_arguments import PAGE_ARGUMENTS, PAGES_ARGUMENTS, READ_ARGUMENTS, page_requests
 from internet_search.config.research_arguments import CRAWL_ARGUMENTS, RESEARCH_ARGUMENTS
@@ -142,11 +142,11 @@ def fetch(urls: tuple[str, ...], output: IO[bytes] | None, as_json: bool, **argu
     if files := [url for url in urls if os.path.isfile(url)]:  # noqa: PTH113
         raise BadUsage(f"fetch takes URLs. For a file, run: internet-search read {one_line(files[0])}")
     arguments = _fitted_to(output, arguments)
-    if len(urls) > 1 and not as_json:
-        sys.exit(0 if _print_as_they_come(urls, arguments) else 1)
+    if len(urls) > 1:
+        sys.exit(0 if _print_as_they_come(urls, arguments, as_json=as_json) else 1)
     with _client("Reading") as web:
-        pages = web.fetch_pages(urls, **arguments) if len(urls) > 1 else [web.fetch_page(urls[0], **arguments)]
-    _finish_with(pages, arguments, output, as_json=as_json)
+        page = web.fetch_page(urls[0], **arguments)
+    _finish_with(page, arguments, output, as_json=as_json)
 
 
 @main.command(cls=CommandWithWords)
@@ -170,23 +170,26 @@ def read(file: str, output: IO[bytes] | None, as_json: bool, **arguments: Any) -
         # One byte past the limit is enough for the refusal.
         source = sys.stdin.buffer.read(web._settings.fetch_max_bytes + 1) if file == "-" else Path(file)
         page = web.read(source, **arguments)
-    _finish_with([page], arguments, output, as_json=as_json)
+    _finish_with(page, arguments, output, as_json=as_json)
 
 
-def _print_as_they_come(urls: tuple[str, ...], arguments: dict[str, Any]) -> bool:
+def _print_as_they_come(urls: tuple[str, ...], arguments: dict[str, Any], *, as_json: bool) -> bool:
     """Returns whether every page was read."""
     from internet_search.client import InternetSearch
 
     all_read, timeout, may_be_rendered = True, arguments.pop("timeout", None), _may_be_rendered(arguments)
+    in_json = JsonPages(len(urls))
     with _running(), InternetSearch() as web, progress_display("Reading") as hidden:
-        requests = page_requests(urls=urls, **arguments)
-        with web._fetching(requests, timeout) as (answers, call):
-            for done, answer in enumerate(answers, 1):
-                call.progress(done, len(requests))
+        with web._fetching(page_requests(urls=urls, **arguments), timeout) as (answers, call):
+            for done, (number, page, _) in enumerate(answers, 1):
+                call.progress(done, len(urls))
+                all_read &= not page.error
                 with hidden():
-                    show_page(answer.content, name_it=True, may_be_rendered=may_be_rendered)
-                all_read &= not answer.content.error
-    return all_read
+                    if as_json:
+                        in_json.show(number, page)
+                    else:
+                        show_page(page, name_it=True, may_be_rendered=may_be_rendered)
+        return all_read
 
 
 @main.command()
@@ -219,18 +222,16 @@ def _fitted_to(output: IO[bytes] | None, arguments: dict[str, Any]) -> dict[str,
     return {"max_chars": "all", **arguments} if output and "query" not in arguments else arguments
 
 
-def _finish_with(
-    pages: list[PageContent], arguments: dict[str, Any], output: IO[bytes] | None, *, as_json: bool
-) -> None:
-    if output and not pages[0].error:
-        output.write(pages[0].image or pages[0].text.encode())
+def _finish_with(page: PageContent, arguments: dict[str, Any], output: IO[bytes] | None, *, as_json: bool) -> None:
+    if output and not page.error:
+        output.write(page.image or page.text.encode())
     if as_json:
-        show_json({"pages": [page.to_dict() for page in pages]} if len(pages) > 1 else pages[0].to_dict())
+        show_json(page.to_dict())
     elif output:
-        show_page_remarks(pages[0])
+        show_page_remarks(page)
     else:
-        show_page(pages[0], name_it=False, may_be_rendered=_may_be_rendered(arguments))
-    sys.exit(1 if any(page.error for page in pages) else 0)
+        show_page(page, name_it=False, may_be_rendered=_may_be_rendered(arguments))
+    sys.exit(1 if page.error else 0)
 
 
 def _may_be_rendered(arguments: dict[str, Any]) -> bool:

@@ -23,6 +23,23 @@ def show_json(value: object, indent: int | None = 2) -> None:
     click.echo(re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda control: f"\\u{ord(control[0]):04x}", text))
 
 
+class JsonPages:
+    """Prints `{"pages": [...]}` in the order asked, each page as soon as those before it have come."""
+
+    def __init__(self, total: int) -> None:
+        self._total, self._shown = total, 0
+        self._early: dict[int, PageContent] = {}
+
+    def show(self, number: int, page: PageContent) -> None:
+        self._early[number] = page
+        while self._shown in self._early:
+            click.echo("," if self._shown else '{"pages": [')
+            show_json(self._early.pop(self._shown).to_dict())
+            self._shown += 1
+        if self._shown == self._total:
+            click.echo("]}")
+
+
 def show_search(response: SearchResponse) -> None:
     for result in response.results:
         _say(f"{result.rank}. {result.title}", bold=True)

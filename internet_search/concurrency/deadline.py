@@ -65,8 +65,12 @@ class Deadline:
         return max(remaining, _SHORTEST_CHECK_SECONDS) if remaining and self.is_patient else remaining
 
     @property
+    def is_cancelled(self) -> bool:
+        return self._stopped.is_set() and time.monotonic() < self._end
+
+    @property
     def error(self) -> DeadlineError:
-        if time.monotonic() < self._end and self._stopped.is_set():
+        if self.is_cancelled:
             return CancelledError("The call was cancelled.")
         has_counted = not self.is_patient or self._end == self._parents_end
         if has_counted and (queued := self._seconds_queued()) > _QUEUED_SHARE * self.seconds:

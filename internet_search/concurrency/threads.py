@@ -2,10 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from contextvars import copy_context
+from typing import TypeVar
 
 from internet_search.errors import RateLimitedError
+
+T = TypeVar("T")
 
 
 class NoThreadError(RateLimitedError):
@@ -17,28 +20,34 @@ class NoThreadError(RateLimitedError):
         )
 
 
-def start_in_pool(pool: Executor, task: Callable[[], object]) -> None:
+def start_in_pool(pool: Executor, task: Callable[[], T]) -> Future[T]:
     """Once the main thread has ended, Python's pools refuse work, although the program's other threads still call us.
 
     A closed client's pools refuse it too. The task then ends at once, because closing has stopped its deadline.
     """
-    # A pool that cannot start a thread has queued the task all the same, and may still run it.
-    claim = threading.Lock()
-
-    def run_once() -> None:
-        if claim.acquire(blocking=False):
-            task()
-
+    outcome: Future[T] = Future()
     try:
-        pool.submit(copy_context().run, run_once)
+        pool.submit(copy_context().run, _run, task, outcome)
     except RuntimeError:
-        if claim.acquire(blocking=False):
-            start_daemon(task, "internet-search-task")
+        # A pool that cannot start a thread has queued the task all the same.
+        if outcome.cancel():
+            return start_daemon(task, "internet-search-task")
+    return outcome
 
 
-def start_daemon(task: Callable[[], object], name: str) -> None:
+def start_daemon(task: Callable[[], T], name: str) -> Future[T]:
     """The program does not wait for this thread when it exits, as it does for the threads of a pool."""
+    outcome: Future[T] = Future()
     try:
-        threading.Thread(target=copy_context().run, args=[task], name=name, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=[_run, task, outcome], name=name, daemon=True).start()
     except RuntimeError:
         raise NoThreadError from None
+    return outcome
+
+
+def _run(task: Callable[[], T], outcome: Future[T]) -> None:
+    if outcome.set_running_or_notify_cancel():
+        try:
+            outcome.set_result(task())
+        except Exception as error:  # noqa: BLE001
+            outcome.set_exception(error)

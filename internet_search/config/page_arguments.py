@@ -76,6 +76,8 @@ class Target:
     is_paging: bool = False
     # A crawl's check of each URL before it is requested. It raises one of our errors to forbid the request.
     check_hop: Callable[[str], None] | None = None
+    # Hides the secrets of the private page that linked here. This page is then private too, whatever its origin.
+    mask: Callable[[str], str] | None = None
     # A crawl's headers for a conditional request for a URL. A page that has not changed fails with the status 304.
     conditions_for: Callable[[str], Mapping[str, str]] | None = None
 

@@ -66,6 +66,7 @@ class Visit:
         seconds_each = fetcher.settings.fetch_timeout
         self._batch = Batch[tuple[str, Folder, Reading]](fetcher, deadline, seconds_each, is_patient=is_patient)
         self._delay = self._last_sent_at = 0.0
+        self._mask: Callable[[str], str] | None = None
         self._robots: RobotsRules | None = None
         # The fetcher's threads count the redirects.
         self._lock = threading.Lock()
@@ -87,7 +88,9 @@ class Visit:
             return FetchedPage(error=error)
         while not (ended := self.wait()):
             pass
-        return ended[0].page
+        front = ended[0].page
+        self._mask = front.shown if front.is_private else None
+        return front
 
     def enter(self, front: FetchedPage) -> Entry | None:
         """None if the site is not there. Raises if its robots.txt cannot be read."""
@@ -130,7 +133,7 @@ class Visit:
         return [Outcome(url, self._checked(page, folder), reading) for (url, folder, reading), page, _ in arrivals]
 
     def _target(self, url: str) -> Target:
-        return Target(with_credentials_of(self._site.url, url), self._headers.for_url(url))
+        return Target(with_credentials_of(self._site.url, url), self._headers.for_url(url), mask=self._mask)
 
     def _checked(self, page: FetchedPage, folder: Folder) -> FetchedPage:
         """A page from the cache made no hops, so the end of its redirects is checked afterwards."""

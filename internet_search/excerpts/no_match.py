@@ -8,7 +8,7 @@ _NO_PASSAGE = "Nothing on this page matches the query, so this is {}. Try other 
 BEGINNING_INSTEAD = _NO_PASSAGE.format("its beginning")
 WHOLE_PAGE_INSTEAD = _NO_PASSAGE.format("all of it")
 
-ONLY_BEGINNING_SEARCHED = "Time ran out, so only the beginning of the text was searched. Ask again, or allow more time."
+ONLY_BEGINNING_SEARCHED = "Time ran out, so only the beginning of the text was searched. Ask again, or use find."
 LINKS_NOT_SORTED = "Time ran out, so the links are in page order."
 
 # These speak of the whole page, so they are untrue if another view of it has a match.

@@ -12,7 +12,7 @@ from internet_search.concurrency.limiter import refuse_if_too_late
 from internet_search.concurrency.threads import start_in_pool
 from internet_search.config.page_arguments import MAX_URLS, Reading, Target
 from internet_search.core.urls import site_of
-from internet_search.errors import CancelledError, DeadlineError, InternetSearchError, RateLimitedError
+from internet_search.errors import DeadlineError, InternetSearchError, RateLimitedError
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.fetch.page import FetchedPage
 from internet_search.net.retry import NO_RETRIES, RetryPolicy
@@ -32,7 +32,7 @@ class Arrival(NamedTuple, Generic[K]):
 
 class _Started(NamedTuple, Generic[K]):
     key: K
-    host: str
+    target: Target
     deadline: Deadline
 
 
@@ -97,29 +97,32 @@ class Batch(Generic[K]):
                 limit.wait_for(*self._started)
         for outcome, page in list(self._started.items()):
             if outcome.done() or not page.deadline.remaining:
-                arrivals.append(outcome.result() if outcome.done() else _failure(page.key, page.deadline.error))
+                key, target, deadline = page
+                arrivals.append(outcome.result() if outcome.done() else self._failure(key, target, deadline.error))
                 page.deadline.stop()
                 del self._started[outcome]
-                self._by_host -= Counter([page.host])
+                self._by_host -= Counter([site_of(target.url)])
         self._unanswered -= len(arrivals)
         return arrivals
 
     def _begin_pages(self) -> list[Arrival[K]]:
         """Takes the hosts in turn. Returns the pages that needed no thread: cache hits and refusals."""
         arrivals: list[Arrival[K]] = []
-        while len(self._started) + len(arrivals) < self._most and (host := self._next_host()) is not None:
+        while len(self._started) < self._most and len(arrivals) < MAX_URLS and (host := self._next_host()) is not None:
             key, target, reading = self._waiting[host].popleft()
             is_only_host = len(self._waiting) == 1
             if queue := self._waiting.pop(host):
                 self._waiting[host] = queue
             try:
+                if not self._deadline.remaining:
+                    raise self._deadline.error if self._deadline.is_cancelled else DeadlineError(_NO_TURN)
                 if page := self._fetcher.cached(target, reading):
                     arrivals.append(Arrival(key, page, self.seconds_each))
                 else:
                     self._admit(host, is_only_host)
                     self._begin(key, host, target, reading)
             except InternetSearchError as error:
-                arrivals.append(_failure(key, error))
+                arrivals.append(self._failure(key, target, error))
         return arrivals
 
     def _next_host(self) -> str | None:
@@ -129,9 +132,6 @@ class Batch(Generic[K]):
 
     def _admit(self, host: str, is_only_host: bool) -> None:
         """A page is refused if its own queues are too long. The batch counts as one call, from its first download."""
-        if not self._deadline.remaining:
-            error = self._deadline.error
-            raise error if isinstance(error, CancelledError) else DeadlineError(_NO_TURN)
         if self._is_patient:
             return
         later_wait = self._fetcher.expected_wait(host)
@@ -147,16 +147,13 @@ class Batch(Generic[K]):
             raise self._admission
 
     def _begin(self, key: K, host: str, target: Target, reading: Reading) -> None:
-        deadline, outcome = self._deadline.child(self.seconds_each, is_patient=self._is_patient), Future[Arrival[K]]()
+        deadline = self._deadline.child(self.seconds_each, is_patient=self._is_patient)
 
-        def load() -> None:
-            page = self._fetcher.load(target, reading, deadline, self._retries)
-            outcome.set_result(Arrival(key, page, deadline.remaining))
+        def load() -> Arrival[K]:
+            return Arrival(key, self._fetcher.load(target, reading, deadline, self._retries), deadline.remaining)
 
-        start_in_pool(self._fetcher.threads, load)
-        self._started[outcome] = _Started(key, host, deadline)
+        self._started[start_in_pool(self._fetcher.threads, load)] = _Started(key, target, deadline)
         self._by_host[host] += 1
 
-
-def _failure(key: K, error: InternetSearchError) -> Arrival[K]:
-    return Arrival(key, FetchedPage(error=detached(error)), 0.0)
+    def _failure(self, key: K, target: Target, error: InternetSearchError) -> Arrival[K]:
+        return Arrival(key, self._fetcher.masked(FetchedPage(error=detached(error)), target), 0.0)

@@ -144,9 +144,8 @@ class Downloader:
         except InternetSearchError as failure:
             error = detached(failure)
         urls = (target.url.partition("#")[0], *(request.url for request in chain.requests))
-        return Download(
-            tuple(chain.requests), tuple(chain.replies), any(is_private(each, headers) for each in urls), error
-        )
+        is_secret = target.mask is not None or any(is_private(each, headers) for each in urls)
+        return Download(tuple(chain.requests), tuple(chain.replies), is_secret, error)
 
 
 def _useful_bytes(view: str, ocr: Tesseract, media_type: str, head: bytes) -> int | None:

@@ -1,7 +1,8 @@
 """Gets one page by the right way: from the cache, through its site's API, or through the pipeline."""
 
 import sys
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from internet_search.cache.cache import Cache
@@ -10,6 +11,7 @@ from internet_search.concurrency.limiter import CallLimiter
 from internet_search.concurrency.threads import start_in_pool
 from internet_search.config.page_arguments import Reading, Target
 from internet_search.config.settings import Settings
+from internet_search.errors import InternetSearchError
 from internet_search.fetch.page import FetchedPage, reworded
 from internet_search.fetch.pipeline import Pipeline
 from internet_search.fetch.privacy import is_private, masked
@@ -45,14 +47,14 @@ class Fetcher:
             site_page = self._site_apis.page_for(target, reading)
             page = site_page.cached() if site_page else self._pipeline.texts.for_target(target, reading)
         if page and page.is_enough_for(reading):
-            page = self._masked(page, target)
+            page = self.masked(page, target)
             log_event("cache", decision="hit", url=page.shown(target.url))
             return page
         return None
 
     def load(self, target: Target, reading: Reading, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
         """Raises nothing."""
-        with masking_log(HeaderMask(self._downloader.headers_for(target))):
+        with masking_log(self._mask_of(target)):
             log_event("cache", decision="refresh" if target.refresh else "miss", url=target.url)
             try:
                 if site_page := self._site_apis.page_for(target, reading):
@@ -63,25 +65,22 @@ class Fetcher:
                 page = FetchedPage(error=as_our_error(error))
         if page.error and not (page.is_private or is_private(target.url, self._downloader.headers_for(target))):
             page = replace(page, error=with_archive_offered(page.error, target.url, self.settings.fetch_allow_private))
-        return self._masked(page, target)
+        return self.masked(page, target)
+
+    def masked(self, page: FetchedPage, target: Target) -> FetchedPage:
+        mask = self._mask_of(target) if page.is_private or page.error else None
+        return masked(page, mask) if mask else page
 
     def robots_of(self, target: Target, deadline: Deadline) -> RobotsRules:
         """Raises if the site's robots.txt cannot be read in a page's time."""
-        headers, rules = self._downloader.headers_for(target), Future[RobotsRules]()
-        mask = HeaderMask(headers)
-
-        def read() -> None:
-            try:
-                with masking_log(mask):
-                    rules.set_result(self._downloader.robots.rules_for(target.url, headers, own))
-            except Exception as failure:  # noqa: BLE001
-                error = as_our_error(failure)
-                rules.set_exception(reworded(error, mask(str(error))))
-
-        with deadline.child(self.settings.fetch_timeout, is_patient=True) as own:
-            start_in_pool(self.threads, read)
+        headers, mask = self._downloader.headers_for(target), self._mask_of(target)
+        with deadline.child(self.settings.fetch_timeout, is_patient=True) as own, masking_log(mask):
+            rules = start_in_pool(self.threads, lambda: self._downloader.robots.rules_for(target.url, headers, own))
             own.wait_for(rules)
-        return rules.result()
+        try:
+            return rules.result()
+        except InternetSearchError as error:
+            raise reworded(error, mask(str(error))) from None
 
     def key_of(self, target: Target) -> str:
         return self._downloader.key_of(target)
@@ -97,7 +96,5 @@ class Fetcher:
         self._pipeline.close()
         self._site_apis.close()
 
-    def _masked(self, page: FetchedPage, target: Target) -> FetchedPage:
-        headers = self._downloader.headers_for(target)
-        may_repeat_one = headers and (page.is_private or page.error or headers.for_url(target.url))
-        return masked(page, HeaderMask(headers)) if may_repeat_one else page
+    def _mask_of(self, target: Target) -> Callable[[str], str]:
+        return target.mask or HeaderMask(self._downloader.headers_for(target), target.url)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from internet_search.config.page_arguments import Reading
@@ -55,6 +55,9 @@ class FetchedPage:
         end = data.index(b"\n")
         stored = dict(zip(_STORED, json.loads(data[:end]), strict=True))
         return cls(document=Document.from_bytes(data, end + 1), cached=True, **stored)
+
+    def as_private(self) -> Self:
+        return replace(self, is_private=True, may_be_stored=False)
 
     def is_enough_for(self, reading: Reading) -> bool:
         """False for a PDF that has not been read far enough, and for a page whose links were not gathered."""

@@ -24,6 +24,7 @@ from internet_search.work.processor import Processor
 
 _CHANGED = "The page has changed since it was last read, so start_index may not fit any more. Read it from the start."
 _REMEMBERED_TEXTS = 1000
+_SECONDS_TO_CUT_AGAIN = 1.0
 
 
 class PageAnswer(NamedTuple):
@@ -57,10 +58,16 @@ class Pages:
                 other.add(None, replace(target, refresh=False), reading)
                 return next(iter(other)).page
 
-        def cut(arrival: Arrival[int], model_share: float, max_chars: int) -> PageContent:
+        def cut_again(arrival: Arrival[int], max_chars: int) -> PageContent:
+            """A page that never came may have used up the time, which must not cost the pages that did."""
+            has_time = deadline.remaining > _SECONDS_TO_CUT_AGAIN or deadline.is_cancelled
+            within = deadline if has_time else Deadline(_SECONDS_TO_CUT_AGAIN)
+            return cut(arrival._replace(seconds_left=math.inf), within, 1 / len(requests), max_chars)
+
+        def cut(arrival: Arrival[int], within: Deadline, model_share: float, max_chars: int) -> PageContent:
             target, reading, selection = requests[arrival.key]
             request = PageRequest(target, reading, replace(selection, max_chars=max_chars))
-            with deadline.child(arrival.seconds_left, is_patient=is_patient) as own:
+            with within.child(arrival.seconds_left, is_patient=is_patient) as own:
                 return answer(
                     request, arrival.page, partial(read_again, target, own), self._processor, own, model_share
                 )
@@ -72,10 +79,9 @@ class Pages:
                 request = requests[arrival.key]
                 # The passage model would otherwise spend on one long page the time that the others need.
                 model_share = 1 / min(len(requests) - done, MAX_URLS) if math.isfinite(deadline.remaining) else 1.0
-                cut_to = partial(
-                    cut, arrival._replace(page=self._with_change_noted(arrival.page, request)), model_share
-                )
-                yield PageAnswer(arrival.key, cut_to(request.selection.max_chars), cut_to)
+                noted = arrival._replace(page=self._with_change_noted(arrival.page, request))
+                content = cut(noted, deadline, model_share, request.selection.max_chars)
+                yield PageAnswer(arrival.key, content, partial(cut_again, noted))
 
     def _with_change_noted(self, page: FetchedPage, request: PageRequest) -> FetchedPage:
         """Positions from one version of a text repeat or skip words in another."""

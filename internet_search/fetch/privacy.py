@@ -3,14 +3,14 @@
 A private page is cached in this process alone. No engine, site API or site index hears of it.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from internet_search.config.headers import HeadersByOrigin
 from internet_search.core.urls import secrets_in, without_credentials
 from internet_search.fetch.page import FetchedPage, reworded
-from internet_search.net.origin_headers import HeaderMask
 
-_WARNING = "The page repeats the value of a header that was sent to it. Asterisks stand in its place."
+_WARNING = "The page repeats a header's value or a password that was sent to it. Asterisks stand in its place."
 
 
 def is_private(url: str, headers: HeadersByOrigin) -> bool:
@@ -18,7 +18,7 @@ def is_private(url: str, headers: HeadersByOrigin) -> bool:
     return bool(headers.for_url(url)) or without_credentials(url) != url or bool(secrets_in(url))
 
 
-def masked(page: FetchedPage, mask: HeaderMask) -> FetchedPage:
+def masked(page: FetchedPage, mask: Callable[[str], str]) -> FetchedPage:
     """The text is masked before anything is cut from it. The URLs that a crawl follows stay whole until `shown`."""
     document = page.document
     hidden = replace(

@@ -39,7 +39,7 @@ class PageReader:
             lambda: self._read(download, key, reading, deadline),
             is_enough=lambda page: page.is_enough_for(reading) and not page.is_cut_short,
         )
-        return replace(page, cached=download.last.cached, is_private=download.is_private)
+        return replace(page.as_private() if download.is_private else page, cached=download.last.cached)
 
     def _read(self, download: Download, key: str, reading: Reading, deadline: Deadline) -> FetchedPage:
         reply, earlier = download.last, self._texts.for_body(key, reading)

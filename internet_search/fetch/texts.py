@@ -18,6 +18,7 @@ from internet_search.core.version import __version__
 from internet_search.core.wire import Ending
 from internet_search.fetch.download import Download, Downloader, body_key
 from internet_search.fetch.page import FetchedPage
+from internet_search.fetch.privacy import is_private
 from internet_search.telemetry.events import log_event
 
 # More than a download can have, so that only a loop among the pointers reaches it.
@@ -31,23 +32,29 @@ class _Pointer(NamedTuple):
     next_key: str | None = None
     # The site forbids reuse, but the windows of one text must still fit together.
     only_for_paging: bool = False
+    # A text does not tell, since the same body may be served both with a secret and without.
+    is_private: bool = False
 
 
 class TextCache:
     def __init__(self, cache: Cache, downloader: Downloader) -> None:
         self._cache = cache
         self._key_of = downloader.key_of
+        self._headers_for = downloader.headers_for
         self._ocr = downloader.ocr
 
     def for_target(self, target: Target, reading: Reading) -> FetchedPage | None:
         """The text of the page's current body, unless a hop on the way to it has expired."""
-        key = self._key_of(target)
+        key, is_secret = self._key_of(target), target.mask is not None
         for _ in range(_MAX_HOPS):
             if not (pointer := self._pointer(key, target)):
                 return None
+            is_secret |= pointer.is_private
             if not pointer.next_key or (pointer.body_key and reading.view == "raw"):
                 page = self._static_or_rendered(pointer.body_key or "", target, reading)
-                return page if page and (target.is_paging or not page.is_cut_short) else None
+                if not page or (page.is_cut_short and not target.is_paging):
+                    return None
+                return page.as_private() if is_secret else page
             key = pointer.next_key
         return None
 
@@ -70,9 +77,14 @@ class TextCache:
         ]
         # The caller may have spelled the URL another way than it was sent.
         entries = {self._key_of(target): (download.replies[0].received_at, _Pointer(None, keys[0]))}
-        for (key, next_key), reply in zip(pairwise([*keys, None]), download.replies, strict=True):
+        headers = self._headers_for(target)
+        for (key, next_key), sent, reply in zip(
+            pairwise([*keys, None]), download.requests, download.replies, strict=True
+        ):
             only_for_paging = not reply.may_be_stored or reply.ending is Ending.BROKEN
-            pointer = _Pointer(None if reply.location else body_key(reply), next_key, only_for_paging)
+            pointer = _Pointer(
+                None if reply.location else body_key(reply), next_key, only_for_paging, is_private(sent.url, headers)
+            )
             entries[key or ""] = (reply.received_at, pointer)
         for key, (saved_at, pointer) in entries.items():
             self._cache.put(EntryKind.URLS, key, Entry(saved_at, json.dumps(pointer).encode()))

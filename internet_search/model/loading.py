@@ -47,8 +47,13 @@ class PassageModel:
                 self._problem, self._next_try_at = "is still being loaded", math.inf
                 # Loading cannot be interrupted, so it has a thread of its own, which the caller can stop waiting for.
                 self._loading = threading.Thread(target=self._load_or_download, name=_THREAD_NAME, daemon=False)
-                self._loading.start()
-        self._loading.join(min(seconds_left / 2, _MAX_LOAD_SECONDS))
+                try:
+                    self._loading.start()
+                except RuntimeError:
+                    self._problem, self._next_try_at = "got no thread to be loaded in", 0.0
+            loading = self._loading
+        if loading.is_alive():
+            loading.join(min(seconds_left / 2, _MAX_LOAD_SECONDS))
         if self._embedder:
             return self._embedder
         raise ModelUnavailableError(f"The ranking is by spelling alone, because the passage model {self._problem}.")

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 from requests.structures import CaseInsensitiveDict
 
 from internet_search.config.headers import HeadersByOrigin
+from internet_search.core.urls import without_credentials
 from internet_search.core.wire import Request
 
 _PUBLIC_NAME = re.compile(r"accept(-.+)?|user-agent|referer|origin|content-type|cache-control|.+-version")
@@ -45,12 +46,18 @@ class HeaderMask:
     ellipsis or the end of the text follows it.
     """
 
-    def __init__(self, by_origin: HeadersByOrigin) -> None:
-        secrets = {
-            secret for headers in by_origin.values() for header in headers.items() for secret in _secrets(*header)
-        }
+    def __init__(self, by_origin: HeadersByOrigin, url: str = "") -> None:
+        """A password in the `url` is sent as a header, and is masked like one."""
+        sent = [header for headers in by_origin.values() for header in headers.items()]
+        if without_credentials(url) != url:
+            credentials = unquote_to_bytes(url.partition("//")[2].partition("/")[0].rpartition("@")[0])
+            sent.append(("authorization", f"Basic {base64.b64encode(credentials).decode()}"))
+        secrets = {secret for header in sent for secret in _secrets(*header)}
         spellings = sorted(secrets | set(map(unquote, secrets)), key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(_pattern_for, spellings))) if spellings else None
+        self._pattern = re.compile("|".join(map(_pattern_for, spellings)), re.IGNORECASE) if spellings else None
+
+    def __bool__(self) -> bool:
+        return self._pattern is not None
 
     def __call__(self, text: str) -> str:
         return self._pattern.sub(lambda found: "*" * len(found[0]), text) if self._pattern else text
@@ -76,9 +83,13 @@ def _secrets(name: str, value: str) -> Iterator[str]:
 
 
 def _pattern_for(secret: str) -> str:
-    """Punctuation may come back escaped for Markdown, JSON, a URL or HTML, and a space as "+"."""
+    """Punctuation may come back escaped for Markdown, JSON, a URL or HTML, and a space as "+".
+
+    A site may also highlight a part, which puts marks between the letters, and an anchor has them in lower case.
+    """
     escaped = r"(?:(?i:%(?:25)?{1:02x}|\\u{1:04x})|&#?\w{{2,6}};|\\?{0}|\+)"
     letters = [each if each.isalnum() else escaped.format(re.escape(each), ord(each)) for each in secret]
+    letters[1:] = [f"[*_~`]{{0,3}}?{each}" for each in letters[1:]]
     first, second = _CHARS_BEFORE_AN_ELLIPSIS, _CHARS_BEFORE_THE_END
     return "".join(
         [

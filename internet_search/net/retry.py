@@ -9,8 +9,6 @@ from tenacity import (
     RetryCallState,
     Retrying,
     retry_if_exception,
-    stop_after_attempt,
-    stop_before_delay,
     wait_exponential_jitter,
 )
 
@@ -49,7 +47,10 @@ class RetryPolicy:
         retrying = Retrying(
             retry=retry_if_exception(lambda error: isinstance(error, InternetSearchError) and error.transient),
             wait=lambda state: max(backoff(state), _failure(state).retry_after or 0.0),
-            stop=stop_after_attempt(self.max_retries + 1) | stop_before_delay(deadline.remaining - _SECONDS_FOR_A_TRY),
+            stop=lambda state: (
+                state.attempt_number > self.max_retries
+                or state.upcoming_sleep > deadline.remaining - _SECONDS_FOR_A_TRY
+            ),
             before_sleep=report,
             sleep=deadline.sleep,
             reraise=True,

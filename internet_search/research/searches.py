@@ -51,9 +51,9 @@ class Searches:
         self._deadline = deadline
         self._max_results = min(wanted, _MAX_RESULTS)
         self._may_ask = may_ask
-        self._answers = {query: Future[Answer]() for query in queries}
-        for query in self._answers:
-            start_daemon(partial(self._run, query), "internet-search-research")
+        self._answers = {
+            query: start_daemon(partial(self._ask, query), "internet-search-research") for query in queries
+        }
 
     @property
     def have_ended(self) -> bool:
@@ -71,12 +71,6 @@ class Searches:
         return Results(
             hits, [*(f'The search for "{query}" failed. {error}' for query, error in errors.items()), *warnings]
         )
-
-    def _run(self, query: str) -> None:
-        try:
-            self._answers[query].set_result(self._ask(query))
-        except Exception as error:  # noqa: BLE001
-            self._answers[query].set_exception(error)
 
     def _ask(self, query: str) -> Answer:
         if not self._may_ask():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from internet_search.concurrency.calls import Call, current_call
-from internet_search.config.settings import LISTED_TOOLS, Settings
+from internet_search.config.settings import LISTED_TOOLS, PREFIX, Settings
 from internet_search.config.validation import read_arguments
 from internet_search.core.text import one_line
 from internet_search.errors import ValidationError
@@ -55,7 +55,7 @@ def _check_engines(named: Sequence[str], allowed: Sequence[str]) -> None:
     """The operator's list decides who may receive a query, so a model can only choose from it."""
     if allowed and (refused := [name for name in named if name not in allowed]):
         raise ValidationError(
-            f"engines may name only {', '.join(allowed)}, which SEARCH_ENGINES allows; got {', '.join(refused)}."
+            f"engines may name only {', '.join(allowed)}, as {PREFIX}SEARCH_ENGINES says; got {', '.join(refused)}."
         )
 
 

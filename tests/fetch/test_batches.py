@@ -122,8 +122,8 @@ def test_if_no_thread_can_be_started_that_is_the_error_and_nothing_runs_later(we
 
     with monkeypatch.context() as patch:
         patch.setattr(threading.Thread, "start", start_unless_ours)
-        responses = [web.fetch_page(url), web.search("tea"), web.research("tea")]
-    assert ["no room for another thread" in response.error for response in responses] == [True] * 3
+        responses = [web.fetch_page(url), web.search("tea"), web.research("tea"), web.read(rb"{\rtf1 Words}")]
+    assert ["no room for another thread" in response.error for response in responses] == [True] * 4
     assert web.fetch_page(site.serve("/next", plain("words"))).text == "words"
     assert [seen.path for seen in site.seen] == ["/next"]
 
@@ -149,3 +149,40 @@ def test_a_refresh_header_is_followed_from_the_cache_too(header, web, site):
 def test_a_slow_refresh_header_on_a_page_with_content_is_not_followed(web, site):
     page = replace(plain("word " * 200), headers={"Refresh": "900; url=/logout"})
     assert web.fetch_page(site.serve("/", page)).text.startswith("word")
+
+
+def test_a_page_that_never_comes_does_not_cost_the_pages_that_must_be_shortened(make_client, site):
+    words = "".join(f"The fee of berth {number} is paid by the night.\n\n" for number in range(1500))
+    web, urls = (
+        make_client(mcp_max_result_bytes=5000, fetch_timeout=2),
+        [site.serve(f"/{n}", plain(words)) for n in "ab"],
+    )
+    web.fetch_pages(urls, query="berth fee", timeout=PATIENCE)
+    *good, late = web.call_tool("fetch_pages", {"urls": [*urls, site.serve("/late", HANG)], "query": "berth fee"})[
+        "pages"
+    ]
+    assert [(page["error"], "shortened" in page["warnings"][-1]) for page in good] == [(None, True)] * 2
+    assert late["error_type"] == "timeout"
+
+
+def test_a_page_that_queued_for_long_is_still_retried(queued, site):
+    url = site.serve("/", Answer(status=503), plain("words"))
+    assert queued(lambda web: web.fetch_page(url)).text == "words"
+
+
+def test_a_cancelled_batch_of_cached_pages_stops(web, site):
+    url = site.serve("/", plain("words"))
+    web.fetch_page(url)
+    with ended_after(pages=1):
+        assert sum(not page.error for page in web.fetch_pages([url] * 100)) <= 10
+
+
+@pytest.mark.anyio
+async def test_async_calls_for_a_slow_host_leave_threads_for_other_hosts(settings, site):
+    async with AsyncInternetSearch(**settings, max_workers=12, max_queue=0, fetch_timeout=PATIENCE) as web:
+        slow = [asyncio.create_task(web.fetch_page(site.serve(f"/{number}", HANG))) for number in range(40)]
+        await asyncio.sleep(0)
+        with WebServer() as quick:
+            assert (await asyncio.wait_for(web.fetch_page(quick.serve("/", plain("words"))), 60)).text == "words"
+        for task in slow:
+            task.cancel()

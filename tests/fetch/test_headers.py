@@ -16,7 +16,7 @@ from internet_search.config.headers import HEADERS
 from internet_search.config.page_arguments import PAGE_TOOL_ARGUMENTS, PAGES_TOOL_ARGUMENTS
 from internet_search.config.settings import Settings
 from internet_search.core.urls import origin_of
-from tests.standins.web import Answer, WebServer, article, eventually, plain, redirect
+from tests.standins.web import Answer, WebServer, article, endless, eventually, plain, redirect
 
 TOKEN = "s3cr3t_*t0ken*/9+f&x=="
 AUTH = {"Authorization": f"Bearer {TOKEN}"}
@@ -318,3 +318,26 @@ def test_a_crawl_follows_links_that_hold_a_headers_value_and_shows_it_nowhere(we
     response = web.research("What does the harbour master earn?", site=front, headers={"X-Tenant": "acme-corp"})
     assert "forty crowns" in str(response)
     assert "acme-corp" not in str(response)
+
+
+@pytest.mark.parametrize("way", ["never answers", "under www"])
+def test_a_link_that_holds_the_token_is_masked_wherever_it_leads(way, make_client, site, dns):
+    dns |= {"wiki.example": ["127.0.0.1"], "www.wiki.example": ["127.0.0.1"]}
+    token, host = "Zk9Qw3Rt7Yp2Lm5X", f"wiki.example:{site.port}"
+    site.serve(f"/{token}/pay", SECRET_PAGE if way == "under www" else endless(b"HTTP/1.1 200 OK\r\n\r\n"))
+    link = f"http://{'www.' * (way == 'under www')}{host}/{token}/pay"
+    site.serve("/", article("Manual", [f'<a href="{link}">Salaries</a>']))
+    web = make_client(fetch_timeout=60 if way == "under www" else 2)
+    response = str(web.research("What are the salaries?", site=f"http://{host}/", headers={"X-Key": token}))
+    assert ("/pay" in response, token in response) == (True, False)
+
+
+@pytest.mark.parametrize("echo", ["Zk9Qw3<b>Rt7Yp2</b>Lm5X", "zk9qw3rt7yp2lm5x", "<code>Zk9Q</code>w3Rt7Yp2Lm5X"])
+def test_a_token_is_masked_in_another_case_and_with_marks_in_it(web, site, echo):
+    url = site.serve("/", article(paragraphs=[f"Your key is {echo} today."]))
+    assert "yp2" not in web.fetch_page(url, headers={"X-Key": "Zk9Qw3Rt7Yp2Lm5X"}).text.lower()
+
+
+def test_a_password_in_the_url_is_masked_like_a_header(web, site):
+    url = site.serve("/", lambda seen: plain(f"{seen.headers['authorization']} open/sesame"))
+    assert web.fetch_page(url.replace("//", "//ann:open%2Fsesame@")).text == f"Basic {'*' * 20} {'*' * 11}"

@@ -88,3 +88,11 @@ def test_no_engine_hears_of_a_private_site_behind_a_redirect(docs, make_client, 
     site.serve("/guide/", lambda seen: front if "x-token" in seen.headers else redirect(f"{private}/guide/"))
     assert has_the_answer(make_client(fetch_headers={private: {"X-Token": "abcdefgh"}}).research(QUESTION, site=docs))
     assert not engines.seen
+
+
+def test_a_site_stays_private_when_its_front_page_was_cached_without_the_token(docs, web, engines):
+    web.research("Anything else?", site=docs, max_pages=2)
+    engines.seen.clear()
+    for _ in range(2):
+        web.research(QUESTION, site=docs, max_pages=2, headers={"X-Token": "abcdefgh"})
+    assert not engines.seen

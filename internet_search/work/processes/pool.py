@@ -8,6 +8,7 @@ from contextlib import suppress
 from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import refuse_if_too_late
 from internet_search.concurrency.slots import Slots
+from internet_search.concurrency.threads import NoThreadError, start_daemon
 from internet_search.errors import InternetSearchError, UnsupportedContentError
 from internet_search.telemetry.events import log_event
 from internet_search.work.processes.child import MAX_BYTES
@@ -60,7 +61,8 @@ class ProcessPool:
                     with suppress(InternetSearchError, OSError):
                         self._run_on(None, first_job, deadline)
 
-        threading.Thread(target=start, name="internet-search-worker-start", daemon=True).start()
+        with suppress(NoThreadError):
+            start_daemon(start, "internet-search-worker-start")
 
     def close(self) -> None:
         self._lifetime.stop()
@@ -112,7 +114,7 @@ class ProcessPool:
                 self._changed.notify()
             self._busy[worker] = deadline
             if not self._is_watching:
-                threading.Thread(target=self._watch, name="internet-search-worker-watch", daemon=True).start()
+                start_daemon(self._watch, "internet-search-worker-watch")
                 self._is_watching = True
 
     def _end(self, worker: Worker, *, is_reusable: bool) -> None:

@@ -16,6 +16,7 @@ _MAX_TITLE_ROWS = 10
 
 _HIDDEN = 'This workbook has hidden {}, which were left out. view="full" includes them.'
 _MARK = "(hidden)"
+_MORE_TIME = " A longer INTERNET_SEARCH_FETCH_TIMEOUT would read further."
 
 
 def write_sheets(sheets: Iterable[Sheet], budget: Budget, base_url: str, *, view: str, format: str) -> Document:
@@ -36,7 +37,7 @@ def write_sheets(sheets: Iterable[Sheet], budget: Budget, base_url: str, *, view
             has_margins = has_margins or bool(sheet.margins)
             _write_sheet(sheet, builder, base_url)
         if budget.stopped_by:
-            advice = " Ask again with refresh=true and a longer timeout." if budget.stopped_by == TIME_LIMIT else ""
+            advice = _MORE_TIME if budget.stopped_by == TIME_LIMIT else ""
             builder.warn(
                 f"Reading stopped at {budget.stopped_by}, after row {last_row + 1:,} of the sheet "
                 f'"{one_line(sheet.name, 50)}". The rest of the workbook was left out.{advice}'
