@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +28,7 @@ def _in_a_cloned_project(tmp_path, monkeypatch):
 
 def test_the_current_folder_is_never_searched(tmp_path):
     assert (find_program("chromium", "%NO_SUCH%/chromium.exe"), named_program("chromium")) == (None, None)
-    assert "project" not in str(find_executable(None))
+    assert Path(find_executable(None) or "/").resolve().parent != Path.cwd()
     installed = make_program(tmp_path / "bin" / f"chromium{EXE}")
     assert find_program("no-such", "chromium") == named_program("chromium") == installed
 
