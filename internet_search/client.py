@@ -17,7 +17,7 @@ from internet_search.concurrency.per_process import PerProcess
 from internet_search.config.page_arguments import MAX_URLS, PageRequest, page_request, page_requests, read_request
 from internet_search.config.research_arguments import CrawlRequest, crawl_request, research_request
 from internet_search.config.search_arguments import SearchRequest, search_request
-from internet_search.config.settings import PREFIX, Settings
+from internet_search.config.settings import Settings
 from internet_search.config.validation import TIMEOUT
 from internet_search.crawl.saved_site import SavedSite
 from internet_search.crawl.site_index import SiteIndex
@@ -40,6 +40,7 @@ from internet_search.tools.running import run_named_tool
 from internet_search.work.processor import Processor
 
 _PAGES_READ_WITH_A_SEARCH = 5
+_SCRIPTS_ADVICE = "Try again later, or give a longer timeout."
 
 
 class _Parts:
@@ -332,8 +333,6 @@ class InternetSearch:
         with self._call(timeout or (math.inf if is_patient else each)) as (deadline, call):
             # A long timeout is also shared out, so that a few slow pages can be given more time.
             each = max(each, (timeout or 0) * MAX_URLS / len(requests))
-            if len(requests) > MAX_URLS:
-                deadline.advice = f"Try again later, or raise {PREFIX}FETCH_TIMEOUT."
             answers = self._parts.pages.answer(requests, deadline, each, self._parts.retries, is_patient=is_patient)
             with closing(answers):
                 yield map(counted, answers), call
@@ -347,7 +346,7 @@ class InternetSearch:
         def pages() -> Generator[Crawled, None, None]:
             with parts.lifetime.child(timeout or math.inf) as deadline:
                 call.cancellation.on_stop(deadline.stop)
-                deadline.advice = f"Try again later, or raise {PREFIX}FETCH_TIMEOUT."
+                deadline.advice = _SCRIPTS_ADVICE
                 crawl = WholeSiteCrawl(request, parts.fetcher, parts.site_index, deadline, saved=saved, resumes=resumes)
                 for crawled in crawl.pages(call.progress):
                     page = crawled.content
@@ -370,7 +369,7 @@ class InternetSearch:
         ) as deadline:
             call.cancellation.on_stop(deadline.stop)
             if not call.is_models:
-                deadline.advice = "Try again later, or give a longer timeout."
+                deadline.advice = _SCRIPTS_ADVICE
             token = request_id.set(call.id)
             try:
                 yield deadline, call

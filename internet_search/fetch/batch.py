@@ -11,6 +11,7 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.concurrency.limiter import refuse_if_too_late
 from internet_search.concurrency.threads import start_in_pool
 from internet_search.config.page_arguments import MAX_URLS, Reading, Target
+from internet_search.config.settings import PREFIX
 from internet_search.core.urls import site_of
 from internet_search.errors import DeadlineError, InternetSearchError, RateLimitedError
 from internet_search.fetch.fetcher import Fetcher
@@ -148,6 +149,8 @@ class Batch(Generic[K]):
 
     def _begin(self, key: K, host: str, target: Target, reading: Reading) -> None:
         deadline = self._deadline.child(self.seconds_each, is_patient=self._is_patient)
+        if self._is_patient and self.seconds_each < self._deadline.remaining:
+            deadline.advice = f"Try again later, or raise {PREFIX}FETCH_TIMEOUT."
 
         def load() -> Arrival[K]:
             return Arrival(key, self._fetcher.load(target, reading, deadline, self._retries), deadline.remaining)

@@ -57,7 +57,9 @@ def test_a_models_page_that_got_no_turn_says_so_and_does_not_blame_the_site(queu
 def test_each_page_of_a_script_still_has_its_own_time_limit(make_client, site):
     urls = [site.serve(f"/{number}", HANG) for number in range(3)]
     pages = make_client(max_per_host=1, fetch_timeout=0.3).fetch_pages(urls)
-    assert {page.error for page in pages} == {"No answer within 0.3 s. Try again later, or give a longer timeout."}
+    assert {page.error for page in pages} == {
+        "No answer within 0.3 s. Try again later, or raise INTERNET_SEARCH_FETCH_TIMEOUT."
+    }
 
 
 def test_a_timeout_bounds_the_whole_batch(make_client, site):
