@@ -46,5 +46,6 @@ if sys.platform == "win32":
         for name in ("ProgramFiles", "ProgramFiles(x86)", "LocalAppData"):
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("SystemDrive", str(tmp_path))
+        monkeypatch.chdir(tmp_path)
         edge = make_program(tmp_path / "Program Files (x86)" / "Microsoft" / "Edge" / "Application" / "msedge.exe")
         assert find_executable(None) == edge

@@ -38,6 +38,8 @@ _DEFAULT_TESTS = (
     "tests/net",
     "tests/server/test_http.py",
     "tests/server/test_stdio.py",
+    # These repeat one thing hundreds of times, and under Wine each system call is a round trip to another process.
+    "-k not (lose_no_hits or keep_the_same_entries or frees_its_body or nobody_reads_the_log)",
 )
 
 

@@ -12,9 +12,7 @@ if sys.platform == "win32":  # pragma: no cover
 
     import psutil
 
-    START_OPTIONS: dict[str, Any] = {
-        "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-    }
+    START_OPTIONS: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
     _EXTENDED_LIMIT_INFORMATION = 9
     _KILL_ON_JOB_CLOSE = 0x2000
 
