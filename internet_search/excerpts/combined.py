@@ -30,8 +30,8 @@ _MIN_STRENGTH = 0.2
 _MIN_SHARE_OF_AN_ECHO = 0.3
 _CHARS_TO_THE_BAR = 3000
 # The more of the query one piece holds, the surer it is that the best passages answer it, and the higher the bar.
-_BAR_WITHOUT_COVERAGE = -0.2
-_BAR_PER_COVERAGE = 2.0
+_BAR_WITHOUT_COVERAGE = -0.1
+_BAR_PER_COVERAGE = 1.7
 _MAX_BAR = 0.8
 # Spelling often puts the answer to a question in other words far down. The model seldom does.
 _MIN_BAR_BY_MEANING = 0.55

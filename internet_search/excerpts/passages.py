@@ -35,25 +35,22 @@ MAX_CACHED_PAGES = 32
 # A page up to this size is indexed whole, for the queries that follow. Of more text, each query indexes a part.
 _WHOLE_PAGE_CHARS = 1_200_000
 _INDEXED_CHARS = 400_000
-_CHARS_WHEN_LATE = 100_000
+_CHARS_WHEN_LATE = 40_000
 # What the model reads. A page's vectors serve the next query too, and those of a call's many pages seldom do.
 _MODEL_CHARS_OF_A_PAGE = 200_000
-_MODEL_CHARS_OF_MANY_PAGES = 40_000
 _MODEL_CHARS_OF_TEXTS = 30_000
+_MODEL_CHARS_OF_MANY_PAGES = 60_000
+_SHOWN_NAMES = 4
 _SHOWN_NAME_CHARS = 40
 _AT_ONCE = nullcontext()
 _ONE_PAGE = np.ones(1)
 
 
 class Doubts(NamedTuple):
-    """The question's names that no page has, and the pages' language if it is not the question's."""
+    """For warnings: the question's names that no page has, and the pages' language if it is not the question's."""
 
-    missing: tuple[str, ...] = ()
+    missing: str = ""
     language: str | None = None
-
-    @property
-    def listed(self) -> str:
-        return " or ".join(f'"{one_line(name, _SHOWN_NAME_CHARS)}"' for name in self.missing[:4])
 
 
 class Findings(NamedTuple):
@@ -96,7 +93,7 @@ class PassageFinder:
             doubts = _doubts(query, [query], [document], watch)
         model = Model(None if fits else self._meaning, _MODEL_CHARS_OF_A_PAGE, share_of(seconds_left, model_share))
         ranking = rank_pieces(ranker, queries, _ONE_PAGE, model) if ranker else Ranking([])
-        warnings = (*late, *_about_a_page(doubts, document), *ranking.warnings)
+        warnings = (*late, *_about_a_page(doubts), *ranking.warnings)
         if not ranking.pieces:
             beginning = window(document, start_index=0, max_chars=max_chars)
             instead = no_match.BEGINNING_INSTEAD if beginning.truncated else no_match.WHOLE_PAGE_INSTEAD
@@ -225,16 +222,20 @@ def _doubts(question: str, queries: Sequence[str], documents: Sequence[Document]
             # Each language has its own names for places and peoples.
             names = names_in(question, nouns_have_capitals=True)
             language = language if queries == [question] else other_language(queries, documents, watch)
-        return Doubts(tuple(absent(names, documents, watch)), language)
+        return Doubts(_listed(absent(names, documents, watch), documents), language)
     return Doubts()
 
 
-def _about_a_page(doubts: Doubts, document: Document) -> list[str]:
-    warnings = []
-    if doubts.missing:
-        part = " in the part read so far" if document.resume_at is not None else ""
-        part = " in its main view" if document.omits_text else part
-        warnings.append(f"This page does not mention {doubts.listed}{part}.")
+def _listed(names: list[str], documents: Sequence[Document]) -> str:
+    """The names, and where they were sought if that was not everywhere."""
+    listed = " or ".join(f'"{one_line(name, _SHOWN_NAME_CHARS)}"' for name in names[:_SHOWN_NAMES])
+    if names and any(document.resume_at is not None for document in documents):
+        return f"{listed} in the part read so far"
+    return f"{listed} in its main view" if names and any(document.omits_text for document in documents) else listed
+
+
+def _about_a_page(doubts: Doubts) -> list[str]:
+    warnings = [f"This page does not mention {doubts.missing}."] if doubts.missing else []
     if doubts.language:
         warnings.append(f"This page is in {doubts.language}, and the query is not. Give the query in that language.")
     return warnings

@@ -86,9 +86,10 @@ class Ranker:
         self.is_code = np.array([piece.block.is_code for piece in self.pieces])
         self.is_question = np.array([text.rstrip("*_]").endswith(("?", "？")) for text in texts])
         self._is_header = np.array([piece.is_header for piece in self.pieces])
+        is_blank = np.array([not text.strip("![] \n") for text in texts])
         # A header comes with its rows, and a heading over other text is in that text's label.
         is_followed = np.append(self._section_of[1:] == self._section_of[:-1], False) | has_subsection
-        self.is_quotable = ~(self._is_header | (np.array(is_title) & is_followed))
+        self.is_quotable = ~(self._is_header | (np.array(is_title) & is_followed) | is_blank)
 
     @property
     def size(self) -> int:

@@ -9,7 +9,7 @@ SecondsLeft = Callable[[], float]
 Watch = Callable[[], None]
 
 # A call that is out of time still returns what it has, and this much CPU is enough to search most pages.
-_GRACE_SECONDS = 0.4
+_GRACE_SECONDS = 0.3
 
 
 class OutOfTimeError(Exception):

@@ -34,7 +34,7 @@ _WARNINGS_SHARE = 0.4
 
 def max_size(max_chars: int) -> int:
     """The most characters that a whole response has as JSON."""
-    return max_chars * 3 // 2 + 1000
+    return max_chars * 6 // 5 + 1000
 
 
 def answered(request: ResearchRequest, read: PagesRead, found: "Findings") -> ResearchResponse:
@@ -105,7 +105,9 @@ def _json_size(value: object) -> int:
 def _doubts(found: "Findings") -> list[str]:
     doubts, warnings = found.doubts, []
     if doubts.missing:
-        warnings.append(f"No page that was read mentions {doubts.listed}, so any passages may be about something else.")
+        warnings.append(
+            f"No page that was read mentions {doubts.missing}, so any passages may be about something else."
+        )
     if doubts.language:
         warnings.append(f"The pages are in {doubts.language}, and the question is not. Give queries in that language.")
     elif not found.ranking.pieces:

@@ -127,7 +127,7 @@ def test_the_model_reads_a_short_list_from_anywhere_in_many_pages(finder, model)
     pages = [document(varied(300, mark)) for mark in "abcdefg"] + [document(f"{varied(300)}## Help\n\n{ANSWER}")]
     found = finder.across(pages, "reimbursement days").ranking
     assert (found.pieces[0].document, found.warnings) == (7, ())
-    assert 20_000 < sum(map(len, model.texts)) < 50_000
+    assert 20_000 < sum(map(len, model.texts)) < 70_000
 
 
 def test_with_no_time_the_ranking_is_by_spelling(finder):

@@ -50,7 +50,7 @@ def test_passages_fit_and_are_the_pages_own_text(web, engines, pages, question, 
             question, site=site.serve(f"{folder}/", page("Start", links=links)), max_chars=max_chars
         )
         assert sum(map(len, texts(response))) <= max_chars
-        assert size(response) <= 1.5 * max_chars + 1000
+        assert size(response) <= 1.2 * max_chars + 1000
         assert response.sources or response.warnings[0].startswith("No source fits")
         for source in response.sources:
             ends_at = 0
@@ -105,5 +105,5 @@ def test_warnings_keep_within_the_size_of_the_response(make_client, engines):
     engines.result_url = lambda engine, number: f"{engines.url}/searxng/missing"
     web = make_client(search_engines="searxng")
     response = web.research('"' * 500, queries=["good", *(f"{n} {'long ' * 90}" for n in range(4))], max_chars=500)
-    assert size(response) <= 1750
+    assert size(response) <= 1600
     assert any(warning.startswith("Warnings left out") for warning in response.warnings)
