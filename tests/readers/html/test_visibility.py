@@ -228,7 +228,7 @@ def test_prose_that_a_generated_class_hides_is_kept_if_its_place_shows_that_it_o
 
 
 def test_a_page_that_is_blank_until_a_script_runs():
-    markup = f'<style>.box{{visibility:hidden}}</style><div class="root box"><div class="box">{ARTICLE}</div></div>'
+    markup = f'<style>.root, .root *{{visibility:hidden}}</style><div class="root"><div>{ARTICLE}</div></div>'
     assert has_the_story(read(markup).text)
 
 

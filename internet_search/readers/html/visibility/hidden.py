@@ -8,7 +8,7 @@ from turbohtml import Element, Node, Text
 
 from internet_search.readers.html.css.cascade import Styles
 from internet_search.readers.html.css.style import Style
-from internet_search.readers.html.markup.classes import ClassIndex, classes_of
+from internet_search.readers.html.markup.classes import ClassIndex
 from internet_search.readers.html.markup.siblings import element_before
 from internet_search.readers.html.markup.tags import HEADING_TAGS
 from internet_search.readers.html.visibility.collapsed import Openers, pops_up
@@ -86,8 +86,7 @@ def _closed(body: Element, classes: ClassIndex, styles: Mapping[Element, Style],
     closed = [element for element in hidden if element not in opened]
     # A rule that blanks the page until a script runs often matches boxes within it too.
     for page in [element for element in closed if element in blank and element.select_one("h1, main")][:1]:
-        names = set(classes_of(page))
-        inner = {each for each in blank if not names.isdisjoint(classes_of(each)) and page in each.ancestors}
+        inner = {each for each in blank if "hidden" not in (each.attr("style") or "") and page in each.ancestors}
         closed = [element for element in closed if element not in inner]
     return closed
 
