@@ -19,6 +19,7 @@ _MAX_LEADING_EMS = 2.5
 _SIZE_TOLERANCE = 0.12
 _MIN_WRAPPED_EMS = 10
 _MAX_NARROW_EMS = 14
+_NARROW_RUN = 4
 _NEIGHBOURS = 4
 _MAX_SPACES = 60
 
@@ -96,6 +97,15 @@ def _spaced(line: Line, margin: float, pitch: float) -> str:
     return "".join(parts)
 
 
+def _is_in_narrow_run(lines: list[Line], number: int) -> bool:
+    """Whether a line and the one above it are among several short ones, as where text flows round a picture."""
+    starts = range(max(number - _NARROW_RUN + 1, 0), min(number, len(lines) - _NARROW_RUN + 1))
+    return any(
+        all(line.right - line.left < _MAX_NARROW_EMS * line.size for line in lines[start : start + _NARROW_RUN])
+        for start in starts
+    )
+
+
 def _ends_definition(above: Line, line: Line) -> bool:
     """Whether a line goes on with the sentence that stands after a term, or a note in the margin, and a tab."""
     if above.text.count("\t") != 1 or "\t" in line.text or line.fixed_pitch or not line.text[0].islower():
@@ -120,9 +130,7 @@ def _gap(lines: list[Line], number: int, leading: float, *, is_prose: bool) -> s
         room, indent = max(near.right for near in nearby) - above.right, line.left - above.left
     first_word = 1 if UNSPACED.match(line.text) else len(line.text.partition(" ")[0])
     needed = (line.right - line.left) * (first_word + 1) / len(line.text) + 2 * line.size
-    is_narrow = is_prose and all(
-        near.right - near.left < _MAX_NARROW_EMS * near.size for near in lines[max(number - 2, 0) : number + 1]
-    )
+    is_narrow = is_prose and _is_in_narrow_run(lines, number)
     is_full = needed > room and (is_narrow or above.right - above.left > _MIN_WRAPPED_EMS * above.size)
     in_mid_sentence = above.text[-1].isalpha() or above.text[-1] in ",，、،" or line.text[0].islower()
     is_justified = room < 1 and sum(abs(near.right - above.right) < 1 for near in nearby) > 2
