@@ -11,6 +11,8 @@ import pypdfium2.raw as pdfium
 from internet_search.readers.pdf.glyphs import turned, turned_box
 from internet_search.readers.pdf.rules import TOLERANCE, Box, Point, Rules, rules_of
 
+MANY_CURVES = 200
+_NEAR = 20  # points
 _MAX_THICKNESS = 4.0
 # A page with more is a map or a chart.
 _MAX_OBJECTS = 20_000
@@ -27,6 +29,7 @@ class Drawing(NamedTuple):
     rules: Rules = Rules([], [])
     # Filled rectangles with their colours.
     shades: Sequence[tuple[Box, int]] = ()
+    # Bitmaps, and dense groups of shapes such as letters that are drawn as outlines.
     pictures: Sequence[Box] = ()
     # The segments of all other shapes. A letter that is drawn as an outline has about twenty.
     curves: int = 0
@@ -37,7 +40,7 @@ def drawing_of(page: pypdfium2.PdfPage, angle: int) -> Drawing:
     strokes: list[tuple[Point, Point]] = []
     shades: list[tuple[Box, int]] = []
     pictures: list[Box] = []
-    curves = 0
+    outlines: list[tuple[Box, int]] = []
     edges, fill, stroke = [ctypes.c_float() for _ in range(4)], ctypes.c_int(), ctypes.c_int()
     items = _objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject)
     for kind, item, place in _shapes(items, (lambda x, y: turned(x, y, angle)) if angle else lambda x, y: (x, y)):
@@ -59,7 +62,11 @@ def drawing_of(page: pypdfium2.PdfPage, angle: int) -> Drawing:
             if fill.value and segments <= _RECTANGLE_SEGMENTS:
                 shades.append((box, _colour(item)))
             elif fill.value:
-                curves += segments
+                is_near = outlines and _is_near(box, outlines[-1][0])
+                earlier, count = outlines.pop() if is_near else (box, 0)
+                outlines.append((earlier.joined(box), count + segments))
+    pictures += (box for box, count in outlines if count > MANY_CURVES)
+    curves = sum(count for _, count in outlines)
     return Drawing(rules_of(strokes), shades[:_MAX_BOXES], pictures[:_MAX_BOXES], curves)
 
 
@@ -100,6 +107,14 @@ def _colour(item: Any) -> int:
     red, green, blue, _ = parts = [ctypes.c_uint() for _ in range(4)]
     pdfium.FPDFPageObj_GetFillColor(item, *parts)
     return red.value << 16 | green.value << 8 | blue.value
+
+
+def _is_near(box: Box, other: Box) -> bool:
+    across, down = (
+        max(box.left - other.right, other.left - box.right),
+        max(box.bottom - other.top, other.bottom - box.top),
+    )
+    return down < _NEAR and across < _NEAR * (1 + 4 * (down < 0))
 
 
 def _is_next_strip(box: Box, earlier: Box) -> bool:

@@ -45,14 +45,15 @@ def _written(marks: set[_Place], number: int, raised: re.Match[str]) -> str:
 
 
 def _notes(blocks: list[Block]) -> set[str]:
-    """A note opens with its mark raised, or else is in smaller print below all the text of the mark's size."""
+    """A note opens with its mark raised, or else is in smaller print below a line with a raised sign."""
     lines = [line for block in blocks if not block.level for line in block.lines]
     marked = [line for line in lines if "^" in line.text[1:]]
+    size, top = max((line.size for line in marked), default=0), max((line.baseline for line in marked), default=0)
     return {
         note[1] or note[2]
         for line in lines
         if (note := _NOTE.match(line.text))
-        and (note[1] or any(line.size < _NOTE_SIZE * above.size and line.baseline < above.baseline for above in marked))
+        and (note[1] or (line.size < _NOTE_SIZE * size and line.baseline < top))
         and len(line.words) + (not line.text.isascii()) > 1
         and sum(map(str.isalpha, line.text)) > len(line.text) / 3
     }

@@ -1,7 +1,7 @@
 """Finding headings: a few words that stand by themselves, in type that differs from the body's."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
@@ -36,6 +36,7 @@ _MARGIN_SHARE = 0.075
 _MAX_STEP_TO_TEXT_EMS = 3.2
 # More than five real pages hold.
 _MAX_LINES_COMPARED = 1000
+_MAX_LINES_SAMPLED = 80
 
 
 class _Body(NamedTuple):
@@ -60,7 +61,7 @@ def with_headings(blocks: list[Block], page: Box, around: Sequence[Line]) -> lis
     """The blocks, divided so that each heading is one of its own. `around` holds the lines of the nearby pages."""
     own = [line for block in blocks for line in block.lines if line.text != PICTURE_MARK]
     lines = [line for line in islice(chain(own, around), _MAX_LINES_COMPARED) if not line.angle]
-    if len(lines) < 2:
+    if len(lines) < 2 or len(own) > _MAX_LINES_COMPARED:
         return blocks
     body, result = _body_of(lines), []
     for block in blocks:
@@ -89,19 +90,21 @@ def _is_kicker(block: Block, following: Block) -> bool:
 
 def _body_of(lines: list[Line]) -> _Body:
     """Tables and notes may outweigh the running text, so a larger type that has several long lines is preferred."""
-    lines = [line for line in lines if not line.fixed_pitch] or lines
-    amounts: Counter[float] = Counter()
-    for line in lines:
-        amounts[round(line.size, 1)] += len(line.text)
-    prose = Counter(round(line.size, 1) for line in lines if len(line.text) > _PROSE_CHARS and not line.is_bold)
-    usual = max(amounts, key=amounts.__getitem__)
-    size = max([usual, *(size for size, count in prose.items() if count >= max(_MIN_PROSE_LINES, prose[usual] / 5))])
-    typical = [line for line in lines if round(line.size, 1) == size]
+    by_size = defaultdict(list)
+    for line in [line for line in lines if not line.fixed_pitch] or lines:
+        by_size[round(line.size * 10)].append(line)
+    usual = max(by_size, key=lambda size: sum(len(line.text) for line in by_size[size]))
+    prose = {
+        size: sum(len(line.text) > _PROSE_CHARS and not line.is_bold for line in by_size[size])
+        for size in by_size
+        if size >= usual
+    }
+    typical = by_size[max([usual, *(size for size in prose if prose[size] >= max(_MIN_PROSE_LINES, prose[usual] / 5))])]
     fonts: Counter[tuple[str, bool]] = Counter()
-    for line in typical:
+    for line in typical[:_MAX_LINES_SAMPLED]:
         fonts[line.font.name, line.is_bold] += len(line.text)
-    steps = sorted(step for pair in pairwise(typical) if 0.9 < (step := _step(*pair)) < 2.5)
-    return _Body(size, *max(fonts, key=fonts.__getitem__), steps[len(steps) // 3] if steps else 1.2)
+    steps = sorted(step for pair in pairwise(typical[:_MAX_LINES_SAMPLED]) if 0.9 < (step := _step(*pair)) < 2.5)
+    return _Body(typical[0].size, *max(fonts, key=fonts.__getitem__), steps[len(steps) // 3] if steps else 1.2)
 
 
 def _step(above: Line, below: Line) -> float:

@@ -80,6 +80,8 @@ def blocks_in_order(lines: list[Line], tables: list[Table], rules: list[Rule]) -
 
 def _is_ruled_off(above: Line, below: Line, rules: list[Rule]) -> bool:
     """An underline is nearer to its words than a rule between two lines is."""
+    if not rules:
+        return False
     heights = (below.baseline + below.size / 2, above.baseline - _UNDERLINE_EMS * above.size)
     start, stop = (bisect(rules, height, key=lambda rule: rule.at) for height in heights)
     return any(all(map(rule.covers, (above.left, above.right, below.left, below.right))) for rule in rules[start:stop])

@@ -133,10 +133,10 @@ def _gap(lines: list[Line], number: int, leading: float, *, is_prose: bool) -> s
     is_narrow = is_prose and _is_in_narrow_run(lines, number)
     is_full = needed > room and (is_narrow or above.right - above.left > _MIN_WRAPPED_EMS * above.size)
     in_mid_sentence = above.text[-1].isalpha() or above.text[-1] in ",，、،" or line.text[0].islower()
-    is_justified = room < 1 and sum(abs(near.right - above.right) < 1 for near in nearby) > 2
+    is_justified = is_prose and room < 1 and sum(abs(near.right - above.right) < 1 for near in nearby) > 2
     if is_narrow and above.text[-1].isalpha() and line.text[0].islower():
         return " "
-    if is_full and (in_mid_sentence or (abs(indent) < 1 and is_prose and (is_narrow or is_justified))):
+    if is_full and (in_mid_sentence or (abs(indent) < 1 and (is_narrow or is_justified))):
         return " "
     opens_paragraph = line.size / 2 < indent < 4 * line.size and not _ITEM.match(above.text)
     return "\n\n" if opens_paragraph and not in_mid_sentence else "\n"

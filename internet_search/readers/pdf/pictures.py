@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from internet_search.readers.pdf.drawing import Drawing
+from internet_search.readers.pdf.drawing import MANY_CURVES, Drawing
 from internet_search.readers.pdf.lines import Line
 from internet_search.readers.pdf.rules import Box
 
@@ -10,7 +10,6 @@ PICTURE_MARK = "[Picture]"
 
 # A title and a library's stamp together have fewer characters.
 _FEW_CHARS = 200
-_MIN_CURVES = 200
 _MIN_COVERED_SHARE = 0.5
 _LARGE_SHARE = 0.03
 _MARGIN_SHARE = 0.15
@@ -23,7 +22,7 @@ _MAX_LEADING_EMS = 1.8
 def is_mostly_picture(lines: list[Line], drawing: Drawing, page: Box) -> bool:
     """Whether a page is full, yet has almost no text, as a stamped scan or a poster of outlined letters is."""
     covered = sum(picture.within(page).area for picture in drawing.pictures)
-    is_full = covered > _MIN_COVERED_SHARE * page.area or drawing.curves > _MIN_CURVES
+    is_full = covered > _MIN_COVERED_SHARE * page.area or drawing.curves > MANY_CURVES
     return is_full and sum(len(line.text) for line in lines) < _FEW_CHARS
 
 

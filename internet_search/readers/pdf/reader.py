@@ -13,7 +13,7 @@ from internet_search.readers.ocr.tesseract import OutOfTimeError, Tesseract
 from internet_search.readers.pdf.bookmarks import listed, placed
 from internet_search.readers.pdf.file import PdfFile
 from internet_search.readers.pdf.flaws import Flaw
-from internet_search.readers.pdf.layout import PageLayout, PageLayouts
+from internet_search.readers.pdf.layout import PageLayout, PageLayouts, arranged
 from internet_search.readers.pdf.pictures import PICTURE_MARK
 from internet_search.readers.pdf.scans import Scans
 from internet_search.readers.pdf.writer import write_page
@@ -167,6 +167,8 @@ class _TextDraft(_Draft):
         self._previous_page = start.text[start.anchors[-1].start :] if start.anchors else ""
 
     def alone(self, index: int) -> Document:
+        if index and not self._document.title:
+            self._document = replace(self._document, title=_printed_title(arranged(self._pdf.page(0))))
         first = index
         while first > index - _MAX_TABLE_PAGES and self._layouts.continues_table(first):
             first -= 1

@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 
 # In pixels to the point.
 _GLANCE_SCALE, _MIN_READING_SCALE, _READING_SCALE = 100 / 72, 200 / 72, 300 / 72
-# A poster may have only a few words, among anything else. A figure is read only if it is little but print.
-_MIN_PRINT_ON_PAGE, _MIN_PRINT_IN_FIGURE, _MAX_SOLID_IN_FIGURE = 0.01, 0.08, 0.12
+# A poster may have only a few words, but as little print on a slide is its background's logo.
+_MIN_PRINT, _MIN_PRINT_ON_POSTER = 0.08, 0.01
+_FEW_WORDS = 5
+# A chart or a photograph has more.
+_MAX_SOLID_IN_FIGURE = 0.12
 # Fewer are a logo.
 _MIN_FIGURE_CHARS = 12
 # Out of 100. A picture's mark is better than a guess, which is all that Tesseract can make of a formula.
@@ -67,8 +70,9 @@ class Scans:
         scale = best_scale(box.width, box.height, _READING_SCALE) * _GLANCE_SCALE / _READING_SCALE
         image = self._pdf.grey_part(index, page, box, scale)
         if is_whole:
-            return print_share(image) > _MIN_PRINT_ON_PAGE
-        return print_share(image) > _MIN_PRINT_IN_FIGURE and solid_share(image) < _MAX_SOLID_IN_FIGURE
+            is_bare = self._all_pictures and sum(len(line.words) for line in page.lines) <= _FEW_WORDS
+            return print_share(image) > (_MIN_PRINT_ON_POSTER if is_bare else _MIN_PRINT)
+        return print_share(image) > _MIN_PRINT and solid_share(image) < _MAX_SOLID_IN_FIGURE
 
     def _with_text(self, index: int, page: PdfPage, result: PdfPage, box: Box, *, is_whole: bool) -> PdfPage:
         from internet_search.readers.ocr.recogniser import best_scale

@@ -9,8 +9,9 @@ import pytest
 
 from internet_search.core.document import Source
 from internet_search.readers.ocr.tesseract import Tesseract
+from internet_search.readers.pdf.image import render_pdf_page
 from internet_search.readers.reader import read
-from tests.readers.pdf.reading import cells, grid
+from tests.readers.pdf.reading import cells, grid, markdown
 from tests.readers.pdfs import assemble, draw
 from tests.standins.web import Answer, eventually
 from tools.pdfs.scans import as_pdf, printed, scanned, share_right
@@ -53,6 +54,33 @@ def test_a_scanned_table_keeps_its_cells(rules):
     assert [line.count("|") for line in text.split("\n")[4:]] == [4] * 5
     # Tesseract misreads a figure now and then, so the same share must be right as of any text.
     assert share_right(text_of(assemble([page])), text) >= 0.97
+
+
+def inline(drawing, box, x, y):
+    """The part of a drawn page within `box`, as a picture at (x, y). Boxes are in points from the top left corner."""
+    image = render_pdf_page(Source("", assemble([drawing])), 1, max_side=792 * 2).convert("L")
+    image = image.crop([2 * edge for edge in box])
+    data = f"/W {image.width} /H {image.height} /BPC 8 /CS /G /F /AHx ID {image.tobytes().hex()}>"
+    return f"q {image.width / 2} 0 0 {image.height / 2} {x} {y} cm BI {data} EI Q\n"
+
+
+def test_a_picture_of_a_table_between_paragraphs():
+    rows = [["Harbour", "Opened", "Berths"], ["Troon", "1772", "140"], ["Oban", "1811", "320"]]
+    figure = inline(
+        cells(rows, step=20) + grid((66, 194, 294, 390), range(613, 552, -20)), (60, 170, 400, 250), 72, 560
+    )
+    text = text_of(assemble([draw("Before.", y=700) + figure + draw("After.", y=500)]))
+    assert text == f"[Page 1]\n\nBefore.\n\n{markdown(rows)}\n\nAfter."
+
+
+def test_a_poster_with_two_words_of_real_text():
+    words = draw("Harbour festival", y=600, size=40) + draw("Boats and music on the quay", y=500, size=24)
+    text = text_of(assemble([inline(words, (0, 0, 612, 792), 0, 0) + draw("Free entry", y=200)]))
+    assert [line.lstrip("# ") for line in text.split("\n\n")[1:]] == [
+        "Harbour festival",
+        "Boats and music on the quay",
+        "Free entry",
+    ]
 
 
 def test_a_long_scan_and_a_picture_are_fetched_window_by_window(make_client, site):

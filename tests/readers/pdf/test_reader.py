@@ -197,7 +197,7 @@ def test_a_late_page_and_the_bookmarks_of_a_long_file_cost_only_a_few_pages(monk
     outline = read(Source("", pdf), view="outline", format="markdown")
     assert outline.contents == "# Start (#page=1)\n## Late (#page=390)"
     assert read_pdf(pdf, page=390).text == "[Page 390]\n\nLeaf 390."
-    assert sorted(opened) == list(range(386, 393))
+    assert sorted(opened) == [0, *range(386, 393)]
     assert read_pdf(pdf, earlier=outline, wanted_chars=5).text == "[Page 1]\n\nLeaf 1."
     with pytest.raises(UnsupportedContentError, match="#page=1 to #page=401"):
         read_pdf(pdf, page=402)

@@ -116,6 +116,10 @@ OUTLINES = "".join(
 )
 
 
+def test_outlined_letters_between_paragraphs_leave_a_mark():
+    assert page_text(body(700) + OUTLINES + body(300)) == f"{BODY}\n\n[Picture]\n\n{BODY}"
+
+
 @pytest.mark.parametrize("drawing", [OUTLINES, picture(0, 0, 612, 792)], ids=["outlined letters", "a stamped scan"])
 def test_a_full_page_with_almost_no_text_gives_a_warning(drawing):
     (warning,) = read(assemble([body(700), drawing + draw("Open day")])).warnings

@@ -12,6 +12,7 @@ from internet_search.readers.pdf.tables.close_cells import with_close_cells_divi
 from internet_search.readers.pdf.tables.columns import YEAR, borders_of, by_column, gaps_of, in_columns, is_aligned
 from internet_search.readers.pdf.tables.lookalikes import is_table
 from internet_search.readers.pdf.tables.rows import is_subheading, ruled_off, table_rows
+from internet_search.readers.pdf.tables.spans import with_spanning_headings
 from internet_search.readers.pdf.tables.table import Piece, Row, Table, build_table, is_number, uncertain_table
 
 _CURRENCY_SIGNS = frozenset("$€£¥₹")
@@ -210,8 +211,7 @@ def _table(levels: list[_Level], region: range, rules: list[Rule], spelling: Spe
     rows = table_rows(printed, heights)
     if len(rows) < 2:
         return None
-    rows[:1] = _tiers(rows[0])
-    rows[0] = _widened_to_centre(_widened_to_rules(rows[0], rows[1], rules), rows[1])
+    rows = with_spanning_headings(rows, rules)
     rows[1:] = [[Piece(row[0].line, 0, row[0].last)] if is_subheading(row) else row for row in rows[1:]]
     is_ruled = ruled_off(rows, heights)
     table = build_table(rows, borders, spelling, is_underlined=is_ruled[0] and not all(is_ruled[1:3]))
@@ -240,43 +240,3 @@ def _has_clear_cells(row: Row) -> bool:
     """No text crosses a border, and each cell is drawn from the top down. Two cells taken for one would not be."""
     orders = ([line.order for line in cell] for cell in by_column([row]))
     return all(piece.first == piece.last for piece in row) and all(order == sorted(order) for order in orders)
-
-
-def _tiers(headings: Row) -> list[Row]:
-    """The first row as two, if a heading in it spans columns that have labels further down in the same row."""
-    spans = [piece for piece in headings if piece.first < piece.last]
-    if not spans:
-        return [headings]
-    foot = min(span.line.baseline - span.line.size / 2 for span in spans)
-    headed = {piece.first for piece in headings if piece.line.baseline > foot and piece.first == piece.last}
-    labels = [piece for piece in headings if piece.line.baseline < foot and piece.first not in {0, *headed}]
-    if len({piece.first for piece in labels}) < 2:
-        return [headings]
-    return [[piece for piece in headings if piece not in labels], labels]
-
-
-def _widened_to_rules(headings: Row, below: Row, rules: list[Rule]) -> Row:
-    """A short rule under a heading shows which columns it stands over."""
-    widened = []
-    for piece in headings:
-        line, columns = piece.line, [piece.first, piece.last]
-        for rule in (rule for rule in rules if below[0].line.baseline < rule.at < line.baseline):
-            if [other for other in headings if rule.covers(other.line.left)] == [piece]:
-                columns += [other.first for other in below if rule.covers((other.line.left + other.line.right) / 2)]
-        widened.append(Piece(line, min(columns), max(columns)))
-    return widened
-
-
-def _widened_to_centre(headings: Row, below: Row) -> Row:
-    """A heading that is centred over several columns stands over all of them, also where its text does not reach."""
-    labels = {piece.first: piece.line for piece in below if piece.first}
-    widened: Row = []
-    for at, piece in enumerate(headings):
-        taken = {column for other in widened + headings[at + 1 :] for column in range(other.first, other.last + 1)}
-        free, (line, first, last) = labels.keys() - taken, piece
-        while first < last and {first - 1, last + 1} <= free:
-            if abs(labels[first - 1].left + labels[last + 1].right - line.left - line.right) > 3 * line.size:
-                break
-            first, last = first - 1, last + 1
-        widened.append(Piece(line, first, last))
-    return widened
