@@ -2,12 +2,13 @@
 
 import math
 import os
+import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from internet_search.cache.cache import Cache
 from internet_search.concurrency.calls import Call, current_call
@@ -19,16 +20,13 @@ from internet_search.config.research_arguments import CrawlRequest, crawl_reques
 from internet_search.config.search_arguments import SearchRequest, search_request
 from internet_search.config.settings import Settings
 from internet_search.config.validation import TIMEOUT
-from internet_search.crawl.saved_site import SavedSite
 from internet_search.crawl.site_index import SiteIndex
-from internet_search.crawl.whole_site import Crawled, WholeSiteCrawl
 from internet_search.errors import ValidationError
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.fetch.pages import PageAnswer, Pages
 from internet_search.models import PageContent, ResearchResponse, SearchResponse
 from internet_search.net.retry import NO_RETRIES, RetryPolicy
 from internet_search.own_content import Content, read_content
-from internet_search.research.researcher import Researcher
 from internet_search.search.answer import Answer
 from internet_search.search.response import search_response, with_content
 from internet_search.search.searcher import Searcher
@@ -38,6 +36,11 @@ from internet_search.telemetry.faults import as_our_error
 from internet_search.telemetry.metrics import Metrics
 from internet_search.tools.running import run_named_tool
 from internet_search.work.processor import Processor
+
+if TYPE_CHECKING:
+    from internet_search.crawl.saved_site import SavedSite
+    from internet_search.crawl.whole_site import Crawled
+    from internet_search.research.researcher import Researcher
 
 _PAGES_READ_WITH_A_SEARCH = 5
 _SCRIPTS_ADVICE = "Try again later, or give a longer timeout."
@@ -58,8 +61,19 @@ class _Parts:
         self.fetcher = Fetcher(settings, self.cache, self.processor, limiter, lambda name: engines[name])
         self.pages = Pages(self.fetcher, self.processor, self.cache)
         self.site_index = SiteIndex(self.cache, settings.site_index_max_bytes)
-        self.researcher = Researcher(settings, self.searcher, self.fetcher, self.processor, self.site_index)
+        self._lock = threading.Lock()
+        self._researcher: Researcher | None = None
         self.ready_at = time.monotonic()
+
+    @property
+    def researcher(self) -> "Researcher":
+        """Made on first use, since its imports take a fifth of the time that a script needs to start."""
+        from internet_search.research.researcher import Researcher
+
+        with self._lock:
+            parts = self.searcher, self.fetcher, self.processor, self.site_index
+            self._researcher = self._researcher or Researcher(self.fetcher.settings, *parts)
+            return self._researcher
 
     def close(self) -> None:
         self.lifetime.stop()
@@ -338,12 +352,14 @@ class InternetSearch:
                 yield map(counted, answers), call
 
     def _crawl(
-        self, request: CrawlRequest, timeout: float | None, *, saved: SavedSite | None = None, resumes: bool = False
-    ) -> Generator[Crawled, None, None]:
+        self, request: CrawlRequest, timeout: float | None, *, saved: "SavedSite | None" = None, resumes: bool = False
+    ) -> Generator["Crawled", None, None]:
+        from internet_search.crawl.whole_site import WholeSiteCrawl
+
         self._refuse_if_closed()
         parts, call = self._parts, current_call.get() or Call()
 
-        def pages() -> Generator[Crawled, None, None]:
+        def pages() -> Generator["Crawled", None, None]:
             with parts.lifetime.child(timeout or math.inf) as deadline:
                 call.cancellation.on_stop(deadline.stop)
                 deadline.advice = _SCRIPTS_ADVICE
