@@ -39,7 +39,8 @@ _CHARS_WHEN_LATE = 40_000
 # What the model reads. A page's vectors serve the next query too, and those of a call's many pages seldom do.
 _MODEL_CHARS_OF_A_PAGE = 200_000
 _MODEL_CHARS_OF_TEXTS = 30_000
-_MODEL_CHARS_OF_MANY_PAGES = 60_000
+_MODEL_SHARE_OF_MANY_PAGES = 0.15
+_MIN_MODEL_CHARS = 30_000
 _SHOWN_NAMES = 4
 _SHOWN_NAME_CHARS = 40
 _AT_ONCE = nullcontext()
@@ -129,7 +130,8 @@ class PassageFinder:
             ranker, late = _ranker_of_beginnings(documents), (no_match.ONLY_BEGINNING_SEARCHED,)
             weights = np.ones(len(documents))
         doubts = _doubts(question, queries or [question], [*documents, *unquoted], watch)
-        model = Model(self._meaning, _MODEL_CHARS_OF_MANY_PAGES, seconds_left)
+        indexed = int(ranker.chunk_lengths.sum()) if ranker else 0
+        model = Model(self._meaning, max(_MIN_MODEL_CHARS, int(_MODEL_SHARE_OF_MANY_PAGES * indexed)), seconds_left)
         ranking = rank_pieces(ranker, parsed, weights, model, snippets) if ranker else Ranking([])
         return Findings(ranking._replace(warnings=late + ranking.warnings), doubts, parsed[0])
 
