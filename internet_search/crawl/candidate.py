@@ -11,6 +11,7 @@ from internet_search.crawl.listings import Listing
 _LABELS_WEIGHT = 6.0
 _CONTEXTS_WEIGHT = 4.0
 _NAME_WEIGHT = 4.0
+_SOURCE_NAME_WEIGHT = 2.5
 # A page that is linked to under many names has much to say.
 _POPULARITY_WEIGHT = 0.6
 _DETOUR_PENALTY = 3.0
@@ -57,6 +58,7 @@ class Candidate:
     # How close its name is to the question in meaning, from 0 to 1. None until they have been compared.
     closeness: float | None = None
     is_taken: bool = False
+    sources: set["Candidate"] = field(default_factory=set)
     labels: Descriptions = field(default_factory=Descriptions)
     contexts: Descriptions = field(default_factory=Descriptions)
 
@@ -71,6 +73,7 @@ class Candidate:
     def score(self, rarity: Rarity, *, wants_history: bool) -> float:
         score = _LABELS_WEIGHT * self.labels.score(rarity) + _CONTEXTS_WEIGHT * self.contexts.score(rarity)
         score += _NAME_WEIGHT * (self.closeness or 0) + _POPULARITY_WEIGHT * math.log(1 + len(self.labels.texts))
+        score += _SOURCE_NAME_WEIGHT * max((source.closeness or 0 for source in self.sources), default=0)
         score += max(0.0, _FIRST_RESULT_BONUS - _BONUS_PER_LOG_RANK * math.log(self.rank))
         return score - _DETOUR_PENALTY if not wants_history and _HISTORY.search(self.address) else score
 

@@ -100,6 +100,7 @@ class Frontier:
                 continue
             candidate = self._candidate(url, depth)
             if candidate and candidate is not source:
+                candidate.sources.update([source] if source else [])
                 self._add_link(candidate, link, fragment, depth)
             elif source and not candidate:
                 self._note_outside(link)

@@ -87,6 +87,10 @@ class SiteIndex:
         is_gone = page.status_code in _GONE and not page.is_private
         if not (page.final_url and (is_new or is_gone) and self._is_usable):
             return
+        with suppress(OSError, StoreError):
+            # The limit may have been lowered.
+            if self._path and self._path.stat().st_size > self._max_bytes:
+                self.clear()
         with self._ignoring_failure(), self._connection() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             key = encodable(identity(page.final_url))

@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from cachetools import FIFOCache
+
 from internet_search.concurrency.calls import Progress
 from internet_search.concurrency.deadline import Deadline
 from internet_search.config.page_arguments import Reading, Target
@@ -32,6 +34,7 @@ UNCHANGED = 304
 _MAX_SITEMAPS = 50
 _REQUESTS_PER_PAGE = 4
 _MAX_KNOWN_URLS = 100_000
+_MENU_LINKS = 10_000
 _MAX_TRIES = 3
 # A site that asks for a longer wait has ended the crawl.
 _LONGEST_PAUSE = 120.0
@@ -74,6 +77,8 @@ class WholeSiteCrawl:
         self._traps = Traps()
         self._waiting: deque[str] = deque()
         self._known: set[int] = set()
+        # A site's menu is on every page.
+        self._met_lately: FIFOCache[str, bool] = FIFOCache(_MENU_LINKS)
         self._arrived: set[int] = set()
         # The URL of each page, by its key and its text.
         self._pages: dict[int, str] = {}
@@ -155,7 +160,10 @@ class WholeSiteCrawl:
             if len(self._known) >= _MAX_KNOWN_URLS or not self._deadline.remaining:
                 return
             url = page_and_place(link.url)[0]
-            if not link.relation and self._folder.holds_a_page_at(url) and hash(identity(url)) not in self._known:
+            if link.relation or url in self._met_lately:
+                continue
+            self._met_lately[url] = True
+            if self._folder.holds_a_page_at(url) and hash(identity(url)) not in self._known:
                 self._known.add(hash(identity(url)))
                 # A link that robots.txt forbids is passed over in silence.
                 with suppress(InternetSearchError):

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from internet_search.excerpts.passages import PassageFinder
 
 _MAX_THREAD_BYTES = 500_000
+# A search index is JSON, which is parsed far faster than a worker starts.
+_MAX_THREAD_INDEX_BYTES = 4_000_000
 _MAX_THREAD_CHARS = 1_200_000
 # A text this short is searched at once, and even after the deadline, since that takes milliseconds.
 _QUICK_SEARCH_CHARS = 50_000
@@ -78,7 +80,8 @@ class Processor:
             "reserve": _ANSWERING_SHARE * deadline.seconds,
         }
         job = Message(fields, [reply.content, earlier.to_bytes()] if earlier else [reply.content])
-        if reply.content.size > _MAX_THREAD_BYTES or needs_worker(reply.media_type, reply.content.read(0, HEAD_BYTES)):
+        max_bytes = _MAX_THREAD_INDEX_BYTES if reading.view == "index" else _MAX_THREAD_BYTES
+        if reply.content.size > max_bytes or needs_worker(reply.media_type, reply.content.read(0, HEAD_BYTES)):
             result = self._run_in_worker(job, deadline, host)
         else:
             result = self._run_small(job, deadline)

@@ -108,6 +108,10 @@ def test_the_oldest_pages_make_room(tmp_path):
             assert number < 10 or found(index, f"p{number - 10}")
         assert not found(index, "p0")
     assert (tmp_path / FILE_NAME).stat().st_size <= 600_000
+    with opened(tmp_path, 200_000) as index:
+        note(index, SITE, "Otters")
+        assert found(index, "otters") == [SITE]
+    assert (tmp_path / FILE_NAME).stat().st_size <= 200_000
 
 
 def test_several_clients_share_the_file_and_any_may_clear_it(tmp_path):
