@@ -36,13 +36,13 @@ _HELP = {
 }
 
 
-class _InHome(click.ParamType):
+class _InHome:
     """Windows' shells leave `~` to the program. A name such as Word's `~$report.docx` stays as it is."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if isinstance(value, str) and re.match(r"~($|[/\\])", value):
             value = os.path.expanduser(value)  # noqa: PTH111
-        return super().convert(value, param, ctx)
+        return super().convert(value, param, ctx)  # type: ignore[misc]  # The type that it is mixed with has it.
 
 
 class UserPath(_InHome, click.Path):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from internet_search.config.engine_registry import CHINESE_ENGINES, DEFAULT_ORDERS
 from internet_search.config.search_arguments import SearchRequest
+from internet_search.config.settings import PREFIX
 from internet_search.core.regions import NO_REGION
 from internet_search.engines.base import Backend, EngineQuery
 from internet_search.errors import ValidationError
@@ -68,7 +69,8 @@ def _default_order(query: EngineQuery, setting: Sequence[str]) -> list[str]:
         order[after_bing:after_bing] = CHINESE_ENGINES
     if not (allowed := [name for name in order if name in setting or not setting]):
         raise ValidationError(
-            f"SEARCH_ENGINES names no engine for search_type {query.search_type}. Add any of: {', '.join(order)}."
+            f"{PREFIX}SEARCH_ENGINES names no engine for search_type {query.search_type}. "
+            f"Add any of: {', '.join(order)}."
         )
     return allowed
 

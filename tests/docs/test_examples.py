@@ -22,7 +22,7 @@ PYTHON_MANUAL = "docs.python.org/3.11/"
 # An example may take it for granted that the reader has made a client.
 _CLIENT = "import internet_search; web = internet_search.InternetSearch()\n"
 _SEPARATOR = "\n-- next example --\n"
-_OUR_COMMAND = re.compile(r"^(?:\w+=\S+ )*internet-search (?:research|search|fetch|config|cache)", re.M)
+_OUR_COMMAND = re.compile(r"^(?:\w+=\S+ )*internet-search (?:research|search|fetch|crawl|config|cache)", re.M)
 _SETTINGS = dict.fromkeys(["search_timeout", "fetch_timeout", "research_timeout"], 200)
 
 
@@ -43,6 +43,9 @@ class AnySite(WebServer):
             file = self.manual / seen.path.removeprefix(f"/{PYTHON_MANUAL}")
             file = file / "index.html" if file.is_dir() else file
             return Answer(file.read_bytes(), content_type=None) if file.is_file() else Answer(status=404)
+        if seen.path.endswith("feed.xml"):
+            item = f"<item><title>Fees rise</title><link>{self.url}/blog.example.com/fees</link></item>"
+            return Answer(f"<rss><channel>{item}</channel></rss>", content_type="application/rss+xml")
         if "pdf" in seen.path:
             return Answer(assemble([page_of_fees(), draw("Another page."), draw("A third page.")]))
         if seen.path.endswith((".png", ".jpg")):
@@ -112,7 +115,7 @@ def test_the_outputs_are_those_of_pythons_manual(page, run_page, any_site):
 
 
 def test_the_sdk_loops_return_each_mistake_to_the_model_and_end_with_its_answer(run_page, llms):
-    openai, anthropic, _ = (printed.strip() for _, printed in run_page("docs/agents.md"))
+    openai, anthropic = (printed.strip() for each, printed in run_page("docs/library.md") if "llm." in each.code)
     assert openai == anthropic == FINAL_ANSWER
     _, to_openai, _, to_anthropic = (seen.params for seen in llms.seen)
     results = [json.loads(message["content"]) for message in to_openai["messages"][2:]]

@@ -69,7 +69,8 @@ def test_every_setting_with_its_default():
     for setting in (*fields(Settings), *fields(CommandSettings)):
         engine, _, ending = setting.name.partition("_")
         name = f"<ENGINE>_{ending}" if engine in ENGINES and not setting.metadata["bare"] else setting.name
-        read.add(variable := ("" if setting.metadata["bare"] else PREFIX) + name.upper())
+        read.add(variable := PREFIX + name.upper())
+        assert (f"`{name.upper()}`" in prose("docs/settings.md")) == setting.metadata["bare"]
         default = rows[variable]
         if isinstance(setting.default, bool):
             assert default == str(setting.default).lower()

@@ -1,1 +1,1 @@
-"""Benchmarks. Everything runs on loopback; `docs/benchmarks.md` has the figures."""
+"""Benchmarks. Everything runs on loopback; `docs/measurements.md` has the figures."""

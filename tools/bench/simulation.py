@@ -1,4 +1,4 @@
-"""Searches against stand-in engines that go through bad spells and run out of quota. docs/engines.md has the figures.
+"""Searches against stand-in engines that go through bad spells and run out of quota.
 
     python -m tools.bench.simulation [spells | china] [--seed N]
 

@@ -1,1 +1,1 @@
-"""Measuring the PDF reader on files from real producers. See docs/pdf.md."""
+"""Measuring the PDF reader on files from real producers."""

@@ -1,4 +1,4 @@
-"""Compare the PDF reader with pdf-inspector: python -m tools.pdfs FOLDER. See docs/pdf.md."""
+"""Compare the PDF reader with pdf-inspector: python -m tools.pdfs FOLDER."""
 
 import argparse
 import gzip

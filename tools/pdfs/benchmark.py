@@ -1,4 +1,4 @@
-"""Score the PDF reader on opendataloader-bench: python -m tools.pdfs.benchmark. See docs/pdf.md."""
+"""Score the PDF reader on opendataloader-bench: python -m tools.pdfs.benchmark."""
 
 import argparse
 import html

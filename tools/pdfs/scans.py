@@ -1,4 +1,4 @@
-"""Measure OCR on made-up scans in three languages: python -m tools.pdfs.scans. See docs/pdf.md."""
+"""Measure OCR on made-up scans in three languages: python -m tools.pdfs.scans."""
 
 import argparse
 import gzip
