@@ -50,7 +50,7 @@ def test_input_as_clients_write_it(name, written, meant):
 def test_an_unset_optional_argument_is_its_default(nothing):
     unset = {argument.name: nothing for argument in SEARCH_ARGUMENTS}
     assert search_request(**unset | {"query": "q"}) == search_request(query="q")
-    assert page_request(url="u", find=nothing).find == ("null" if nothing == "null" else None)
+    assert page_request(url="u", find=nothing).selection.find == ("null" if nothing == "null" else None)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_query_find_and_outline_exclude_one_another():
     ["http://a/x,y,http://b/", "http://a/x,y, http://b/", "http://a/x,y\nhttp://b/", '["http://a/x,y", "http://b/"]'],
 )
 def test_a_comma_inside_a_url_does_not_divide_a_list(urls):
-    assert [request.url for request in page_requests(urls=urls)] == ["http://a/x,y", "http://b/"]
+    assert [request.target.url for request in page_requests(urls=urls)] == ["http://a/x,y", "http://b/"]
 
 
 @given(
