@@ -3,14 +3,16 @@
 import gzip
 import io
 import json
+import subprocess
 from itertools import islice
+from pathlib import Path
 
 import docx
 import psutil
 
 from tests.readers.pdfs import make_pdf
 from tests.standins.processes import StdioServer, environment, has_ended
-from tests.standins.web import Answer, eventually
+from tests.standins.web import Answer, article, eventually
 
 
 def do_the_main_jobs(command, folder, settings, engines, site, corpus):
@@ -18,14 +20,29 @@ def do_the_main_jobs(command, folder, settings, engines, site, corpus):
     scratch.mkdir()
     patient = {"search_timeout": 100, "fetch_timeout": 100, "research_timeout": 100, "hedge_after": 100}
     env = environment(settings | patient | {"cache_location": folder / "José 李" / "cache"})
-    with StdioServer(env | {"TEMP": str(scratch), "TMPDIR": str(scratch)}, command, cwd=scratch) as server:
-        for job in (_read_real_pages, _read_documents, _search, _research):
+    env |= {"TEMP": str(scratch), "TMPDIR": str(scratch)}
+    _crawl(Path(command[0]).with_stem("internet-search"), env, site, folder / "saved 网站")
+    with StdioServer(env, command, cwd=scratch) as server:
+        for job in (_read_real_pages, _read_documents, _search, _research, _research_the_crawled_site):
             job(server, engines, site, corpus)
         started = psutil.Process(server.pid).children(recursive=True)
         server.communicate(timeout=30)
     assert (server.returncode, bool(started)) == (0, True)
     assert eventually(lambda: all(has_ended(process.pid) for process in started), 10)
     assert list(scratch.iterdir()) == []
+
+
+def _crawl(program, env, site, output):
+    url = site.serve("/guide/", article("Guide", ['Read about <a href="tides.html">the tides</a> before you sail.']))
+    site.serve("/guide/tides.html", article("Tides", ["Spring tides come twice in each month."]))
+    subprocess.run([program, "crawl", url, "--output", output], env=env, capture_output=True, check=True)
+    assert "[the tides](tides.md)" in (output / "index.md").read_text(encoding="utf-8")
+    assert "twice in each month" in (output / "tides.md").read_text(encoding="utf-8")
+
+
+def _research_the_crawled_site(server, engines, site, corpus):
+    answer = server.call("research", question="When do spring tides come?", site=f"{site.url}/guide/")
+    assert "twice in each month" in answer["sources"][0]["passages"][0]["text"]
 
 
 def _read_real_pages(server, engines, site, corpus):
