@@ -15,7 +15,7 @@ from internet_search.core.urls import host_of, origin_of
 from internet_search.core.wire import HTML_TYPES, Reply
 from internet_search.errors import HTTPError, InternetSearchError, RateLimitedError, UnknownHostError, WallError
 from internet_search.fetch.page import reworded
-from internet_search.net.guard import looks_local
+from internet_search.net.guard import is_local
 from internet_search.net.origin_headers import HeaderMask
 from internet_search.net.redirects import RedirectChain
 from internet_search.net.secrecy import without_secrets
@@ -79,7 +79,7 @@ def with_archive_offered(error: InternetSearchError, url: str, private_hosts: Se
     """For a public page that is gone. The archive is not asked, since that would tell a third party the URL."""
     host = host_of(url)
     is_gone = error.status_code in (404, 410) or isinstance(error, UnknownHostError)
-    if not is_gone or host in _NOT_OFFERED or looks_local(host, private_hosts):
+    if not is_gone or host in _NOT_OFFERED or is_local(host, private_hosts):
         return error
     address = f"https://{_ARCHIVE}/web/{time.strftime('%Y%m%d', time.gmtime())}235959/{quote(url, safe=punctuation)}"
     return reworded(error, f"{error} An archived copy may be at {address}")

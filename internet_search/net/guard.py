@@ -50,7 +50,7 @@ class Guard:
         except (OSError, UnicodeError):
             name = host.lower().rstrip(".")
             # No public name ends in a number, but a proxy may read `127.0.0.1.` as an address.
-            if (looks_local(name) or name.rpartition(".")[2][:1].isdigit()) and name not in self.allowed:
+            if (_looks_local(name) or name.rpartition(".")[2][:1].isdigit()) and name not in self.allowed:
                 raise _refusal(host) from None
         else:
             self.check(host, [str(answer[4][0]) for answer in answers])
@@ -75,8 +75,17 @@ class Guard:
         return f"{_SETTING}={','.join([*seen, *self.allowed])}" if seen else None
 
 
-def looks_local(name: str, known_as_local: Sequence[str] = ()) -> bool:
-    return name in known_as_local or "." not in name or any(is_within(name, suffix) for suffix in _LOCAL_SUFFIXES)
+def is_local(host: str, allowed: Sequence[str]) -> bool:
+    """Whether a host is on a private network, so that no third party should hear of it. It waits for the resolver."""
+    try:
+        Guard(public_part_of(allowed)).check_for_proxy(host)
+    except InvalidURLError:
+        return True
+    return host in allowed or _looks_local(host)
+
+
+def _looks_local(name: str) -> bool:
+    return "." not in name or any(is_within(name, suffix) for suffix in _LOCAL_SUFFIXES)
 
 
 def is_public(address: str) -> bool:

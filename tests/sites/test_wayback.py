@@ -109,3 +109,13 @@ def test_a_private_page_or_another_failure_offers_nothing(make_client, sites):
     pages = [*map(web.fetch_page, urls), web.fetch_page(FEES, headers={"X-Token": "secret"})]
     sites.page = Answer(status=500)
     assert ["archive" in page.error for page in (*pages, web.fetch_page(FEES))] == [False] * 6
+
+
+def test_the_archive_hears_of_no_host_at_a_private_address(make_client, sites, site, dns):
+    dns["wiki.example"] = ["127.0.0.1"]
+    sites.page, web = Answer(status=404), make_client(fetch_allow_private="127.0.0.0/8")
+    for url in (f"{site.url}/gone", "http://wiki.example/gone"):
+        page = web.fetch_page(url)
+        assert (page.status_code, "archive" in page.error) == (404, False)
+        assert web.fetch_page(f"{ARCHIVE}/2020/{url}").error_type == "invalid_url"
+    assert not sites.asked("wayback")

@@ -16,7 +16,7 @@ from internet_search.fetch.page import FetchedPage, reworded
 from internet_search.fetch.privacy import is_private
 from internet_search.fetch.site_apis.pages import SitePage
 from internet_search.fetch.status import wall_in
-from internet_search.net.guard import looks_local
+from internet_search.net.guard import is_local
 from internet_search.net.retry import RetryPolicy
 from internet_search.sites.base import ArchivedCopy, ArchiveRoute
 
@@ -35,7 +35,7 @@ class ArchivePage(SitePage[ArchiveRoute]):
 
     def load(self, deadline: Deadline, retries: RetryPolicy) -> FetchedPage:
         url, settings = self._route.url, self._services.settings
-        if is_private(url, settings.fetch_headers) or looks_local(host_of(url), settings.fetch_allow_private):
+        if is_private(url, settings.fetch_headers) or is_local(host_of(url), settings.fetch_allow_private):
             raise InvalidURLError("The archive is not asked for a local URL, or one that has a secret or headers.")
         if not self._target.refresh and (stored := self._stored()):
             return self._read(*stored, deadline)
