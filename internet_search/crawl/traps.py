@@ -1,11 +1,12 @@
 """Notices calendars, endless parameters and other ways in which a site makes up pages without end.
 
 URLs that differ only in their numbers or their query are one family. A page that has hardly a word that its family
-has not had before is a repeat.
+has not had before is a repeat, and sets the family back. Any large family ends by having most words, so it is only
+given up if most of its pages repeat the few just before them.
 """
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from urllib.parse import urlsplit
 
 from cachetools import LRUCache
@@ -21,22 +22,27 @@ _MIN_NEW_WORDS = 4
 _MIN_NEW_SHARE = 0.05
 _PENALTY_PER_REPEAT = 4.0
 _MAX_REPEATS = 4
+_RECENT_PAGES = 4
 # A relative link that is wrong leads to /a/b/a/b/a/b and so on.
 _MAX_SEGMENT_REPEATS = 2
 
 
 class Traps:
     def __init__(self) -> None:
-        self._words: LRUCache[str, set[str]] = LRUCache(_REMEMBERED_FAMILIES)
+        self._words: LRUCache[str, tuple[set[str], deque[set[str]]]] = LRUCache(_REMEMBERED_FAMILIES)
         self._repeats: Counter[str] = Counter()
+        # The pages that repeat those just before them, less the pages that do not.
+        self._surplus: Counter[str] = Counter()
 
     def learn(self, url: str, text: str) -> None:
         family, words = family_of(url), set(_WORD.findall(fold(text[:_COMPARED_CHARS])))
-        if family in self._words and len(words - self._words[family]) < max(
-            _MIN_NEW_WORDS, _MIN_NEW_SHARE * len(words)
-        ):
-            self._repeats[family] += 1
-        self._words.setdefault(family, set()).update(words)
+        known, recent = self._words.setdefault(family, (set(), deque(maxlen=_RECENT_PAGES)))
+        if recent:
+            enough = max(_MIN_NEW_WORDS, _MIN_NEW_SHARE * len(words))
+            self._repeats[family] += len(words - known) < enough
+            self._surplus[family] += 1 if len(words.difference(*recent)) < enough else -1
+        known.update(words)
+        recent.append(words)
 
     def penalty(self, family: str) -> float:
         return _PENALTY_PER_REPEAT * self._repeats[family]
@@ -47,7 +53,7 @@ class Traps:
         if max(Counter(filter(None, parts.path.split("/"))).values(), default=0) > _MAX_SEGMENT_REPEATS:
             return True
         may_be_endless = _MAY_BE_ENDLESS.search(f"{parts.path}?{parts.query}")
-        return bool(may_be_endless) and self._repeats[family_of(url)] >= _MAX_REPEATS
+        return bool(may_be_endless) and self._surplus[family_of(url)] >= _MAX_REPEATS
 
 
 def family_of(url: str) -> str:

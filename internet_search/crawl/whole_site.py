@@ -40,6 +40,9 @@ _MAX_TRIES = 3
 _LONGEST_PAUSE = 120.0
 _FIRST_PAUSE_PER_BACKOFF = 10
 _LONGEST_DELAY = 24 * 3600.0
+_GIVEN_UP = (
+    "Pages whose URLs differ from this one's only in numbers or parameters add hardly a word, so no more are read."
+)
 
 
 class Crawled(NamedTuple):
@@ -193,6 +196,7 @@ class WholeSiteCrawl:
     def _hand_over(self, url: str, page: FetchedPage, receipt: Receipt | None) -> Iterator[Crawled]:
         """Nothing for a page that has come under another URL."""
         final_url, is_unchanged, file = page.final_url or url, page.status_code == UNCHANGED, None
+        warnings = [*page.warnings]
         if not page.error:
             digest = receipt.digest if receipt else digest_of(page)
             first_url = self._pages.setdefault(hash((page_key(final_url), digest)), final_url)
@@ -201,12 +205,12 @@ class WholeSiteCrawl:
             if self._saved:
                 for alias in (url, final_url):
                     self._saved.add_alias(page.shown(alias), page.shown(first_url))
-            if not is_unchanged:
-                self._traps.learn(final_url, page.document.text)
             self._add_links(page.document.links or ())
             if is_repeat:
                 return
-        content = whole_page(url, page)
+            if not is_unchanged and not self._traps.is_trap(final_url):
+                self._traps.learn(final_url, page.document.text)
+                warnings += [_GIVEN_UP] if self._traps.is_trap(final_url) else []
         if not is_unchanged:
             self._index.note(page, receipt)
         if self._saved and is_unchanged:
@@ -215,9 +219,8 @@ class WholeSiteCrawl:
             file = self._saved.save(page.shown(final_url), self._folder, encodable(page.document.text), receipt)
         self._count += 1
         if self._count == self._max_pages and self._waiting:
-            warning = f"The crawl stopped at max_pages, with {len(self._waiting):,} more URLs known."
-            content = replace(content, warnings=[*content.warnings, warning])
-        yield Crawled(content, file)
+            warnings.append(f"The crawl stopped at max_pages, with {len(self._waiting):,} more URLs known.")
+        yield Crawled(whole_page(url, replace(page, warnings=(*warnings,))), file)
 
     def _receipt(self, url: str) -> Receipt | None:
         """A page is only spared if every place that should hold it does."""

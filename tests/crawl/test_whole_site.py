@@ -1,5 +1,7 @@
 import asyncio
 from itertools import pairwise
+from random import Random
+from string import ascii_lowercase
 from urllib.parse import unquote
 
 import pytest
@@ -93,7 +95,16 @@ def test_a_crawl_that_ends_early_says_why(web, site, path, answer, cause):
 
 def test_a_calendar_is_given_up(web, site):
     site.serve("/calendar", lambda seen: page("Month", "Nothing.", links=[("Next", f"?month={len(site.seen)}")]))
-    assert len(list(web.crawl(site.serve("/", page("Manual", links=[("Events", "/calendar")]))))) < 10
+    pages = list(web.crawl(site.serve("/", page("Manual", links=[("Events", "/calendar")]))))
+    assert len(pages) < 10
+    assert ["no more are read" in warning for each in pages for warning in each.warnings] == [True]
+
+
+def test_a_wiki_is_read_to_its_end_although_its_words_run_out(web, site):
+    words = [first + second for first in ascii_lowercase for second in "aeiou"]
+    site.serve("/wiki", lambda seen: page("Article", " ".join(Random(seen.params["id"]).sample(words, 20))))
+    links = [("Article", f"/wiki?id={number}") for number in range(60)]
+    assert len(list(web.crawl(site.serve("/", page("Wiki", links=links))))) == 61
 
 
 def test_a_bad_argument_is_refused_at_once(web):
