@@ -8,6 +8,7 @@ from internet_search.core.document import Document
 from internet_search.core.markdown import LINK_TARGET, Span, with_line_feeds
 from internet_search.excerpts.blocks import Block, blocks_in, overlaps
 from internet_search.excerpts.watch import Watch, unwatched
+from internet_search.excerpts.window import last_break
 
 # A row's first cell, or the code or bold words that open a list item.
 OPENING_TERM = re.compile(r"[ \t]*+(?:\|[^|\n]{1,80}\||[-*+] +(?:`[^`\n]{1,80}`|\*\*[^*\n]{1,80}\*\*))")
@@ -22,6 +23,8 @@ _WHOLE_BLOCK_CHARS = 2000
 # A page of very short lines gets longer pieces, so that their number, and the cost of a query, stays bounded.
 _MAX_PIECES = 200_000
 
+# Where to cut a stretch that has no sentence end.
+_GAPS = ("\n", "; ", ", ", "，", " ", ",")
 _CONTENT = re.compile(r"\S")
 _LINE_END = re.compile(r"\n")
 _SENTENCE_END = re.compile(
@@ -106,15 +109,7 @@ def _pieces(text: str, block: Block, part: Span, shortest: int) -> Iterator[Piec
         if block.header and start < block.header.end:
             earliest = block.header.end if start >= block.header.start else start
         found = boundary.search(text, earliest, min(limit, end))
-        stop = found.end() if found else end if end <= limit else _last_gap(text, start, limit)
+        stop = found.end() if found else end if end <= limit else last_break(text, (start + limit) // 2, limit, _GAPS)
         if quoted := text[start:stop].rstrip():
             yield Piece(start, start + len(quoted), block)
         start = stop
-
-
-def _last_gap(text: str, start: int, limit: int) -> int:
-    """The best place to cut a stretch that has no sentence end."""
-    for gap in ("\n", "; ", ", ", "，", " ", ","):
-        if (found := text.rfind(gap, (start + limit) // 2, limit)) >= 0:
-            return found + len(gap)
-    return limit

@@ -11,6 +11,7 @@ from internet_search.excerpts.index import Scores
 from internet_search.excerpts.query import PassageQuery
 from internet_search.excerpts.terms import spelt
 from internet_search.excerpts.watch import Watch
+from internet_search.excerpts.window import last_break
 
 _STRETCH_CHARS = 2000
 _TYPICAL_PAGE_CHARS = 20_000
@@ -76,7 +77,6 @@ def _stretches(text: str) -> Iterator[Span]:
     while start < len(text):
         end = min(start + _STRETCH_CHARS, len(text))
         if end < len(text):
-            gaps = ((text.rfind(gap, (start + end) // 2, end), gap) for gap in ("\n\n", "\n", ". ", "。", " "))
-            end = next((found + len(gap) for found, gap in gaps if found >= 0), end)
+            end = last_break(text, (start + end) // 2, end, ("\n\n", "\n", ". ", "。", " "))
         yield Span(start, end)
         start = end

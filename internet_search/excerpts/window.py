@@ -45,7 +45,9 @@ def whole_words(text: str, span: Span, keep: Span | None = None) -> Span:
 def _end_at_a_break(text: str, start: int, room: int) -> int:
     limit = start + room
     earliest = limit - min(int(room * _MAX_SLACK_SHARE), _MAX_SLACK_CHARS)
-    for boundary in ("\n\n", "\n", " "):
-        if (found := text.rfind(boundary, earliest, limit)) >= 0:
-            return found + len(boundary)
-    return limit
+    return last_break(text, earliest, limit, ("\n\n", "\n", " "))
+
+
+def last_break(text: str, earliest: int, limit: int, gaps: tuple[str, ...]) -> int:
+    """Where to cut: after the last gap of the best kind that the stretch has, or else at its limit."""
+    return next((found + len(gap) for gap in gaps if (found := text.rfind(gap, earliest, limit)) >= 0), limit)
