@@ -70,9 +70,10 @@ class Researcher:
         try:
             with turn_or_refusal(self._calls, deadline):
                 self._gather(request, read, deadline)
-                if isinstance(deadline.error, CancelledError):
-                    raise deadline.error
-                response = answered(request, read, self._rank(request, read, deadline)) if read.quotable else None
+                _stop_if_cancelled(deadline)
+                found = self._rank(request, read, deadline) if read.quotable else None
+                _stop_if_cancelled(deadline)
+                response = found and answered(request, read, found)
                 if response and (read.pages or response.sources):
                     return response
                 return unanswered(request, read.failures[0].error if read.failures else None, read.warnings)
@@ -158,6 +159,11 @@ class Researcher:
     ) -> Searches:
         searching = deadline.child(min(self._settings.search_timeout, _SEARCHING_SHARE * deadline.seconds))
         return Searches(self._searcher, request, queries, searching, wanted=wanted, may_ask=may_ask)
+
+
+def _stop_if_cancelled(deadline: Deadline) -> None:
+    if isinstance(deadline.error, CancelledError):
+        raise deadline.error
 
 
 def _wording(request: ResearchRequest) -> str:

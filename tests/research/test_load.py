@@ -2,11 +2,14 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 from internet_search.concurrency.calls import Call, current_call
+from internet_search.crawl.keywords import Keywords
+from internet_search.excerpts import shortlist, watch
 from internet_search.excerpts.passages import PassageFinder
 from internet_search.fetch.robots import RobotsRules
-from tests.research.sites import ANSWER, QUESTION, has_the_answer, page, robots, sitemap
+from tests.research.sites import ANSWER, QUESTION, filler, has_the_answer, page, robots, sitemap
 from tests.standins.web import WebServer, eventually, redirect
 
 PATIENCE = 120
@@ -69,3 +72,33 @@ def test_no_call_ranks_out_of_turn_and_one_that_cannot_wait_is_refused_or_leaves
         release.set()
     assert (hasty.error_type, len(ranking)) == ("rate_limited", 2)
     assert all(has_the_answer(each.result()) for each in first)
+
+
+def test_a_crawl_that_is_cancelled_in_a_large_sitemap_stops_reading_it(web, site, monkeypatch):
+    site.serve("/sitemap.xml", sitemap(f"{site.url}/parcels/item-{number}" for number in range(5000)))
+    call, seen, found_in = Call(), [], Keywords.found_in
+
+    def cancel_at_the_first(keywords, text):
+        if "item" in text:
+            seen.append(text)
+            call.cancellation.stop()
+        return found_in(keywords, text)
+
+    monkeypatch.setattr(Keywords, "found_in", cancel_at_the_first)
+    assert "cancelled" in copy_context().run(cancellable, call, web, site=site.serve("/", page("Shop"))).error
+    assert len(seen) == 1
+
+
+def test_a_call_that_is_cancelled_while_it_ranks_stops(web, site, monkeypatch):
+    call, seen, spelt = Call(), [], shortlist.spelt
+
+    def cancel_at_the_first(text):
+        seen.append(text)
+        call.cancellation.stop()
+        return spelt(text)
+
+    monkeypatch.setattr(shortlist, "spelt", cancel_at_the_first)
+    monkeypatch.setattr(watch, "_GRACE_SECONDS", -1)
+    url = site.serve("/", page("Manual", *(filler(str(number)) for number in range(1000)), ANSWER))
+    assert "cancelled" in copy_context().run(cancellable, call, web, site=url).error
+    assert len(seen) == 1
