@@ -13,8 +13,8 @@ _FILE_ENDING = re.compile(r"\.[A-Za-z]{2,5}$")
 _LEADS_UPWARD = re.compile(r"(?:^|/)\.\.(?:[/;]|$)")
 _PAGE_ENDING = re.compile(r"(?:/index(?=\.))?(?:\.html?)?(?:\.md)?(?=\?)")
 _NO_TEXT_FILE = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|ogg|wav|mov|zip|t?gz|bz2|xz|7z|tar|whl|jar|deb|rpm|exe|msi|dmg"
-    r"|iso|css|m?js|woff2?|ttf)$|/_sources/",
+    r"\.(?:png|jpe?g|gif|bmp|tiff?|svg|webp|avif|ico|mp[34]|webm|ogg|wav|mov|zip|t?gz|bz2|xz|7z|tar|whl|jar|deb|rpm"
+    r"|exe|msi|dmg|iso|css|m?js|woff2?|ttf)$|/_sources/",
     re.IGNORECASE,
 )
 

@@ -16,9 +16,11 @@ from internet_search.cache.cache import key_for
 from internet_search.cache.database import Database
 from internet_search.core.markdown import Span, fenced_blocks
 from internet_search.core.text import encodable
-from internet_search.core.urls import identity, redacted
-from internet_search.crawl.folder import Folder, page_and_place
+from internet_search.core.urls import identity, is_web_url, redacted, without_credentials
+from internet_search.crawl.folder import Folder, page_and_place, page_key
 from internet_search.crawl.receipts import Receipt
+from internet_search.fetch.page import FetchedPage
+from internet_search.readers.links import web_address
 
 RECORD_NAME = ".internet-search-crawl.sqlite"
 
@@ -26,15 +28,18 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS pages (
     key TEXT PRIMARY KEY, file TEXT, folded TEXT UNIQUE, is_checkable INTEGER, receipt BLOB
 );
-CREATE TABLE IF NOT EXISTS aliases (key TEXT PRIMARY KEY, page TEXT);
+CREATE TABLE IF NOT EXISTS aliases (key TEXT PRIMARY KEY, page TEXT, is_twin INTEGER);
 """
 _FILE_OF = "SELECT file FROM pages WHERE key = coalesce((SELECT page FROM aliases WHERE key = :key), :key)"
+# `a/` and `a/index.html` with one text are twins. Which of them arrives first is chance, so they share their row.
+_IS_ITS_ROW = "key = coalesce((SELECT page FROM aliases WHERE key = :key AND is_twin), :key)"
 _PAGE_ENDING = re.compile(r"\.(?:x?html?|md|php|aspx?)$", re.IGNORECASE)
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 _MAX_NAME_BYTES = 80
 # Windows allows 260 characters in all, and the user's folder needs some.
 _MAX_PATH_BYTES = 150
-_CODE_OR_TARGET = re.compile(r"\\.|(`++)(?:(?!\1).)++\1|\]\((https?://[^\s()]++)\)")
+_CODE_OR_TARGET = re.compile(r"""\\.|(`++)(?:(?!\1).)++\1|\]\((<[^<>\n]++>|(?:[^\s()]|\([^\s()]*+\))++)(?=\)| ["'])""")
+_MARKDOWN_FILE = re.compile(r"\.(?:[qr]?md|mdx|markdown)$|/llms(?:-full)?\.txt$", re.IGNORECASE)
 _REMEMBERED_LINKS = 4096
 
 
@@ -45,11 +50,14 @@ class SavedSite:
         root.mkdir(parents=True, exist_ok=True)
         self._root = root.resolve()
         self._record = Database(self._path(RECORD_NAME), readers=1, writer_setup=_SCHEMA)
+        # This opens it. Later, a download's thread would meet the failure and take it for our own fault.
+        self.file_of("")
 
     def save(self, url: str, folder: Folder, text: str, receipt: Receipt | None) -> str:
         """Returns the file's name, which stays this page's from one crawl to the next."""
         key = _key(url)
         with self._connection() as connection:
+            connection.execute(f"UPDATE OR IGNORE pages SET key = :key WHERE {_IS_ITS_ROW}", {"key": key})
             connection.execute("DELETE FROM aliases WHERE key = ?", (key,))
             file = self._file_of(connection, key) or self._free_name(connection, url, folder)
             # The name is taken first and the receipt comes last, so an interruption at any point loses nothing.
@@ -65,7 +73,8 @@ class SavedSite:
         """Links to `alias` are to lead to the file of `url`."""
         if _key(alias) != _key(url):
             with self._connection() as connection:
-                connection.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?)", (_key(alias), _key(url)))
+                row = _key(alias), _key(url), page_key(alias) == page_key(url)
+                connection.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", row)
 
     def file_of(self, url: str) -> str | None:
         with self._connection() as connection:
@@ -77,7 +86,7 @@ class SavedSite:
 
     def receipt(self, url: str) -> Receipt | None:
         with self._connection() as connection:
-            row = connection.execute("SELECT receipt FROM pages WHERE key = ?", (_key(url),)).fetchone()
+            row = connection.execute(f"SELECT receipt FROM pages WHERE {_IS_ITS_ROW}", {"key": _key(url)}).fetchone()
         return Receipt.from_bytes(row[0]) if row and self.file_of(url) else None
 
     def finish_crawl(self) -> None:
@@ -151,19 +160,34 @@ def file_stem(url: str, folder: Folder) -> str:
     return "/".join(names)
 
 
-def with_relative_links(text: str, file: str, file_of: Callable[[str], str | None]) -> str:
-    """Code is left as it is."""
+def with_absolute_links(page: FetchedPage) -> str:
+    """The page's text. Only Markdown comes with relative links, which would miss the renamed files."""
+    text, url = encodable(page.document.text), page.shown(without_credentials(page.final_url or ""))
+    is_markdown = "markdown" in (page.content_type or "") or _MARKDOWN_FILE.search(urlsplit(url).path)
+    return _retargeted(text, lambda target: web_address(target, url)) if is_markdown else text
 
-    def relative(found: re.Match[str]) -> str:
-        url, place = page_and_place(found[2] or "")
-        if not (target := url and file_of(url)):
-            return found[0]
+
+def with_relative_links(text: str, file: str, file_of: Callable[[str], str | None]) -> str:
+    def relative(link: str) -> str:
+        url, place = page_and_place(link)
+        if not (target := is_web_url(url) and file_of(url)):
+            return ""
         path = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}")
-        return f"]({quote(path)}{place and f'#{place}'})"
+        return f"{quote(path)}{place and f'#{place}'}"
+
+    return _retargeted(text, relative)
+
+
+def _retargeted(text: str, new_target: Callable[[str], str]) -> str:
+    """Code is left as it is, and so is a link that is given no new target."""
+
+    def changed(found: re.Match[str]) -> str:
+        target = found[2] and new_target(found[2].strip("<>"))
+        return f"]({target}" if target else found[0]
 
     pieces, start = [], 0
     for block in (*fenced_blocks(text, Span(0, len(text))), Span(len(text), len(text))):
-        pieces += [_CODE_OR_TARGET.sub(relative, text[start : block.start]), text[block.start : block.end]]
+        pieces += [_CODE_OR_TARGET.sub(changed, text[start : block.start]), text[block.start : block.end]]
         start = block.end
     return "".join(pieces)
 

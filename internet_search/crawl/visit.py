@@ -56,6 +56,8 @@ class Visit:
     ) -> None:
         # Gives the headers that make a request for a URL conditional.
         self.conditions_for: Callable[[str], Mapping[str, str]] | None = None
+        # Whether to ask the site even for what the cache has.
+        self.refreshes = False
         self.requests_left = max_requests
         self.site = without_credentials(site.url)
         self.max_at_once = fetcher.settings.max_per_host
@@ -125,7 +127,7 @@ class Visit:
                 self._last_sent_at = time.monotonic()
 
         conditions_for = self.conditions_for if reading.view == "main" else None
-        target = replace(self._target(url), check_hop=check_hop, conditions_for=conditions_for)
+        target = replace(self._target(url), check_hop=check_hop, conditions_for=conditions_for, refresh=self.refreshes)
         self._batch.add((url, folder, reading), target, reading)
 
     def wait(self, seconds: float = math.inf) -> list[Outcome]:

@@ -14,12 +14,11 @@ from internet_search.concurrency.deadline import Deadline
 from internet_search.config.page_arguments import Reading, Target
 from internet_search.config.research_arguments import CrawlRequest
 from internet_search.core.document import Document, Link
-from internet_search.core.text import encodable
 from internet_search.core.urls import identity
 from internet_search.crawl.folder import Folder, page_and_place, page_key
 from internet_search.crawl.guides import Guides
 from internet_search.crawl.receipts import Receipt, digest_of
-from internet_search.crawl.saved_site import SavedSite
+from internet_search.crawl.saved_site import SavedSite, with_absolute_links
 from internet_search.crawl.site_index import SiteIndex
 from internet_search.crawl.traps import Traps
 from internet_search.crawl.visit import Outcome, Visit
@@ -75,6 +74,7 @@ class WholeSiteCrawl:
         max_requests = _REQUESTS_PER_PAGE * request.max_pages + 2 * _MAX_SITEMAPS
         self._visit = Visit(Target(request.site, request.headers), fetcher, deadline, max_requests, is_patient=True)
         self._visit.conditions_for = self._conditions_for
+        self._visit.refreshes = resumes
         self._at_once = self._visit.max_at_once
         self._folder = Folder.around(self._visit.site)
         self._traps = Traps()
@@ -109,6 +109,8 @@ class WholeSiteCrawl:
     def _crawl(self) -> Iterator[Crawled]:
         site = self._visit.site
         front, receipt = self._with_receipt(self._visit.front_page(self._reading))
+        # Without validators asking is dear, and a browser would download its scripts again for each page.
+        self._visit.refreshes &= bool(receipt and receipt.conditions)
         try:
             entry = self._visit.enter(front)
         except InternetSearchError as error:
@@ -216,7 +218,7 @@ class WholeSiteCrawl:
         if self._saved and is_unchanged:
             file = self._saved.file_of(final_url)
         elif self._saved and not page.error:
-            file = self._saved.save(page.shown(final_url), self._folder, encodable(page.document.text), receipt)
+            file = self._saved.save(page.shown(final_url), self._folder, with_absolute_links(page), receipt)
         self._count += 1
         if self._count == self._max_pages and self._waiting:
             warnings.append(f"The crawl stopped at max_pages, with {len(self._waiting):,} more URLs known.")
@@ -229,8 +231,9 @@ class WholeSiteCrawl:
         if not self._saved:
             return self._index.receipt(url)
         receipt = self._saved.receipt(url)
-        is_for_the_index = receipt and receipt.may_be_stored and self._index.outlives_the_process
-        return None if is_for_the_index and not self._index.has(url) else receipt
+        if receipt and receipt.may_be_stored and self._index.outlives_the_process and not self._index.has(receipt.url):
+            return None
+        return receipt
 
     def _conditions_for(self, url: str) -> Mapping[str, str]:
         """Runs in the thread that downloads, for each hop."""
@@ -239,8 +242,10 @@ class WholeSiteCrawl:
         return receipt.conditions if receipt else {}
 
     def _with_receipt(self, page: FetchedPage) -> tuple[FetchedPage, Receipt | None]:
-        earlier = self._asked_with.pop(identity(page.final_url), None) if page.final_url else None
-        if earlier and page.status_code == UNCHANGED:
+        url = page.final_url or ""
+        earlier = self._asked_with.pop(identity(url), None)
+        # If two URLs led to the page at once, the other has taken the receipt.
+        if page.status_code == UNCHANGED and (earlier := earlier or self._receipt(url)):
             return replace(_as_page(earlier), shown=page.shown), earlier
         return page, None if page.error else Receipt.of(page)
 

@@ -1,9 +1,10 @@
 import json
 import re
+import threading
 
 import pytest
 
-from internet_search.crawl.saved_site import SavedSite
+from internet_search.crawl.saved_site import RECORD_NAME, SavedSite
 from internet_search.crawl.site_index import FILE_NAME
 from tests.research.sites import filler, page
 from tests.standins.web import Answer, redirect
@@ -116,3 +117,54 @@ def test_a_folder_that_cannot_be_made_is_named(crawl, tmp_path):
     result = crawl("--output", tmp_path / "file" / "out")
     assert result.exit_code == 1
     assert "cannot be saved" in result.stderr
+
+
+def test_run_again_at_once_it_is_not_answered_by_the_page_cache(run, manual, tmp_path):
+    run(*(command := ("crawl", manual.url, "--output", str(tmp_path / "out"))))
+    manual.editions["/docs/a"] = "second"
+    assert "1 read, 3 unchanged" in run(*command).stderr
+    assert "second words" in (tmp_path / "out/a.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("validators", "unchanged"), [({}, 0), ({"ETag": "1"}, 1)])
+def test_a_page_keeps_its_file_whichever_of_its_urls_comes_first(run, site, tmp_path, validators, unchanged):
+    def answer(seen):
+        return Answer(status=304) if "if-none-match" in seen.headers else Answer(page("A").body, headers=validators)
+
+    names = ["a/", "a/index.html"]
+    for name in names:
+        site.serve(f"/{name}", answer)
+    for order in (names, names[::-1]):
+        site.serve("/", page("Manual", links=zip(order, order, strict=True)))
+        result = run("crawl", site.url, "--output", str(tmp_path / "out"), cache_max_bytes=0, max_per_host=1)
+    assert result.stderr == f"Pages: {2 - unchanged} read, {unchanged} unchanged, 0 failed.\n"
+    assert [file.name for file in (tmp_path / "out/a").iterdir()] == ["index.md"]
+
+
+def test_the_relative_links_of_a_markdown_page_lead_to_the_saved_files_or_the_site(run, site, tmp_path):
+    text = '# Read\n\n[A](/a(1).html#top "Title") ![B](b.png) [C](#own) `[D](d)`'
+    site.serve("/guide/read.md", Answer(text, content_type="text/plain")), site.serve("/a%281%29.html", page("A"))
+    run("crawl", site.serve("/", page("Manual", links=[("Read", "/guide/read.md")])), "-o", str(tmp_path / "out"))
+    linked = f'# Read\n\n[A](../a_1_.md#top "Title") ![B]({site.url}/guide/b.png) [C](#own) `[D](d)`\n'
+    assert (tmp_path / "out/guide/read.md").read_text("utf-8") == linked
+
+
+def test_an_unchanged_page_that_is_asked_for_by_two_urls_at_once_counts_once(run, site):
+    both = threading.Barrier(2, timeout=30)
+
+    def unchanged(seen):
+        both.wait()
+        return Answer(status=304)
+
+    site.serve("/a", Answer(page("A").body, headers={"ETag": "1"})), site.serve("/moved", redirect("/a"))
+    url = site.serve("/", page("Manual", links=[("A", "/a"), ("A", "/moved")]))
+    run("crawl", url, cache_max_bytes=0)
+    site.serve("/a", unchanged)
+    assert run("crawl", url, cache_max_bytes=0).stderr == "Pages: 1 read, 1 unchanged, 0 failed.\n"
+
+
+def test_a_record_that_cannot_be_opened_is_named_before_the_site_is_asked(crawl, site, tmp_path):
+    (tmp_path / "out" / RECORD_NAME).mkdir(parents=True)
+    result = crawl("--output", tmp_path / "out")
+    assert result.stderr.startswith("Error: The pages cannot be saved")
+    assert not site.seen

@@ -112,3 +112,9 @@ def test_only_links_to_saved_pages_become_relative():
     code = f"`[A]({SITE}a)`\n\n```\n[A]({SITE}a)\n```\n"
     linked = with_relative_links(f"[A]({SITE}a#top) [B]({SITE}b) {code}", "x/y.md", {f"{SITE}a": "é/a.md"}.get)
     assert unquote(linked) == f"[A](../é/a.md#top) [B]({SITE}b) {code}"
+
+
+@pytest.mark.parametrize(("target", "linked"), [("{}", "b.md"), ("<{}>", "b.md"), ('{} "Title"', 'b.md "Title"')])
+def test_a_link_may_have_brackets_and_a_title(target, linked):
+    url = f"{SITE}Berth_(mooring)"
+    assert with_relative_links(f"[A]({target.format(url)})", "a.md", {url: "b.md"}.get) == f"[A]({linked})"
