@@ -23,8 +23,9 @@ _MIN_NEW_SHARE = 0.05
 _PENALTY_PER_REPEAT = 4.0
 _MAX_REPEATS = 4
 _RECENT_PAGES = 4
-# A relative link that is wrong leads to /a/b/a/b/a/b and so on.
-_MAX_SEGMENT_REPEATS = 2
+_MAX_NAME_REPEATS = 2
+# Numbered parts have addresses such as /law/1/1/1.
+_MAX_NUMBER_REPEATS = 6
 
 
 class Traps:
@@ -50,10 +51,16 @@ class Traps:
     def is_trap(self, url: str) -> bool:
         """Numbered chapters that resemble each other are only put last. Dates and parameters are given up."""
         parts = urlsplit(url)
-        if max(Counter(filter(None, parts.path.split("/"))).values(), default=0) > _MAX_SEGMENT_REPEATS:
-            return True
         may_be_endless = _MAY_BE_ENDLESS.search(f"{parts.path}?{parts.query}")
-        return bool(may_be_endless) and self._surplus[family_of(url)] >= _MAX_REPEATS
+        return is_loop(url) or (bool(may_be_endless) and self._surplus[family_of(url)] >= _MAX_REPEATS)
+
+
+def is_loop(url: str) -> bool:
+    """A relative link that is wrong leads to /a/b/a/b/a/b and so on."""
+    segments = Counter(filter(None, urlsplit(url).path.split("/")))
+    return any(
+        count > (_MAX_NUMBER_REPEATS if each.isdigit() else _MAX_NAME_REPEATS) for each, count in segments.items()
+    )
 
 
 def family_of(url: str) -> str:

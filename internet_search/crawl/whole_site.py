@@ -20,7 +20,7 @@ from internet_search.crawl.guides import Guides
 from internet_search.crawl.receipts import Receipt, digest_of
 from internet_search.crawl.saved_site import SavedSite, with_absolute_links
 from internet_search.crawl.site_index import SiteIndex
-from internet_search.crawl.traps import Traps
+from internet_search.crawl.traps import Traps, is_loop
 from internet_search.crawl.visit import Outcome, Visit
 from internet_search.errors import InternetSearchError
 from internet_search.fetch.answer import whole_page
@@ -42,6 +42,7 @@ _LONGEST_DELAY = 24 * 3600.0
 _GIVEN_UP = (
     "Pages whose URLs differ from this one's only in numbers or parameters add hardly a word, so no more are read."
 )
+_LOOP = "A link whose path keeps repeating one folder's name was not followed."
 
 
 class Crawled(NamedTuple):
@@ -160,10 +161,12 @@ class WholeSiteCrawl:
             else:
                 self._visit.start(url, self._folder, self._reading)
 
-    def _add_links(self, links: Sequence[Link]) -> None:
+    def _add_links(self, links: Sequence[Link]) -> list[str]:
+        """Returns the URLs that are new."""
+        added = []
         for link in links:
             if len(self._known) >= _MAX_KNOWN_URLS or not self._deadline.remaining:
-                return
+                break
             url = page_and_place(link.url)[0]
             if link.relation or url in self._met_lately:
                 continue
@@ -173,7 +176,9 @@ class WholeSiteCrawl:
                 # A link that robots.txt forbids is passed over in silence.
                 with suppress(InternetSearchError):
                     self._visit.check(url, self._folder)
-                    self._waiting.append(url)
+                    added.append(url)
+        self._waiting += added
+        return added
 
     def _slow_down(self, outcome: Outcome) -> None:
         """After HTTP 429 the crawl waits, and then asks for one page at a time."""
@@ -207,7 +212,7 @@ class WholeSiteCrawl:
             if self._saved:
                 for alias in (url, final_url):
                     self._saved.add_alias(page.shown(alias), page.shown(first_url))
-            self._add_links(page.document.links or ())
+            warnings += [_LOOP] if any(map(is_loop, self._add_links(page.document.links or ()))) else []
             if is_repeat:
                 return
             if not is_unchanged and not self._traps.is_trap(final_url):

@@ -138,6 +138,10 @@ def _guessed_definitions(text: str, blocks: list[Block]) -> Iterator[tuple[Span 
     def is_term(span: Span | None) -> bool:
         return bool(span and text[span.start] != "#" and _LEAD_IN.fullmatch(text, *span))
 
+    def is_past(term: Span, span: Span) -> bool:
+        """A callout's title does not hold for what follows the callout."""
+        return span.start - term.end > _GUESSED_DEFINITION_CHARS or text[term.start] == ">" != text[span.start]
+
     term, first = None, 0
     for number, block in enumerate(blocks):
         if is_term(block.lead_in) or (block.is_code and number > first and is_term(blocks[number - 1].span)):
@@ -146,7 +150,7 @@ def _guessed_definitions(text: str, blocks: list[Block]) -> Iterator[tuple[Span 
                 opening -= 1
             yield term, blocks[first:opening]
             term, first = Span(blocks[opening].span.start, end), opening
-        elif term and block.span.start - term.end > _GUESSED_DEFINITION_CHARS:
+        elif term and is_past(term, block.span):
             yield term, blocks[first:number]
             term, first = None, number
     yield term, blocks[first:]

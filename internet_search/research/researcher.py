@@ -7,7 +7,6 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import partial
 from typing import TYPE_CHECKING
 
 from internet_search.concurrency.calls import Progress
@@ -17,6 +16,7 @@ from internet_search.concurrency.slots import Slots
 from internet_search.config.page_arguments import MAX_URLS, Reading, Target
 from internet_search.config.research_arguments import ResearchRequest
 from internet_search.config.settings import Settings
+from internet_search.core.urls import host_of
 from internet_search.crawl.folder import Folder
 from internet_search.crawl.site_index import SiteIndex
 from internet_search.crawl.visit import Visit
@@ -25,11 +25,12 @@ from internet_search.errors import CancelledError, ValidationError
 from internet_search.fetch.batch import Batch
 from internet_search.fetch.fetcher import Fetcher
 from internet_search.models import ResearchResponse
+from internet_search.net.guard import is_local
 from internet_search.research.guided_crawl import SPARE_REQUESTS, GuidedCrawl
 from internet_search.research.pages import PagesRead
 from internet_search.research.response import answered, unanswered
 from internet_search.research.searches import Searches
-from internet_search.research.site_search import is_public, may_be_searched, site_queries
+from internet_search.research.site_search import may_be_searched, site_queries
 from internet_search.search.searcher import Searcher
 from internet_search.search.sites import without_site_operators
 from internet_search.telemetry.faults import as_our_error
@@ -141,9 +142,10 @@ class Researcher:
             if not may_be_searched(folder, self._settings):
                 return None
             queries = site_queries(request.queries, folder)
-            return self._search(
-                request, queries, deadline, wanted=_ONE_PAGE_OF_RESULTS, may_ask=partial(is_public, site)
-            )
+            return self._search(request, queries, deadline, wanted=_ONE_PAGE_OF_RESULTS, may_ask=is_public)
+
+        def is_public() -> bool:
+            return not is_local(host_of(site), self._settings.fetch_allow_private)
 
         with Visit(Target(site, request.headers), self._fetcher, deadline, read.room + SPARE_REQUESTS) as visit:
             GuidedCrawl(visit, self._index, read, _wording(request), deadline).run(score_texts, search)

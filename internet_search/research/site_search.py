@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from internet_search.config.settings import Settings
-from internet_search.core.urls import host_of
 from internet_search.crawl.folder import Folder
-from internet_search.errors import InvalidURLError
-from internet_search.net.guard import Guard
 from internet_search.search.sites import without_site_operators
 
 _MAX_QUERY_CHARS = 500
@@ -19,15 +16,6 @@ def may_be_searched(folder: Folder, settings: Settings) -> bool:
     has_headers = any(map(folder.whole_site.holds, settings.fetch_headers))
     is_named = any(folder.host.partition(":")[0] == each.removeprefix("www.") for each in settings.fetch_allow_private)
     return not has_headers and not is_named
-
-
-def is_public(site: str) -> bool:
-    """Whether the site's name resolves to public addresses alone. It waits for the resolver."""
-    try:
-        Guard().check_for_proxy(host_of(site))
-    except InvalidURLError:
-        return False
-    return True
 
 
 def site_queries(queries: Sequence[str], folder: Folder) -> list[str]:

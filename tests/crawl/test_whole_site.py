@@ -100,6 +100,14 @@ def test_a_calendar_is_given_up(web, site):
     assert ["no more are read" in warning for each in pages for warning in each.warnings] == [True]
 
 
+def test_numbered_parts_are_read_and_a_loop_of_folders_is_given_up_with_a_warning(web, site):
+    for path in ("/law/1/1/1", "/a/", "/a/a/", "/a/a/a/"):
+        site.serve(path, page(path, links=[("More", "a/")] if path.endswith("/") else []))
+    pages = by_path(site, web.crawl(site.serve("/", page("Laws", links=[("One", "/law/1/1/1"), ("A", "a/")]))))
+    assert set(pages) == {"/", "/law/1/1/1", "/a/", "/a/a/"}
+    assert [path for path, each in pages.items() if "was not followed" in "".join(each.warnings)] == ["/a/a/"]
+
+
 def test_a_wiki_is_read_to_its_end_although_its_words_run_out(web, site):
     words = [first + second for first in ascii_lowercase for second in "aeiou"]
     site.serve("/wiki", lambda seen: page("Article", " ".join(Random(seen.params["id"]).sample(words, 20))))

@@ -179,6 +179,12 @@ def test_a_page_too_long_to_index_whole_is_still_searched_to_its_end(query, answ
     assert answer in best(page, query).text
 
 
+def test_a_callouts_title_comes_with_its_own_text_and_not_with_what_follows():
+    page = buried("> **Warning**\n>\n> The fuel berth dries at low water.\n\nVisitors may moor on the north pontoon.")
+    assert "Warning" in best(page, "fuel berth", 120).text
+    assert "Warning" not in best(page, "visitors north pontoon", 120).text
+
+
 def test_a_sentence_that_introduces_code_never_comes_without_it():
     page = scattered(*(f"To remove a package in way {way}, run this:\n\n```\ntool -{way}\n```" for way in "ABCDEFG"))
     for max_chars in range(150, 600, 7):
