@@ -38,7 +38,8 @@ def test_questions_in_other_words_find_their_answers(with_model, web, hotel):
 def test_a_question_that_the_page_does_not_touch_is_no_match(with_model, hotel):
     page = with_model.fetch_page(hotel, query="What is the capital of Peru?", max_chars=130)
     assert page.matches == 0
-    assert "only the closest in meaning" in page.warnings[-1]
+    assert "only the closest in meaning" in page.warnings[0]
+    assert page.warnings[1:] == ['This page does not mention "Peru".']
 
 
 @pytest.mark.parametrize("name", ["-v", "-w", "max_retries", "max_tries", "E0502", "E0503"])
