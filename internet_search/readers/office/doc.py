@@ -38,7 +38,7 @@ _STYLES, _COMMENT_REFERENCES, _FORMATTING, _PARAGRAPHS = 0xA2, 0xBA, 0xFA, 0x102
 _FONTS, _PIECES, _AUTHORS, _DRAWINGS = 0x112, 0x1A2, 0x1BA, 0x22A
 # The codes of a character's properties.
 _DELETED, _HIDDEN, _STRUCK, _STRUCK_TWICE, _SCRIPT = 0x0800, 0x083C, 0x0837, 0x2A53, 0x2A48
-_STYLE, _FONT, _SYMBOL, _DATA_OFFSET = 0x4A30, 0x4A4F, 0x6A09, 0x6A03
+_STYLE, _FONT, _SYMBOL, _DATA_OFFSET, _SHIFT = 0x4A30, 0x4A4F, 0x6A09, 0x6A03, 0x4845
 # Those of a paragraph's.
 _IN_TABLE, _LIST = 0x2416, 0x460B
 _OF_PARAGRAPHS, _OF_CHARACTERS = 1, 2
@@ -158,6 +158,7 @@ class _Doc:
             {1: "superscript", 2: "subscript"}.get(properties.get(_SCRIPT, 0), ""),
             is_struck=any(properties.get(code, 0) & 1 for code in (_STRUCK, _STRUCK_TWICE)),
             is_hidden=any(properties.get(code, 0) & 1 for code in (_HIDDEN, _DELETED)),
+            shift=(properties.get(_SHIFT, 0) ^ 0x8000) - 0x8000,
         )
 
     def symbol(self, operand: int | None) -> str:

@@ -10,7 +10,9 @@ from internet_search.readers.office.fonts import PLAIN, Font
 from internet_search.readers.symbols import symbol_font
 
 _TEXT_WORDS = "tab|[lr](?:dbl)?quote|e[mn]dash|bullet"
-_NOT_NOTABLE = f"(?!(?:{_TEXT_WORDS}|uc?|bin|super|sub|nosupersub|v|deleted|f|plain|ffres|ffdefres|s|ls)(?![a-zA-Z]))"
+_NOT_NOTABLE = (
+    f"(?!(?:{_TEXT_WORDS}|uc?|bin|up|dn|super|sub|nosupersub|v|deleted|f|plain|ffres|ffdefres|s|ls)(?![a-zA-Z]))"
+)
 # The file is handled as Latin-1, which keeps each byte as it is. anydoc decodes it by the fonts' code pages.
 _TOKEN = re.compile(
     r"(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}~_-]|\\uc\d++ ?|\\u-?\d++ ?"
@@ -163,6 +165,8 @@ class _Rewriter:
         if word in _FONT_CHANGES:
             name, value = _FONT_CHANGES[word]
             self._set_font(group.font._replace(**{name: value if number else getattr(PLAIN, name)}))  # type: ignore[arg-type]
+        elif word in ("up", "dn"):
+            self._set_font(group.font._replace(shift=number if word == "up" else -number))
         elif word == "f":
             self._set_font(group.font._replace(symbols=self._symbol_fonts.get(number, "")))
         elif word == "plain":

@@ -49,6 +49,7 @@ _LIST, _DEFINITION, _LEVEL, _STYLE, _COMMENT = (
     re.compile(_element(name)) for name in ("num", "abstractNum", "lvl", "style", "comment")
 )
 _NUMBERING = re.compile(_element("numPr"))
+_SHIFT = re.compile(r'<w:position w:val="(-?\d{1,4})')
 _MAX_STYLE_DEPTH = 20
 _OFF = ("0", "false", "off")
 
@@ -103,6 +104,7 @@ class _Styles:
             symbol_font(attribute("w:ascii", properties)),
             _value("vertAlign", own).removeprefix("baseline"),
             is_hidden=_is_on("vanish", properties),
+            shift=int(found[1]) if (found := _SHIFT.search(own)) else 0,
         )
 
     def numbered(self, opening: str, properties: str) -> str:

@@ -23,6 +23,7 @@ def form(instruction, settings):
         (r"Fee {\deleted\revauthdel1 10 \'e9\tab x}{\revised 20}\v 99\v0 , C:\\v ok", "Fee 20, C:\\v ok"),
         (r"Fee {\v 9{\b 9}\line 9}20", "Fee\n20"),
         (r"10{\super -{\f0 6}} and caf\u233\'e9", "10^-6 and café"),
+        (r"10{\up8 6}, 101\dn6 2\dn0  and 2{\super\up0 3}", "10^6, 101_2 and 2^3"),
         (form("FORMCHECKBOX", r"\fftype1\ffres1") + form("FORMCHECKBOX", r"\ffres25\ffdefres0"), "☒☐"),
         (form("FORMDROPDOWN", r"\ffres1{\*\ffl Wood}{\*\ffl St\'e5l}"), "Stål"),
         (r'5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}m', "5 μm"),

@@ -9,6 +9,8 @@ from docx.opc.part import Part
 
 from tests.readers.office.files import BOXES, RUBY, field, paragraph, read_file, run, saved, unzipped, word, zipped
 
+RAISED, LOWERED = '<w:position w:val="8"/>', '<w:position w:val="-6"/>'
+
 
 def word_text(runs):
     document = read_file(saved(word(paragraph(runs))))
@@ -28,6 +30,8 @@ def word_text(runs):
         (f'<w:del w:id="1"><w:r><w:delText>10</w:delText></w:r></w:del><w:ins w:id="2">{run("20")}</w:ins>', "20"),
         (f'<w:moveFrom w:id="1">{run("10")}</w:moveFrom><w:moveTo w:id="2">{run("20")}</w:moveTo>', "20"),
         (run("4", "<w:dstrike/>") + run("0", "<w:dstrike/>") + run("25"), "~~40~~25"),
+        (run("5×10") + run("-", RAISED) + run("3", RAISED) + run(" x") + run("1", LOWERED), "5×10^-3 x_1"),
+        (run("12", RAISED) + run(" or ") + run("15", LOWERED) + run("0", '<w:position w:val="1"/>'), "12 or 150"),
         (run("ここは") + RUBY + run("です。"), "ここは桟橋です。"),
         (field(r'EQ \* jc2 \* "Font:MS Mincho" \* hps10 \o\ad(\s\up 9(さんばし),桟橋)'), "桟橋"),
         (run("3") + field(r"EQ \f(1,2)") + run(" t"), "3 1/2 t"),
