@@ -77,5 +77,5 @@ def signed(author: str, comment: str) -> str:
 
 
 def is_page_number(margin: str) -> bool:
-    """Whether a line of a page's header or footer says nothing but "3", "- 3 -" or "3 / 12"."""
-    return bool(re.fullmatch(r"(?:\W*+\d{1,4}\b){0,2}\W*+", margin))
+    """Whether a line of a page's header or footer says nothing but "3", "- 3 -", "3 / 12" or "Page 3 of 12"."""
+    return bool(re.fullmatch(r"(?:\W*+(?:\d{1,4}|Page|of)\b){0,4}\W*+", margin))

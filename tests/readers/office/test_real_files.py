@@ -40,6 +40,14 @@ def test_a_binary_workbook_reads_as_any_other(corpus):
     assert [piece for piece in expected if piece not in text] == []
 
 
+def test_a_binary_workbooks_printed_header_and_a_part_named_in_another_case(corpus):
+    parts = files.unzipped((corpus / "office" / "testEXCEL_various.xlsb").read_bytes())
+    parts["xl/SharedStrings.bin"] = parts.pop("xl/sharedStrings.bin")
+    text = read_file(files.zipped(parts), "full").text
+    assert "[tika_link]" in text
+    assert "Page header or footer: OddLeftHeader OddCenterHeader OddRightHeader" in text
+
+
 @pytest.mark.parametrize("version", [101, 104])
 def test_word_6_and_95_are_named_as_too_old(version):
     with pytest.raises(UnsupportedContentError, match="Word 6 or Word 95"):
@@ -89,6 +97,7 @@ def test_a_text_reads_the_same_in_other_formats(extension, converted):
         + run("40", "<w:dstrike/>")
         + run("25"),
         BOXES,
+        run("10") + run("3", '<w:position w:val="8"/>') + run(" x") + run("1", '<w:position w:val="-6"/>'),
         RUBY + f"<w:r><w:pict>{shape}</w:pict></w:r>",
     ]
     document = files.word("".join(map(paragraph, lines)))
@@ -126,3 +135,12 @@ def test_a_workbook_reads_the_same_in_other_formats(extension, converted):
 def test_the_old_powerpoint_format_warns_of_numbered_lists(converted):
     deck = subprocess.check_output(["pandoc", "-t", "pptx", "-o-"], input=b"# Steps\n\n1. Moor\n2. Pay")
     assert "numbered lists" in read_file(converted(deck, "ppt")).warnings[0]
+
+
+@pytest.mark.external
+@pytest.mark.parametrize("extension", ["xls", "ods"])
+def test_a_sheets_printed_header_in_other_formats(extension, converted):
+    book = files.workbook([["Ayr"]])
+    book.active.oddHeader.left.text, book.active.oddFooter.center.text = "In thousands", "Page &P of &N"
+    document = read_file(converted(saved(book), extension), "full", "text")
+    assert document.text == "Fees\n\nAyr\n\nPage header or footer: In thousands"

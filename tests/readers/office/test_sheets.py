@@ -138,6 +138,7 @@ def test_the_rows_read_so_far_are_returned_when_time_is_out():
     document = read_file(saved(workbook(FEES)), out_of_time=lambda: next(answers))
     assert document.text.endswith("| Ayr |  | 12 |")
     assert "time limit" in document.warnings[0]
+    assert "refresh=true" in document.warnings[0]
 
 
 def test_the_links_view_also_says_that_time_ran_out():
@@ -209,3 +210,14 @@ def test_smart_art_and_a_printed_header():
 def test_part_names_as_other_programs_write_them(rename):
     parts = {rename(name): part for name, part in unzipped(saved(workbook(FEES))).items()}
     assert read_file(zipped(parts)).text == f"# Fees\n\n{TABLE}"
+
+
+def test_check_boxes_are_warned_of():
+    relationship = '<Relationships><Relationship Id="a" Type="x/vmlDrawing" Target="/xl/boxes.vml"/></Relationships>'
+    parts = unzipped(saved(workbook(FEES))) | {"xl/worksheets/_rels/sheet1.xml.rels": relationship}
+    assert read_file(zipped(parts | {"xl/boxes.vml": '<x:ClientData ObjectType="Note"/>'})).warnings == ()
+    for body in (
+        zipped(parts | {"xl/boxes.vml": '<x:ClientData ObjectType="Checkbox"/>'}),
+        open_document("spreadsheet", '<table:table><office:forms><radio xmlns="urn:f"/></office:forms></table:table>'),
+    ):
+        assert "check boxes" in read_file(body).warnings[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from internet_search.readers.office.fonts import PLAIN, Font
+from internet_search.readers.office.ledger import is_page_number
 from internet_search.readers.office.opendocument import odf_font
 from internet_search.readers.office.package import Package, part_name
 from internet_search.readers.office.sheets.cells import joined
@@ -16,6 +17,7 @@ _ROW, _PARAGRAPH, _COMMENT = f"{_TABLE}table-row", f"{_TEXT}p", f"{_OFFICE}annot
 _COLUMNS_REPEATED, _ROWS_SPANNED = f"{_TABLE}number-columns-repeated", f"{_TABLE}number-rows-spanned"
 _STYLE_NAME, _VISIBILITY, _LINK = f"{_TABLE}style-name", f"{_TABLE}visibility", "{http://www.w3.org/1999/xlink}href"
 _SPACES = (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break")
+_FIELDS = ("}sheet-name", "}page-number", "}page-count", "}date", "}time", "}title", "}file-name")
 _STORED_VALUES = [f"{_OFFICE}{name}" for name in ("string-value", "date-value", "boolean-value", "value")]
 
 
@@ -33,6 +35,8 @@ def ods_sheets(package: Package, budget: Budget, *, as_stored: bool) -> Iterator
             reader.add_column(element)
         elif element.tag == f"{_TABLE}shapes":
             reader.add_shapes(element)
+        elif element.tag.endswith(("}checkbox", "}radio")):
+            reader.sheet.has_check_boxes = True
         elif element.tag == f"{_STYLE}style":
             reader.add_style(element)
 
@@ -42,7 +46,17 @@ class _SheetReader:
         self._package, self._as_stored = package, as_stored
         self._hidden_styles: set[str | None] = set()
         self._fonts: dict[str | None, Font] = {}
+        pages = package.tree("styles.xml").iter(f"{_STYLE}master-page")
+        # The lines of the headers and footers, by the name of a page's style and of each sheet's style that uses it.
+        self._margins = {page.get(f"{_STYLE}name"): list(self._margin_lines(page)) for page in pages}
         self._start_sheet()
+
+    def _margin_lines(self, page: Element) -> Iterator[str]:
+        """Fields, such as the page's number, hold only a sample."""
+        for margin in (margin for margin in page if margin.get(f"{_STYLE}display") != "false"):
+            for field in (each for each in margin.iter() if each.tag.endswith(_FIELDS)):
+                field.text = ""
+            yield from (line for line in map(self._text, margin.iter(_PARAGRAPH)) if not is_page_number(line))
 
     def _start_sheet(self) -> None:
         self.sheet = Sheet("")
@@ -53,11 +67,14 @@ class _SheetReader:
     def end_sheet(self, table: Element) -> Sheet:
         sheet = self.sheet
         sheet.name, sheet.is_hidden = table.get(f"{_TABLE}name", ""), table.get(_STYLE_NAME) in self._hidden_styles
+        sheet.margins = self._margins.get(table.get(_STYLE_NAME), [])
         self._start_sheet()
         return sheet
 
     def add_style(self, style: Element) -> None:
         values = {name.rpartition("}")[2]: value for properties in style for name, value in properties.items()}
+        if page := style.get(f"{_STYLE}master-page-name"):
+            self._margins[style.get(f"{_STYLE}name")] = self._margins.get(page, [])
         if values.get("display") == "false":
             self._hidden_styles.add(style.get(f"{_STYLE}name"))
         if (font := odf_font(values)) != PLAIN or "text-position" in values:

@@ -32,6 +32,7 @@ class Sheet:
     # The lines of text in shapes and charts, and in the printed pages' headers and footers.
     drawings: list[str] = field(default_factory=list)
     margins: list[str] = field(default_factory=list)
+    has_check_boxes: bool = False
 
     def hide_columns(self, first: int, last: int) -> None:
         self.hidden_columns.update(range(max(first, 0), min(last + 1, MAX_COLUMNS)))

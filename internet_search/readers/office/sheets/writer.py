@@ -16,7 +16,8 @@ _MAX_TITLE_ROWS = 10
 
 _HIDDEN = 'This workbook has hidden {}, which were left out. view="full" includes them.'
 _MARK = "(hidden)"
-_MORE_TIME = " A longer INTERNET_SEARCH_FETCH_TIMEOUT would read further."
+_MORE_TIME = " Ask again with refresh=true and a longer timeout to read further."
+_CHECK_BOXES = "This workbook has check boxes or option buttons. Which of them are ticked was not read."
 
 
 def write_sheets(sheets: Iterable[Sheet], budget: Budget, base_url: str, *, view: str, format: str) -> Document:
@@ -81,6 +82,8 @@ def _write_sheet(sheet: Sheet, builder: DocumentBuilder, base_url: str) -> None:
         raise too_large(f"a sheet spans more than {MAX_TABLE_CELLS:,} cells")
     for column in sheet.hidden_columns.intersection(columns):
         rows[0][column] = f"{rows[0].get(column, '')} {_MARK}".lstrip()
+    if sheet.has_check_boxes:
+        builder.warn(_CHECK_BOXES)
     builder.table([_cells(row, columns) for row in rows])
     for line in sheet.drawings:
         # A shape's struck text keeps its marks.

@@ -18,7 +18,7 @@ from internet_search.readers.office.sheets.sheet import Budget, Sheet
 
 _END, _HEADER, _FOOTER, _CONTINUE, _OBJECT, _SHEET, _STRINGS = 0x0A, 0x14, 0x15, 0x3C, 0x5D, 0x85, 0xFC
 _DRAWING, _SHAPE_TEXT, _START, _CHART_TEXT = 0xEC, 0x1B6, 0x809, 0x100D
-_COMMENT_OBJECT = 0x19
+_COMMENT_OBJECT, _CHECK_BOX_OBJECTS = 0x19, (0x0B, 0x0C)
 _EXCEL_97 = 0x600
 
 
@@ -96,6 +96,7 @@ def _sheets_without_cells(stream: bytes) -> Iterator[Sheet]:
         for at, kind, data in _records(stream, start):
             if kind == _OBJECT:
                 is_comment = number_at(data, 4, 2) == _COMMENT_OBJECT
+                sheet.has_check_boxes |= number_at(data, 4, 2) in _CHECK_BOX_OBJECTS
             elif kind == _SHAPE_TEXT and not is_comment:
                 sheet.drawings += _shape_text(_continued(stream, at)[1:], number_at(data, 10, 2)).splitlines()
             elif kind == _DRAWING:

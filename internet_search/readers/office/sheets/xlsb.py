@@ -11,16 +11,8 @@ from internet_search.readers.office.sheets.drawings import add_drawings
 from internet_search.readers.office.sheets.sheet import Budget, Position, Sheet
 
 _ROW, _SHARED_STRING, _FONT, _FORMAT, _STYLE, _COLUMNS = 0, 19, 43, 44, 47, 60
-_END_OF_ROWS, _PROPERTIES, _SHEET, _MERGED, _LINK, _CELL_STYLES, _COMMENT, _COMMENT_TEXT = (
-    146,
-    153,
-    156,
-    176,
-    494,
-    617,
-    635,
-    637,
-)
+_END_OF_ROWS, _PROPERTIES, _SHEET, _MERGED, _MARGINS, _LINK = 146, 153, 156, 176, 479, 494
+_CELL_STYLES, _COMMENT, _COMMENT_TEXT = 617, 635, 637
 # A cell's record names the type of its value, and whether a formula gave it.
 _SHORT_NUMBER, _SHARED, _RICH = 2, 7, 62
 _ERRORS, _BOOLEANS, _NUMBERS, _STRINGS = (3, 11), (4, 10), (5, 9), (6, 8)
@@ -100,6 +92,11 @@ def _fill(sheet: Sheet, package: Package, name: str, cells: _CellReader, budget:
         elif kind <= max(_ERRORS) or kind == _RICH:
             if text := cells.text(kind, data):
                 row[number_at(data, 0)] = text
+        elif kind == _MARGINS:
+            at = 2
+            while at < len(data):
+                code, at = _string(data, at)
+                sheet.add_margin(code)
         else:
             _add_range(sheet, kind, data, related)
 
