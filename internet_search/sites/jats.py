@@ -28,6 +28,7 @@ _SECTIONS = ("sec", "ack", "app", "app-group", "notes", "glossary", "ref-list", 
 # These hold data with no spaces or punctuation between the parts.
 _SEPARATORS = {"name": " ", "person-group": ", ", "element-citation": ". ", "nlm-citation": ". "}
 _CITATION_LABELS = {"volume": "vol. ", "issue": "no. ", "fpage": "pp. ", "lpage": "-"}
+_NUMBERINGS = {"order": "1", "alpha-lower": "a", "alpha-upper": "A", "roman-lower": "i", "roman-upper": "I"}
 _UNSEEN = ("object-id", "colgroup", "col")
 
 
@@ -68,9 +69,12 @@ def _html(element: Element, level: int) -> str:
     if tag == "alternatives":
         forms = (element.find(name) for name in ("table", f"{_MATHML}math", "tex-math", "*"))
         return next((_html(form, level) for form in forms if form is not None), "")
-    if tag in ("sup", "xref") and (element.find("xref" if tag == "sup" else "sup") is not None):
-        # A raised citation or footnote would read as an exponent.
-        return f"[{_unraised(element).strip('[]')}]"
+    # A raised citation or footnote would read as an exponent.
+    if tag == "sup" and element.find("xref") is not None:
+        return _bracketed(element)
+    if tag == "xref" and element.find("sup") is not None:
+        parts = ((_bracketed(each) if each.tag == "sup" else _html(each, level), each.tail) for each in element)
+        return escape(element.text or "") + "".join(html + escape(tail or "") for html, tail in parts)
     if tag == "tex-math":
         formula = (element.text or "").rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
         return f"<code>{escape(formula.strip())}</code>"
@@ -79,7 +83,8 @@ def _html(element: Element, level: int) -> str:
     if tag in ("graphic", "inline-graphic"):
         return f" (picture) {inner_html(element)}"
     if tag == "list":
-        return _wrapped("ol" if element.get("list-type") == "order" else "ul", element, level)
+        numbering, items = _NUMBERINGS.get(element.get("list-type", "")), inner_html(element, level)
+        return f'<ol type="{numbering}">{items}</ol>' if numbering else f"<ul>{items}</ul>"
     if tag in _HTML_TAGS:
         return _wrapped(_HTML_TAGS[tag], element, level, "colspan", "rowspan")
     content = "" if tag in _UNSEEN else inner_html(element, level)
@@ -102,9 +107,8 @@ def _is_cited(reference: Element | None) -> bool:
     return plain(reference) not in ("", "undefined")
 
 
-def _unraised(element: Element) -> str:
-    raised = element.find("sup") if element.tag == "xref" else element
-    return inner_html(element if raised is None else raised)
+def _bracketed(raised: Element) -> str:
+    return f"[{inner_html(raised).strip('[]')}]"
 
 
 def _labelled(part: Element) -> str:

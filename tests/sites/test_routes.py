@@ -136,6 +136,14 @@ def test_an_articles_tables_formulas_and_citations(web, sites):
     assert web.fetch_page(f"{PMC_URL}#s1", view="section").text.startswith("## 1 Results")
 
 
+def test_a_citation_keeps_its_words_and_a_list_its_letters(web, sites):
+    sites.records["pmc", "22"] = jats(
+        '<p>See <xref ref-type="bibr">Quay <italic>et al.</italic><sup>12</sup></xref> on (b).</p>'
+        '<list list-type="alpha-lower"><list-item><p>Ebb</p></list-item><list-item><p>Flood</p></list-item></list>'
+    )
+    assert "See Quay *et al.*[12] on (b).\n\na. Ebb\nb. Flood" in web.fetch_page(PMC_URL).text
+
+
 def test_an_article_that_its_publisher_withholds_gives_its_abstract(web, sites):
     sites.records["pmc", "22"] = jats("")
     page = web.fetch_page(PMC_URL)
