@@ -9,6 +9,14 @@ import turbohtml.detect  # Registers the "whatwg-" codecs.
 from internet_search.core.document import Source
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Those of the web. Among all that the library knows, it takes the £ or € of a price list for a letter of DOS.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("gb18030", "big5", "shift_jis", "cp932", "euc-jp", "iso-2022-jp", "euc-kr", "cp949"),
+    *("koi8-r", "koi8-u", "cp866", "tis-620", "cp874", "mac-roman", "mac-cyrillic"),
+    *(f"cp{number}" for number in range(1250, 1259)),
+    *(f"iso8859-{number}" for number in (*range(1, 11), *range(13, 17))),
+)
 _SURE = 0.5
 _GUESSED = "This file names no encoding. It was read as {}, a guess, so signs and accented letters may be wrong."
 _UNFINISHED_UTF8 = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
@@ -39,9 +47,8 @@ def decode_with_warnings(source: Source) -> tuple[str, tuple[str, ...]]:
 
     import chardet
 
-    # UTF-7 and HZ are written in ASCII, so a file that only quotes them would be changed.
     found = chardet.detect(
-        body, max_bytes=len(body) + 1, prefer_superset=True, compat_names=False, exclude_encodings=("utf-7", "hz")
+        body, max_bytes=len(body) + 1, prefer_superset=True, compat_names=False, include_encodings=_ENCODINGS
     )
     text = body.decode(found["encoding"] or "utf-8", "replace")
     is_doubtful = found["confidence"] < _SURE and not text.isascii()
