@@ -1,5 +1,6 @@
 """Rules that are part of the text: a line through deleted words, a root's bar, and the underscores that TeX draws."""
 
+import re
 from bisect import bisect
 from collections.abc import Sequence
 
@@ -12,6 +13,7 @@ _ROOT_HEIGHT_EMS = (0.5, 2.0)
 _STRIKE_HEIGHT_EMS = (0.18, 0.42)
 # A line through words may take in the space after them, or leave out a comma.
 _STRIKE_SLACK_EMS = 0.4
+_FIGURES = re.compile(r"[$£€]?\d[\d$£€]*")
 
 
 def with_strokes(lines: list[Line], horizontal: list[Rule]) -> list[Line]:
@@ -63,6 +65,7 @@ def _with_root_bracketed(words: Sequence[Word], bar: Rule, size: float) -> Seque
 
 def _struck_out(words: Sequence[Word], rule: Rule, size: float) -> Sequence[Word]:
     slack = _STRIKE_SLACK_EMS * size
+    words = _with_correction_apart(words, rule, slack)
     start = bisect(words, rule.start - slack, key=lambda word: word[1])
     stop = bisect(words, rule.end + slack, key=lambda word: word[2])
     struck = words[start:stop]
@@ -75,3 +78,14 @@ def _struck_out(words: Sequence[Word], rule: Rule, size: float) -> Sequence[Word
     marked[start] = ("~~" + marked[start][0], *marked[start][1:])
     marked[stop - 1] = (marked[stop - 1][0] + "~~", *marked[stop - 1][1:])
     return marked
+
+
+def _with_correction_apart(words: Sequence[Word], rule: Rule, slack: float) -> Sequence[Word]:
+    """A tracked change prints the new number right after the struck one. Figures are all of one width."""
+    at = bisect(words, rule.end, key=lambda word: word[1]) - 1
+    text, left, right = words[at]
+    if at < 0 or abs(left - rule.start) > slack or rule.end > right - slack or not _FIGURES.fullmatch(text):
+        return words
+    cut = round(len(text) * (rule.end - left) / (right - left))
+    parts = [(text[:cut], left, rule.end), (text[cut:], rule.end, right)]
+    return [*words[:at], *parts, *words[at + 1 :]] if 0 < cut < len(text) else words

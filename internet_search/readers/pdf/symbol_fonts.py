@@ -9,6 +9,9 @@ from internet_search.readers.symbols import in_unicode
 
 # Office programs write Symbol and Wingdings as private-use characters.
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
+# LibreOffice names a Greek letter of Symbol by the Latin one whose place it has. These may be μ, Δ, Ω or any lone one.
+_MAYBE_GREEK = re.compile(r"[A-Za-z](?:(?<![A-Za-z].)(?:(?![a-z])|(?<=m)(?=[a-z]{1,3}\b))|(?<=[kMm]W))")
+_HAS_NO_LATIN = re.compile(r"(?:\w+\+)?(?:OpenSymbol|Symbol(?:MT)?)")
 _FONT = re.compile(r"(?:^|(?<=\+))Symbol|Wingdings(?![ -]?\d)")
 # The maths font of many journals calls its signs by the letters whose places they have.
 _JOURNAL_SIGNS = {"þ": "+", "¼": "=", "ð": "(", "Þ": ")", "½": "["}
@@ -21,9 +24,13 @@ _UNKNOWN_IN_WORD = re.compile("(?<=[^\\W\\d])[\x00-\x1f\ue000-\uefff]|[\x00-\x1f
 
 
 def decode_symbol_fonts(glyphs: Glyphs) -> None:
-    if glyphs.text.isascii():
+    signs = {
+        match.start(): in_unicode(match[0], "symbol")
+        for match in _MAYBE_GREEK.finditer(glyphs.text)
+        if _HAS_NO_LATIN.fullmatch(glyphs.font(match.start()).name)
+    }
+    if not signs and glyphs.text.isascii():
         return
-    signs = {}
     for match in _PRIVATE.finditer(glyphs.text):
         if font := _FONT.search(glyphs.font(match.start()).name):
             signs[match.start()] = in_unicode(match[0], font[0])

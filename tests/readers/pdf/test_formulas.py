@@ -73,6 +73,16 @@ def test_words_that_are_struck_out_are_marked(stroke, expected):
     assert page_text(draw("Fee was 40 now 30", y=700) + stroke) == expected
 
 
+def test_a_struck_number_stays_apart_from_its_correction():
+    assert page_text(draw("4025 pounds", y=700) + rule(72, 83.1, 703)) == "~~40~~ 25 pounds"
+
+
+@pytest.mark.parametrize(("font", "expected"), [("AAAAAA+OpenSymbol", "50 μg, 2 kΩ, α"), ("Symbola", "50 mg, 2 kW, a")])
+def test_greek_letters_that_are_named_as_latin_ones(font, expected):
+    runs = [("50 ", 10, 0), ("m", 10, 0, MAPPED), ("g, 2 k", 10, 0), ("W", 10, 0, MAPPED), (", ", 10, 0)]
+    assert page_text(line(*runs, ("a", 10, 0, MAPPED)), glyphs={code: code for code in "mWa"}, font=font) == expected
+
+
 def test_an_underscore_that_is_drawn_at_the_start_of_a_name():
     assert page_text(draw("Call", y=700) + rule(93, 96, 700.2) + draw("exit", 96.3, 700)) == "Call _exit"
 
