@@ -157,6 +157,46 @@ def test_text_that_styles_mark(css, markup, text):
     assert styled(css, f"<div>{markup}</div>") == text
 
 
+@pytest.mark.parametrize(
+    ("css", "markup", "text"),
+    [
+        (
+            "",
+            '50 <font face="Symbol">m</font>g, 2 k<span style="font-family:Symbol"><b>W</b></span>',
+            "50 μg, 2 k**Ω**",
+        ),
+        (".s{font-family:'Symbol'}", '5 <span class="s">m</span>m <span class="s">Buy rope</span>', "5 μm Buy rope"),
+        (
+            ".e{position:relative;top:-.5em}",
+            '10<span class="e">6</span> or 10<span class="e">-3</span>',
+            "10^6 or 10^-3",
+        ),
+        ("", '10<span style="vertical-align:top;font-size:smaller">3</span> t', "10^3 t"),
+        ("span{position:relative;top:-4px}", "In <span>20</span><span>21</span>", "In 2021"),
+        (".b{padding:0 8px}", 'Sizes <span class="b">38</span><span class="b">40</span>', "Sizes 38 40"),
+        (".b{margin:6px}", 'Sizes 38<span class="b">40</span>, un<span class="b">tied</span>', "Sizes 38 40, untied"),
+        (".b{padding:8px 0}", 'In 20<span class="b">21</span>', "In 2021"),
+        ("", 'Left: 12<span style="float:right">45</span>', "Left: 12 45"),
+        ("", 'Due <span class="hidden md:inline">1200</span><span class="md:hidden">1.2k</span>', "Due 1200 1.2k"),
+        ("", 'In Jan<span class="hidden-xs">uary</span>', "In January"),
+        ('.n:before{content:"-"}', 'By <span class="n">5%</span><p class="n">5 boats</p>', "By -5%\n\n5 boats"),
+        (r'.n:before{content:"\2212"} .n:after{content:"\0020AC"}', 'By <span class="n">30</span>', "By −30€"),
+        ('.c::before{content:"."}', 'Today <span class="c">21 replies</span>', "Today 21 replies"),
+        ('.c::before{content:"-";margin:0 4px}', 'Today <span class="c">21 replies</span>', "Today 21 replies"),
+        ('.c::before{content:"."}', 'Only 24<span class="c">50</span> kr', "Only 24.50 kr"),
+        ("", "5<sup>1</sup>/<sub>2</sub> in, 3<small>3/4</small> t, m<sup>3</sup>/s", "5 1/2 in, 3 3/4 t, m^3/s"),
+        (
+            ".num,.den{display:block}",
+            '<span class="frac">2<span class="sr-only">+</span><span class="num">1</span>⁄<span class="den">2</span>'
+            '</span> or <span class="num">a + b</span><span class="sr-only">/</span><span class="den">c</span>',
+            "2 1/2 or (a + b)/c",
+        ),
+    ],
+)
+def test_numbers_and_units_read_as_they_are_shown(css, markup, text):
+    assert styled(css, f"<div>{markup}</div>") == text
+
+
 def test_broken_sheets_never_fail_or_touch_text_that_they_do_not_name():
     pieces = [*"{}{}();:,&\\\"'[]>", "/*", "*/", "@media ", "@layer ", ".gone", "#x", ":not(", "display:none"]
     chance = random.Random(0)

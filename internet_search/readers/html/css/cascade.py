@@ -3,6 +3,7 @@
 import time
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +11,7 @@ from turbohtml import Element
 from turbohtml.cssom import StyleDeclaration
 
 from internet_search.readers.html.css.selectors import Selector, places_of, read_selectors
-from internet_search.readers.html.css.sheets import Block, read_blocks
+from internet_search.readers.html.css.sheets import read_blocks, sheets_in
 from internet_search.readers.html.css.style import (
     MAY_ALTER_TEXT,
     PLAIN,
@@ -40,9 +41,13 @@ class _Rule(NamedTuple):
 
 
 class Styles:
-    def __init__(self, body: Element, classes: ClassIndex, *, with_sheets: bool = True) -> None:
-        self._body, root = body, body.parent or body
-        self._blocks: list[Block] = read_blocks(root) if with_sheets else []
+    def __init__(
+        self, body: Element, classes: ClassIndex, sheets: list[Element] | None = None, *, every_block: bool = False
+    ) -> None:
+        """The `sheets` are the page's own, unless they are given."""
+        self._body, self._index, root = body, classes, body.parent or body
+        self._sheets = sheets_in(root) if sheets is None else sheets
+        self._blocks = read_blocks(self._sheets, every_block=every_block)
         # All the selectors as one text, which is searched in place of an index, and where each block's end.
         lists = [f",{block.selectors.lower()}," for block in self._blocks]
         self._lists, self._ends = "".join(lists), list(accumulate(map(len, lists)))
@@ -55,6 +60,11 @@ class Styles:
         self._spent, self._started = 0.0, time.thread_time() if self._blocks else 0.0
         # Whether the sheets took too long, so that only the `style` attributes count from then on.
         self.gave_up = False
+
+    @cached_property
+    def complete(self) -> "Styles":
+        """With the rules that only place a box, which are too many to read unless two numbers touch."""
+        return Styles(self._body, self._index, self._sheets, every_block=True)
 
     def altering(self) -> dict[Element, Style]:
         """The styles that hide, strike, raise, lower, number or add to text."""

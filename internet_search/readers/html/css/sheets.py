@@ -16,8 +16,9 @@ from internet_search.readers.html.css.selectors import nested
 _WATCHED = re.compile(
     rb";\s*+(?:display|visibility|clip|text-decoration|list-style|vertical-align\s*:\s*su"
     rb"|margin-(?:left|right)\s*:\s*+(?!0[^.]|-)|font-size\s*:\s*0(?![.\d])|(?:left|text-indent)\s*:\s*(?:-\d{3}|auto)"
-    rb"""|content\s*:\s*["'][^"'\\])"""
+    rb"""|content\s*:\s*["'](?:[^"'\\]|\\0*(?:2[24bd0]|[ab][035]))|font-family\s*:\s*["']?(?:symbol|wingdings)\b)"""
 )
+_ANY_DECLARATION = re.compile(rb";\s*+[a-z]")
 # A run of plain rules, and what follows it up to the brace that opens or closes a group of rules.
 _STEP = re.compile(r"(?P<rules>(?:[^{}]*+\{[^{}]*+\})*+)(?P<rest>[^{}]*+)(?P<brace>[{}])")
 _NESTED_STEP = re.compile(r"(?P<rules>)(?P<rest>[^{}]*+)(?P<brace>[{}])")
@@ -50,21 +51,23 @@ class Block(NamedTuple):
     context: Context
 
 
-def read_blocks(root: Node) -> list[Block]:
+def sheets_in(root: Node) -> list[Element]:
+    return list(filter(_is_in_force, root.iter_elements("style")))
+
+
+def read_blocks(sheets: list[Element], *, every_block: bool) -> list[Block]:
     """In the order of the page."""
     blocks: list[Block] = []
     layers: dict[str, int] = {}
-    for style in root.iter_elements("style"):
-        if _is_in_force(style):
-            css = _QUOTED_BRACE.sub("content:''", _COMMENT.sub("", style.text)).strip().removeprefix("<!--")
-            for names in _LAYERS.findall(css):
-                for name in names.split(","):
-                    layers.setdefault(name.strip(), len(layers))
-            # The added braces end a last rule that was left open, and the sheet.
-            medium = style.attr("media")
-            blocks += _blocks(
-                css + "}}", _within(Context(), f"@media {medium}", layers) if medium else Context(), layers
-            )
+    for style in sheets:
+        css = _QUOTED_BRACE.sub("content:''", _COMMENT.sub("", style.text)).strip().removeprefix("<!--")
+        for names in _LAYERS.findall(css):
+            for name in names.split(","):
+                layers.setdefault(name.strip(), len(layers))
+        medium = style.attr("media")
+        context = _within(Context(), f"@media {medium}", layers) if medium else Context()
+        # The added braces end a last rule that was left open, and the sheet.
+        blocks += _blocks(css + "}}", context, layers, _ANY_DECLARATION if every_block else _WATCHED)
     return blocks
 
 
@@ -75,13 +78,13 @@ def _is_in_force(style: Element) -> bool:
     return style.closest("template") is None
 
 
-def _blocks(css: str, outermost: Context, layers: dict[str, int]) -> Iterator[Block]:
+def _blocks(css: str, outermost: Context, layers: dict[str, int], wanted: re.Pattern[bytes]) -> Iterator[Block]:
     # As long as the sheet, with a semicolon before every declaration.
     lowered = css.encode("ascii", "replace").lower().replace(b"{", b";")
     stack, at = [outermost], 0
     while found := (_NESTED_STEP if stack[-1].selectors else _STEP).match(css, at):
         context, (start, end), at = stack[-1], found.span("rules"), found.end()
-        while context.applies and (watched := _WATCHED.search(lowered, start, end)):
+        while context.applies and (watched := wanted.search(lowered, start, end)):
             opening = css.rfind("{", start, watched.start() + 1)
             if opening < 0 or (closing := css.find("}", opening)) < watched.start():
                 start = watched.end()

@@ -12,11 +12,12 @@ from internet_search.readers.html.markup.drawings import write_drawings
 from internet_search.readers.html.markup.emails import unmask_emails
 from internet_search.readers.html.markup.footnotes import rewrite_footnotes
 from internet_search.readers.html.markup.formulas import write_formulas
+from internet_search.readers.html.markup.fractions import write_fractions
 from internet_search.readers.html.markup.icons import mark_crossed_items, mark_tasks, name_icon_cells
 from internet_search.readers.html.markup.preformatted import find_preformatted
 from internet_search.readers.html.markup.prices import mark_cents
 from internet_search.readers.html.markup.signatures import rewrite_signatures
-from internet_search.readers.html.markup.styled_text import apply_styles
+from internet_search.readers.html.markup.styled_text import apply_styles, translate_symbol_fonts
 from internet_search.readers.html.markup.tabs import name_tab_panels
 from internet_search.readers.html.visibility.deferred import place_deferred_content
 from internet_search.readers.html.visibility.hidden import remove_hidden
@@ -29,6 +30,7 @@ def rewrite_markup(body: Element) -> tuple[Styles, list[str]]:
     """
     fallbacks = place_deferred_content(body)
     classes = ClassIndex(body)
+    write_fractions(classes)
     styles = Styles(body, classes)
     altering = styles.altering()
     unmask_emails(body)
@@ -47,6 +49,7 @@ def rewrite_markup(body: Element) -> tuple[Styles, list[str]]:
     mark_callouts(classes)
     rewrite_footnotes(classes)
     apply_styles(altering, classes)
+    translate_symbol_fonts(body)
     mark_cents(classes)
     rewrite_signatures(classes)
     find_preformatted(classes)

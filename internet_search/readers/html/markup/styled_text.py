@@ -1,12 +1,14 @@
 """Puts into the markup what styles do to text: they strike, raise, lower and number it, and add to it."""
 
+import re
 from collections.abc import Mapping
 
 from turbohtml import Element, Text
 
-from internet_search.readers.html.css.style import Style
+from internet_search.readers.html.css.style import SIGNS_OF_NUMBERS, Style
 from internet_search.readers.html.markup.classes import ClassIndex, classes_of
 from internet_search.readers.html.markup.tags import BLOCK_TAGS
+from internet_search.readers.symbols import in_unicode, symbol_font
 
 _TAG_FOR_CLASS = {
     **dict.fromkeys(("line-through", "text-decoration-line-through", "strikethrough", "strike"), "s"),
@@ -15,6 +17,8 @@ _TAG_FOR_CLASS = {
 }
 _STRUCK_TAGS = ("del", "s", "strike")
 _BLOCKS = ", ".join(sorted(BLOCK_TAGS))
+# Text that was pasted after a bullet may have kept the bullet's font.
+_LATIN_WORD = re.compile("[a-z]{4}")
 
 
 def apply_styles(styles: Mapping[Element, Style], classes: ClassIndex) -> None:
@@ -28,9 +32,24 @@ def apply_styles(styles: Mapping[Element, Style], classes: ClassIndex) -> None:
             element.tag = "span"
         if style.text_before or style.text_after:
             _add_text(element, style)
+        if style.symbols:
+            _translate(element, style.symbols)
     for element, tag in tags.items():
         if not any(tags.get(outer) == tag for outer in element.ancestors if type(outer) is Element):
             _mark(element, tag)
+
+
+def translate_symbol_fonts(body: Element) -> None:
+    for element in body.iter_elements("font"):
+        if font := symbol_font(element.attr("face") or ""):
+            _translate(element, font)
+
+
+def _translate(element: Element, font: str) -> None:
+    if not _LATIN_WORD.search(element.text):
+        for text in element.descendants:
+            if type(text) is Text:
+                text.data = in_unicode(text.data, font)
 
 
 def _tag_by_class(element: Element) -> str:
@@ -56,10 +75,19 @@ def _mark(element: Element, tag: str) -> None:
 def _add_text(element: Element, style: Style) -> None:
     """An empty element with added text is an icon, and code must stay as it can be copied."""
     if any(element.stripped_strings) and not element.closest("pre, code"):
-        if style.text_before:
+        if style.text_before and not _is_ornament(style.text_before, element):
             element.insert(0, Text(_spaced(style.text_before, "{} ", style.text_before[-1])))
-        if style.text_after:
+        if style.text_after and style.text_after not in SIGNS_OF_NUMBERS:
             element.append(Text(_spaced(style.text_after, " {}", style.text_after[0])))
+
+
+def _is_ornament(before: str, element: Element) -> bool:
+    """A dash is a bullet unless a number in the line follows it, and a point must stand between digits."""
+    if before not in SIGNS_OF_NUMBERS:
+        return False
+    if before in ".," and not (element.previous_sibling and element.previous_sibling.text[-1:].isdigit()):
+        return True
+    return not element.text[0].isdigit() or (element.tag in BLOCK_TAGS and element.tag != "td")
 
 
 def _spaced(text: str, form: str, edge: str) -> str:

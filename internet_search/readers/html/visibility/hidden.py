@@ -73,7 +73,7 @@ def _sample_of_prose(hidden: Element) -> str:
 
 def closed_elements(body: Element, classes: ClassIndex) -> list[Element]:
     """The elements that their own attributes hide, and that nothing opens."""
-    return _closed(body, classes, Styles(body, classes, with_sheets=False).altering(), Openers(body))
+    return _closed(body, classes, Styles(body, classes, sheets=[]).altering(), Openers(body))
 
 
 def _closed(body: Element, classes: ClassIndex, styles: Mapping[Element, Style], openers: Openers) -> list[Element]:

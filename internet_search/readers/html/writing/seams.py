@@ -15,6 +15,10 @@ _CHEMICAL_SYMBOLS = re.compile(r"(?:[A-Z][a-z]?){1,4}")
 # White space, an opening sign or a mark of punctuation, on its side of a gap.
 _NEEDS_NO_GAP = re.compile(r"[\s$€£¥₹(\[].|.[\s.,;:!?)\]%]", re.DOTALL)
 _CURRENCY_SIGNS = frozenset("$€£¥₹")
+_NUMBER = re.compile(r"[-−]?\d")
+_FRACTION = re.compile(r"(\d\d?)[/⁄](\d\d?)")
+# The classes that show one wording on a narrow screen and another on a wide one.
+_FOR_SOME_SCREENS = re.compile(r"\b(?:(?:hidden|visible|d)-(?:xs|sm|md|lg)\b|(?:sm|md|lg|xl):(?:hidden|inline|block))")
 _MAX_WRAPPERS = 3
 
 
@@ -30,10 +34,23 @@ def gap_by_style(left: Element | Text, right: Element | Text, parent: Element, s
     closing, opening = _styles_at_edge(left, -1, styles), _styles_at_edge(right, 0, styles)
     if any(style.is_block for style in closing + opening):
         return BREAK
-    has_margin = any(style.gap_after for style in closing) or any(style.gap_before for style in opening)
-    return (
-        " " if has_margin or (len(after) == 2 and (before[-1:] + after).isdigit() and _are_cents(left, right)) else ""
-    )
+    if any(style.gap_after for style in closing) or any(style.gap_before for style in opening):
+        return " "
+    return _between_numbers(left, right, styles) if before[-1:].isdigit() and _NUMBER.match(after) else ""
+
+
+def _between_numbers(left: Element | Text, right: Element | Text, styles: Styles) -> str:
+    """Joined by mistake, they would read as one number."""
+    after = right.text
+    fraction = _FRACTION.fullmatch(after)
+    if (fraction and int(fraction[1]) < int(fraction[2])) or (after.isdigit() and _are_cents(left, right)):
+        return " "
+    if type(right) is Element and right.tag in ("sup", "sub"):
+        return ""
+    closing, opening = _styles_at_edge(left, -1, styles.complete), _styles_at_edge(right, 0, styles.complete)
+    if any(style.is_raised for style in opening) and not any(style.is_raised for style in closing):
+        return "^"
+    return " " if any(style.is_boxed for style in closing + opening) else ""
 
 
 def _continues(before: str, after: str, right: Node) -> bool:
@@ -45,7 +62,7 @@ def _continues(before: str, after: str, right: Node) -> bool:
 
 def _are_cents(left: Element | Text, right: Element | Text) -> bool:
     """Whether two digits that are marked up differently end a sum of money. Editors cut a year into runs too."""
-    if type(right) is not Element:
+    if type(right) is not Element or len(right.text) != 2:
         return False
     if right.tag in ("sup", "sub") or (
         type(left) is Element and (left.tag, left.attr("class")) == (right.tag, right.attr("class"))
@@ -69,11 +86,13 @@ def seam_between(left: Element, right: Element, parent: Element, *, in_sentence:
     """A guess at what a linked style sheet does. `in_sentence` says that the parent has text of its own round them."""
     if left.tag == right.tag == "a" and left.attr("href") != right.attr("href"):
         return " " if "href" in left.attrs and "href" in right.attrs else JOIN
+    left_class, right_class = left.attr("class"), right.attr("class")
+    if left_class != right_class and all(_FOR_SOME_SCREENS.search(each or "") for each in (left_class, right_class)):
+        return " "
     if in_sentence or right.tag in ("sup", "sub"):
         return JOIN
     if left.tag == "sub" and left.text.isdigit() and _CHEMICAL_SYMBOLS.fullmatch(right.text):
         return JOIN
-    left_class, right_class = left.attr("class"), right.attr("class")
     if parent.tag in _HOLDS_PROSE and left.tag == right.tag and len(parent) == 2 and parent.text.isalpha():
         return JOIN
     if left_class != right_class or "label" in (left.tag, right.tag):
