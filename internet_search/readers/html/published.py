@@ -22,7 +22,7 @@ _MARKS = "time, [itemprop~=datePublished], .dt-published"
 _DECLARED = "[itemprop~=datePublished], [itemprop~=dateCreated], [pubdate], .published, .dt-published"
 _ELSEWHERE = (
     "aside:not(article > aside), nav, dialog, [role=complementary], [role=navigation], [role=contentinfo], "
-    "body > footer, table"
+    "[role=banner], body > header, body > footer, table"
 )
 _ELSEWHERE_NAME = re.compile(
     r"comment|related|(?<![a-z-])sidebar|teaser|recent|popular|latest|(?<!p)review|repl(?:y|ies)|answer|event(?!u)|tweet",
@@ -31,7 +31,7 @@ _ELSEWHERE_NAME = re.compile(
 _PUBLISHED = re.compile(r"publi[sceé]|posted|veröffentlicht|发布|發布|公開|投稿", re.IGNORECASE)
 _NOT_PUBLISHED = re.compile(
     r"updat|modif|edited|revi[es]|aktualis|geändert|a[ct]+ualiza|mis à jour|更新"
-    r"|\b(?:starts?|ends?|when|until|deadline|expires|due|opens|closes)\b",
+    r"|\b(?:starts?|ends?|when|until|deadline|expires|due|opens|closes|effective|valid|join)\b",
     re.IGNORECASE,
 )
 _DATED_PATH = re.compile(r"/(\d{4}/\d\d?/\d\d?(?=/[^/])|\d{4}-\d\d-\d\d(?=[-+][^\W\d]))")
@@ -43,8 +43,8 @@ _NEARBY_CHARS, _BYLINE_CHARS = 500, 60
 
 def published_day(tree: Document, url: str, title: str, tags: Mapping[str, str], entities: list[Entity]) -> str | None:
     days = map(iso_day, _declarations(tree, url, title, tags, entities))
-    # Programs write the start of Unix time for a date that was never set.
-    return next((day for day in days if day and day not in ("1970-01-01", "1969-12-31")), None)
+    # Programs write the start of Unix time for a date that was never set, and Thai sites years past 2500.
+    return next((day for day in days if day and day < "2100" and day not in ("1970-01-01", "1969-12-31")), None)
 
 
 def _declarations(

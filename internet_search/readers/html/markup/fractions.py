@@ -7,17 +7,20 @@ from turbohtml import Element, Text
 
 from internet_search.readers.html.markup.classes import ClassIndex
 
-_DENOMINATOR = "sub, .den, .denominator"
 _ONE_TERM = re.compile(r"[\w.,]+")
 
 
 def write_fractions(classes: ClassIndex) -> None:
     for top in classes.select(("num", "numerator"), also="sup"):
         match list(islice(top.next_siblings, 2)):
-            case [slash, Element() as bottom] if slash.text in ("/", "⁄") and bottom.matches(_DENOMINATOR):
+            case [slash, Element() as bottom] if slash.text.strip() in ("/", "⁄") and _are_terms(top, bottom):
                 slash.extract()
                 bottom.extract()
                 top.replace_with(Element("span", children=[_term(top), Text("/"), _term(bottom)]))
+
+
+def _are_terms(top: Element, bottom: Element) -> bool:
+    return bottom.matches(".den, .denominator") or (bottom.tag == "sub" and (top.text + bottom.text).isdigit())
 
 
 def _term(part: Element) -> Element:

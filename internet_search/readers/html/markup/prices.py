@@ -26,11 +26,16 @@ def mark_cents(classes: ClassIndex) -> None:
             continue
         is_named = any(word in f"{element.attr('class')} ".lower() for word in _CENTS_WORDS)
         after = text[2:] or (element.next_sibling.text if element.next_sibling else "")
-        if is_named or _SIGN_BEFORE.search(before) or _SIGN_AFTER.match(after):
+        if is_named or is_money(before, after):
             element.tag = "span"
             element.set_text(("," if _POINT_FOR_THOUSANDS.search(before) else ".") + text)
             if type(space := element.previous_sibling) is Text:
                 space.data = space.data.rstrip()
+
+
+def is_money(number: str, after: str) -> bool:
+    """Whether a text ends in a number that has a currency before it, or in the text `after` it."""
+    return bool(_SIGN_BEFORE.search(number[-_NEARBY_CHARS:]) or _SIGN_AFTER.match(after))
 
 
 def _text_before(element: Element) -> str:

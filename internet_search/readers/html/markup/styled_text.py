@@ -19,6 +19,8 @@ _STRUCK_TAGS = ("del", "s", "strike")
 _BLOCKS = ", ".join(sorted(BLOCK_TAGS))
 # Text that was pasted after a bullet may have kept the bullet's font.
 _LATIN_WORD = re.compile("[a-z]{4}")
+# These two are far more often typed for what they are than for what Symbol has in their places.
+_MAYBE_SYMBOLS = re.compile("[^µ×]+")
 
 
 def apply_styles(styles: Mapping[Element, Style], classes: ClassIndex) -> None:
@@ -46,10 +48,12 @@ def translate_symbol_fonts(body: Element) -> None:
 
 
 def _translate(element: Element, font: str) -> None:
-    if not _LATIN_WORD.search(element.text):
-        for text in element.descendants:
-            if type(text) is Text:
-                text.data = in_unicode(text.data, font)
+    pending = [] if _LATIN_WORD.search(element.text) else list(element.children)
+    for node in pending:
+        if type(node) is Text:
+            node.data = _MAYBE_SYMBOLS.sub(lambda found: in_unicode(found[0], font), node.data)
+        elif type(node) is Element and not node.matches("[face], [style*=font-family i]"):
+            pending += node.children
 
 
 def _tag_by_class(element: Element) -> str:

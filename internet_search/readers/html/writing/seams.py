@@ -6,6 +6,7 @@ from turbohtml import Element, Node, Text
 
 from internet_search.readers.html.css.cascade import Styles
 from internet_search.readers.html.css.style import Style
+from internet_search.readers.html.markup.prices import is_money
 from internet_search.readers.html.markup.tags import HEADING_TAGS
 from internet_search.readers.html.writing.line import BREAK, JOIN, SEAM
 
@@ -14,7 +15,7 @@ _HOLDS_PROSE = frozenset({"p", "li", *HEADING_TAGS})
 _CHEMICAL_SYMBOLS = re.compile(r"(?:[A-Z][a-z]?){1,4}")
 # White space, an opening sign or a mark of punctuation, on its side of a gap.
 _NEEDS_NO_GAP = re.compile(r"[\s$€£¥₹(\[].|.[\s.,;:!?)\]%]", re.DOTALL)
-_CURRENCY_SIGNS = frozenset("$€£¥₹")
+_THOUSANDS_GAP = re.compile(r"(?<=\d)\s(?=\d{3})")
 _NUMBER = re.compile(r"[-−]?\d")
 _FRACTION = re.compile(r"(\d\d?)[/⁄](\d\d?)")
 # The classes that show one wording on a narrow screen and another on a wide one.
@@ -69,7 +70,7 @@ def _are_cents(left: Element | Text, right: Element | Text) -> bool:
     ):
         return False
     before, after = (node.text.strip() if node else "" for node in (left.previous_sibling, right.next_sibling))
-    return not _CURRENCY_SIGNS.isdisjoint((before[-1:] + left.text).rstrip("0123456789., \xa0")[-1:] + after[:1])
+    return is_money(_THOUSANDS_GAP.sub("", before + left.text), after)
 
 
 def _styles_at_edge(node: Node, side: int, styles: Styles) -> list[Style]:
