@@ -89,3 +89,16 @@ def test_published_is_the_pages_own_date(markup, day):
 def test_a_date_in_the_address_comes_last(path, markup, day):
     source = Source(f"https://harbour.example/{path}", article(markup).encode())
     assert read_html(source, view="main", format="text").published == day
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<header><time datetime="2026-12-31">Thursday</time></header><h1>Fees</h1>',
+        '<h1>Fees</h1><p>Effective <time datetime="2027-01-01">1 January</time></p>',
+        '<meta property="article:published_time" content="2564-03-03"><h1>Fees</h1>',
+    ],
+    ids=["today", "in force", "another era"],
+)
+def test_another_date_is_not_given_as_published(markup):
+    assert read(f"{markup}<p>They rose.</p>").published is None
