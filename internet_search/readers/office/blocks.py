@@ -11,7 +11,7 @@ _LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_ro
 # The marks around a paragraph's number or bullet, where a file gives it as it is shown.
 LABEL_START, LABEL_END = "\ufdda\ufddb"
 _LABEL = re.compile(f"{LABEL_START}([^{LABEL_START}{LABEL_END}]*+){LABEL_END}")
-_TAG = re.compile("<[^<>]*+>")
+TAG = re.compile("<[^<>]*+>")
 
 
 class HtmlWriter:
@@ -133,7 +133,7 @@ def _with_labels(html: str) -> str:
 
 def _label(found: re.Match[str]) -> str:
     """A bullet is no label."""
-    label = _TAG.sub("", found[1]).strip()
+    label = TAG.sub("", found[1]).strip()
     return label if label != "o" and any(map(str.isalnum, label)) else ""
 
 

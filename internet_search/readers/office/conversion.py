@@ -12,7 +12,7 @@ import anydoc
 from internet_search.core.document import Document
 from internet_search.readers.builder import DocumentBuilder
 from internet_search.readers.embedded_html import read_embedded_html
-from internet_search.readers.office.blocks import HtmlWriter, table_html
+from internet_search.readers.office.blocks import TAG, HtmlWriter, table_html
 from internet_search.readers.office.compound import CompoundFile
 from internet_search.readers.office.doc import rewrite_doc
 from internet_search.readers.office.drawingml import chart_table, chart_titles, paragraphs
@@ -33,7 +33,6 @@ _MISPLACED = f'Some text could not be put in its place, and is given at the end 
 _REWRITERS = {"docx": rewrite_word, "pptx": rewrite_slides, "odt": rewrite_open_document, "odp": rewrite_open_document}
 _CHART = '<chartSpace xmlns="http://schemas.openxmlformats.org/drawingml/2006/chart"><title>{}</title></chartSpace>'
 _DIAGRAM = '<dataModel xmlns="http://schemas.openxmlformats.org/drawingml/2006/diagram">{}</dataModel>'
-_TAG = re.compile(r"<[^<>]*+>")
 
 File = Package | CompoundFile | bytes
 
@@ -58,7 +57,7 @@ def convert(file: File, file_format: anydoc.Format, base_url: str, *, view: str,
     if missing := list(ledger.missing()):
         ledger.warnings.append(_MISPLACED)
     add_section(_OTHER_TEXT, missing)
-    margins = [line for line in dict.fromkeys(ledger.margins) if not is_page_number(_TAG.sub("", line))]
+    margins = [line for line in dict.fromkeys(ledger.margins) if not is_page_number(TAG.sub("", line))]
     if view != "main":
         add_section("Comments", [f"<p>{line}</p>" for line in ledger.comments])
         add_section("Page headers and footers", [f"<p>{line}</p>" for line in margins])

@@ -42,6 +42,8 @@ _UNTRACKED = ("svg:title", "svg:desc", "office:binary-data", "draw:object", "off
 _HIDES = re.compile(r'text:(?:display="none"|is-hidden="true")|presentation:class="(?:page-number|date-time)"')
 # anydoc reads the entries of only some kinds of index.
 _OTHER_INDEX = re.compile(r"(</?text:)(?:table|object|user)-index(?=[\s>])")
+# Text that is moved by only a few hundredths of its size is being lined up.
+_SCRIPT = re.compile(r"(?P<subscript>sub|-(?:[89]|\d\d))|(?P<superscript>super|\d\d)")
 _POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
 _MAX_STYLE_DEPTH = 20
 
@@ -80,14 +82,10 @@ def rewrite_open_document(package: Package, ledger: Ledger) -> dict[str, str]:
 
 def odf_font(properties: dict[str, str]) -> Font:
     """`properties` are those of a style, without their prefixes."""
-    position = properties.get("text-position", "")
+    position = _SCRIPT.match(properties.get("text-position", ""))
     return Font(
         symbol_font(re.sub(r"(?<=[a-z])\d+$", "", properties.get("font-name", properties.get("font-family", "")))),
-        "subscript"
-        if position.startswith(("sub", "-"))
-        else "superscript"
-        if re.match("super|[1-9]", position)
-        else "",
+        position.lastgroup or "" if position else "",
         is_struck=any(properties.get(f"text-line-through-{key}", "none") != "none" for key in ("style", "type")),
         is_hidden=properties.get("display") == "none",
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from internet_search.readers.pdf.lines import Line
+from internet_search.readers.pdf.lines import Line, step_down
 from internet_search.readers.pdf.order import Block
 from internet_search.readers.pdf.pictures import PICTURE_MARK
 from internet_search.readers.pdf.prose import BULLETS, CAPTION, LEADER
@@ -103,12 +103,8 @@ def _body_of(lines: list[Line]) -> _Body:
     fonts: Counter[tuple[str, bool]] = Counter()
     for line in typical[:_MAX_LINES_SAMPLED]:
         fonts[line.font.name, line.is_bold] += len(line.text)
-    steps = sorted(step for pair in pairwise(typical[:_MAX_LINES_SAMPLED]) if 0.9 < (step := _step(*pair)) < 2.5)
+    steps = sorted(step for pair in pairwise(typical[:_MAX_LINES_SAMPLED]) if 0.9 < (step := step_down(*pair)) < 2.5)
     return _Body(typical[0].size, *max(fonts, key=fonts.__getitem__), steps[len(steps) // 3] if steps else 1.2)
-
-
-def _step(above: Line, below: Line) -> float:
-    return (above.baseline - below.baseline) / max(above.size, below.size)
 
 
 def _runs(lines: list[Line], body: _Body) -> Iterator[_Run]:
@@ -121,8 +117,10 @@ def _runs_on(above: Line, line: Line, body: _Body) -> bool:
     if abs(above.size / line.size - 1) > _SAME_SIZE or above.is_bold != line.is_bold:
         return False
     if line.is_bold or line.size > _LARGER * body.size:
-        return _step(above, line) < max(_MAX_LEADING_EMS, _GAP_RATIO * body.leading) and not _NUMBER.match(line.text)
-    return _step(above, line) < _GAP_RATIO * body.leading
+        return step_down(above, line) < max(_MAX_LEADING_EMS, _GAP_RATIO * body.leading) and not _NUMBER.match(
+            line.text
+        )
+    return step_down(above, line) < _GAP_RATIO * body.leading
 
 
 def _stands_out(run: _Run, body: _Body) -> bool:
@@ -132,12 +130,14 @@ def _stands_out(run: _Run, body: _Body) -> bool:
         return False
     if ratio > _LARGER:
         return True
-    has_gap = not run.above or _step(run.above, first) > _GAP_RATIO * body.leading
+    has_gap = not run.above or step_down(run.above, first) > _GAP_RATIO * body.leading
     has_gap = has_gap or bool(run.above and _NUMBER.match(run.above.text) and _NUMBER.match(first.text))
     if first.fixed_pitch or not (has_gap or (run.above and run.above.text.endswith(_SENTENCE_END))):
         return False
     if first.is_bold and not body.is_bold:
-        is_continued = run.below and run.below.text[0].islower() and _step(last, run.below) < _GAP_RATIO * body.leading
+        is_continued = (
+            run.below and run.below.text[0].islower() and step_down(last, run.below) < _GAP_RATIO * body.leading
+        )
         return ratio > 0.93 and not is_continued
     # In the body's weight it takes two signs: a section's number, capitals, another font or a slightly larger size.
     number = _NUMBER.match(first.text)
@@ -180,7 +180,7 @@ def _leads_text(run: _Run, page_lines: list[Line], body: _Body, page: Box) -> bo
         return False
     below = [line for line in page_lines if line.baseline < last.baseline - line.size and len(line.text) > 3]
     if first.baseline > page.top - _MARGIN_SHARE * page.height:
-        is_far = all(_step(last, line) > _MAX_STEP_TO_TEXT_EMS for line in below)
+        is_far = all(step_down(last, line) > _MAX_STEP_TO_TEXT_EMS for line in below)
         return not is_far and not any(line.text.isdigit() for line in beside)
     return bool(below) or any(line.left > last.right and line.order > last.order for line in page_lines)
 

@@ -61,6 +61,10 @@ def spell(words: Sequence[Word], size: float) -> tuple[str, float]:
     return in_reading_order(texts[0] + "".join(spaced)), widest
 
 
+def step_down(above: Line, below: Line) -> float:
+    return (above.baseline - below.baseline) / max(above.size, below.size)
+
+
 def by_baseline(lines: Sequence[Line]) -> list[list[Line]]:
     """Lines grouped by their baseline from the top down, each group from left to right."""
     groups: list[list[Line]] = []

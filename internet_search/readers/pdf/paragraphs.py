@@ -6,7 +6,7 @@ from statistics import median, median_low
 
 from internet_search.readers.pdf.direction import reads_leftwards
 from internet_search.readers.pdf.hyphenation import UNSPACED, Spelling
-from internet_search.readers.pdf.lines import WIDE_GAP_EMS, Line
+from internet_search.readers.pdf.lines import WIDE_GAP_EMS, Line, step_down
 from internet_search.readers.pdf.order import Block
 from internet_search.readers.pdf.prose import BULLETS, is_narrow_prose
 
@@ -25,7 +25,7 @@ _MAX_SPACES = 60
 
 
 def running_text(blocks: list[Block], spelling: Spelling, *, is_markdown: bool) -> str:
-    steps = [_step(*pair) for block in blocks for pair in pairwise(block.lines)]
+    steps = [step_down(*pair) for block in blocks for pair in pairwise(block.lines)]
     leading = min(median_low(steps or [0.0]), _MAX_LEADING_EMS)
     parts: list[str] = []
     last: Line | None = None
@@ -36,7 +36,7 @@ def running_text(blocks: list[Block], spelling: Spelling, *, is_markdown: bool) 
             if last:
                 gap = _gap(lines, number, leading, is_prose=is_prose) if number else "\n\n"
                 # A word may run on to the top of the next column, but not down into a footer.
-                may_run_on = gap != "\n\n" or (line.text[0].islower() and _step(last, line) < _MAX_LEADING_EMS)
+                may_run_on = gap != "\n\n" or (line.text[0].islower() and step_down(last, line) < _MAX_LEADING_EMS)
                 is_code = last.fixed_pitch and line.fixed_pitch
                 parts[-1] = spelling.ended(last.text, line, gap) if may_run_on and not is_code else last.text + gap
             opens_line = not parts or parts[-1].endswith("\n")
@@ -50,10 +50,6 @@ def running_text(blocks: list[Block], spelling: Spelling, *, is_markdown: bool) 
 def escaped(text: str) -> str:
     """The text with a backslash before each # that would make a heading of its line."""
     return _HEADING_SIGN.sub(r"\\#", text)
-
-
-def _step(above: Line, below: Line) -> float:
-    return (above.baseline - below.baseline) / max(above.size, below.size)
 
 
 def _as_written(lines: list[Line], *, is_markdown: bool) -> list[Line]:
@@ -117,7 +113,7 @@ def _ends_definition(above: Line, line: Line) -> bool:
 def _gap(lines: list[Line], number: int, leading: float, *, is_prose: bool) -> str:
     """What stands between a line and the one above it: a blank line, a line break, or a space if it only wrapped."""
     above, line = lines[number - 1], lines[number]
-    if _step(above, line) > leading * _PARAGRAPH_STEP or abs(above.size / line.size - 1) > _SIZE_TOLERANCE:
+    if step_down(above, line) > leading * _PARAGRAPH_STEP or abs(above.size / line.size - 1) > _SIZE_TOLERANCE:
         return "\n\n"
     if _ends_definition(above, line):
         return " "

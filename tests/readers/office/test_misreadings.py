@@ -123,3 +123,10 @@ def test_a_frame_that_is_anchored_to_the_page_is_read():
 def test_a_books_spans_stay_together_unless_its_styles_part_them():
     spans = '<p><span class="a">1</span><span class="b">2</span><span class="far">t</span></p>'
     assert read_file(book([f"<style>.far {{ margin-left: 1em }}</style>{spans}"])).text == "12 t"
+
+
+@pytest.mark.parametrize(("position", "text"), [("4% 100%", "x45"), ("33% 80%", "x^45"), ("-8% 58%", "x_45")])
+def test_open_document_text_that_is_only_lined_up_is_no_exponent(position, text):
+    style = f'<style:style style:name="N"><style:text-properties style:text-position="{position}"/></style:style>'
+    body = open_document("text", '<text:p>x<text:span text:style-name="N">45</text:span></text:p>', style)
+    assert read_file(body).text == text

@@ -221,3 +221,11 @@ def test_check_boxes_are_warned_of():
         open_document("spreadsheet", '<table:table><office:forms><radio xmlns="urn:f"/></office:forms></table:table>'),
     ):
         assert "check boxes" in read_file(body).warnings[0]
+
+
+def test_a_format_adds_its_words_to_a_text():
+    book = workbook([["kg", "Ayr", "Oban"]])
+    for cell, code in {"A1": '"per "@', "B1": '0;-0;0;@\\ "pier"', "C1": "_(0_);_(@_)"}.items():
+        book.active[cell].number_format = code
+    assert read_file(saved(book), format="text").text == "Fees\n\nper kg\tAyr pier\tOban"
+    assert read_file(saved(book), "raw", "text").text == "Fees\n\nkg\tAyr\tOban"

@@ -5,7 +5,13 @@ from functools import cache, partial
 from itertools import groupby, pairwise
 
 from internet_search.readers.office.fonts import PLAIN, Font
-from internet_search.readers.office.sheets.number_formats import BUILT_IN_FORMATS, NumberWriter, general, number_writer
+from internet_search.readers.office.sheets.number_formats import (
+    BUILT_IN_FORMATS,
+    NumberWriter,
+    general,
+    number_writer,
+    text_frame,
+)
 from internet_search.readers.symbols import symbol_font
 
 ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
@@ -30,6 +36,8 @@ class CellStyles:
             BUILT_IN_FORMATS | codes,
         )
         self._writers = {style: writer(codes.get(code, "")) for style, (code, _) in enumerate(styles)}
+        frames = {number: text_frame(code) for number, code in codes.items() if "@" in code and not as_stored}
+        self._frames = {style: frames[code] for style, (code, _) in enumerate(styles) if code in frames}
         notable = {number: font for number, font in enumerate(fonts) if font != PLAIN}
         self._fonts = {style: notable[font] for style, (_, font) in enumerate(styles) if font in notable}
 
@@ -39,6 +47,8 @@ class CellStyles:
 
     def shown(self, value: Text | float, style: int) -> str:
         if isinstance(value, str):
+            if value and style in self._frames:
+                value = value.join(self._frames[style]).strip()
             return self._fonts[style].written(value) if style in self._fonts else value
         if isinstance(value, list):
             return joined(value, self._fonts.get(style, PLAIN))

@@ -83,6 +83,16 @@ def number_writer(code: str, *, from_1904: bool = False, as_stored: bool = False
     return write
 
 
+def text_frame(code: str) -> tuple[str, str]:
+    """What a format puts before and after a text, as `"per "@` does."""
+    tokens = _TOKEN.findall(_SECTION.findall(code[:_MAX_CODE_CHARS])[-1])
+    if "@" not in tokens:
+        return "", ""
+    at = tokens.index("@")
+    shown = [token.strip('"').removeprefix("\\") if token[0] not in "_*[@" else "" for token in tokens]
+    return "".join(shown[:at]), "".join(shown[at:])
+
+
 def _section_for(number: float, conditions: list[re.Match[str] | None]) -> tuple[int, bool]:
     """The index of the section that writes `number`, and whether that section is for negative numbers only."""
     if not any(conditions):
