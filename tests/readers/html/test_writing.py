@@ -108,6 +108,6 @@ def test_prose_never_turns_into_a_heading_or_a_fence(text):
 
 
 def test_the_example_in_the_manual_is_true():
-    manual = (Path(__file__).parents[3] / "docs" / "markdown.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "reading.md").read_text(encoding="utf-8")
     markup, markdown = re.findall(r"```(?:html|markdown)\n(.*?)\n```", manual, re.DOTALL)
     assert read(markup).text == markdown
