@@ -78,4 +78,4 @@ def signed(author: str, comment: str) -> str:
 
 def is_page_number(margin: str) -> bool:
     """Whether a line of a page's header or footer says nothing but "3", "- 3 -", "3 / 12" or "Page 3 of 12"."""
-    return bool(re.fullmatch(r"(?:\W*+(?:\d{1,4}|Page|of)\b){0,4}\W*+", margin))
+    return bool(re.fullmatch(r"\W*+(?:Page\b)?\W*+(?:\d{1,4}\b)?\W*+(?:of\b)?\W*+(?:\d{1,4}\b)?\W*+", margin))

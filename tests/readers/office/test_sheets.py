@@ -229,3 +229,9 @@ def test_a_format_adds_its_words_to_a_text():
         book.active[cell].number_format = code
     assert read_file(saved(book), format="text").text == "Fees\n\nper kg\tAyr pier\tOban"
     assert read_file(saved(book), "raw", "text").text == "Fees\n\nkg\tAyr\tOban"
+
+
+def test_a_footer_gives_a_telephone_number_but_no_page_number():
+    book = workbook([["Ayr"]])
+    book.active.oddHeader.left.text, book.active.oddFooter.left.text = "Page 1 of 2", "(555) 555-1212"
+    assert read_file(saved(book), "full", "text").text == "Fees\n\nAyr\n\nPage header or footer: (555) 555-1212"
