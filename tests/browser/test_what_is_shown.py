@@ -160,6 +160,8 @@ STYLES = """
 .g {display: none} .b {display: block} .was {text-decoration: line-through} .row {display: flex; gap: 8px}
 .tight {display: flex} .off {position: absolute; left: -9999px} .ghost {opacity: 0} .blank {visibility: hidden}
 .fee::before {content: "£"} .cents {font-size: 60%} .fade {opacity: 0; transition: opacity 1s}
+.loss::before {content: "−"} .tenths::before {content: "."} .dashed::before {content: "-"; margin-right: 6px}
+.greek {font-family: Symbol} .up {position: relative; top: -6px; font-size: 70%} .lift {vertical-align: 5px}
 @media (min-width: 800px) {.phone {display: none} .hidden {display: inline}}
 """
 SHOWN = {
@@ -171,6 +173,10 @@ SHOWN = {
     '<span class="tight"><span>Har</span><span>bour</span></span>': "Harbour",
     '<span class="was">$99</span> <span>$49</span>': "~~$99~~ $49",
     'A night is <span class="fee">24</span>': "A night is £24",
+    'Tide <span class="loss">3</span> m or 2<span class="tenths">5</span> m': "Tide −3 m or 2.5 m",
+    '<span class="dashed">3 berths</span>': "3 berths",
+    'Give 50 <span class="greek">m</span>g': "Give 50 μg",
+    '10<span class="up">6</span> and 2<span class="lift">8</span>': "10^6 and 2^8",
     '<span class="fade">Comes in slowly</span>': "Comes in slowly",
 }
 

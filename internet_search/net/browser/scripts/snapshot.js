@@ -14,6 +14,7 @@ const POP_UP = "nav, header, footer, form, dialog, [role=dialog], [role=menu], [
 const MIN_PANEL_CHARS = 60;
 // Text this far apart, in parts of its size, reads as two words.
 const WORD_GAP = 0.2;
+const MIN_RISE = 3;
 
 const isOutOfFlow = (style) => style.position === "absolute" || style.position === "fixed";
 
@@ -54,7 +55,13 @@ const opensOnAClick = (element, style) => {
   return panels.length > 1 && [...(tabs?.children ?? [])].filter(takesClicks).length === panels.length;
 };
 
+const hasSymbolFont = (style) => /^"?(symbol|wingdings)\b/i.test(style.fontFamily);
+
 const isInRow = (outer) => outer?.display.endsWith("flex") && outer.flexDirection.startsWith("row");
+
+// The pixels by which text is moved above its line.
+const rise = (style) =>
+  (parseFloat(style.verticalAlign) || 0) - (style.position === "relative" ? parseFloat(style.top) || 0 : 0);
 
 // Returns whether the element stands on lines of its own.
 const writeStyles = (element, style, outer, copy) => {
@@ -75,6 +82,10 @@ const writeStyles = (element, style, outer, copy) => {
   if (style.fontSize === "0px") set("font-size", "0");
   if (style.textDecorationLine.includes("line-through")) set("text-decoration", "line-through");
   if (element.localName === "span" && /^su/.test(style.verticalAlign)) set("vertical-align", style.verticalAlign);
+  if (style.display === "inline" && rise(style) >= MIN_RISE) set("vertical-align", `${Math.round(rise(style))}px`);
+  if (outer && style.fontFamily !== outer.fontFamily && [style, outer].some(hasSymbolFont)) {
+    set("font-family", style.fontFamily);
+  }
   const numbering = element.localName === "ol" ? style.listStyleType : "";
   if (/alpha|latin|roman/.test(numbering)) set("list-style-type", numbering);
   if (isBlock && !isBlockTag && !element.closest("pre")) set("display", "block");
@@ -82,12 +93,20 @@ const writeStyles = (element, style, outer, copy) => {
   return isBlock || (isBlockTag && style.display !== "inline");
 };
 
-// A word or a currency sign that a style adds. An icon has a font of its own, and a tooltip is out of the flow.
+// A dash is a bullet unless it touches a number within a line, and a point must stand between digits.
+const isSignOfNumber = (text, element, added) =>
+  /^[-−+.,]$/.test(text) && /^\d/.test(element.textContent) && !parseFloat(added.marginRight) &&
+  !parseFloat(added.paddingRight) && (element.localName === "td" || !BLOCK_TAGS.has(element.localName)) &&
+  (!".,".includes(text) || /\d$/.test(element.previousSibling?.textContent));
+
+// A word or a sign that a style adds. An icon has a font of its own, and a tooltip is out of the flow.
 const addedText = (element, style, side) => {
   const added = getComputedStyle(element, side);
-  const text = /^"([^"\\]*[\p{L}\p{N}\p{Sc}%][^"\\]*)"$/u.exec(added.content)?.[1];
+  const text = /^"([^"\\]+)"$/.exec(added.content)?.[1];
   if (!text || isOutOfFlow(added) || added.display === "none" || added.fontFamily !== style.fontFamily) return "";
-  return element.closest("pre, code") ? "" : /^[\p{Sc}%]$/u.test(text) ? text : ` ${text} `;
+  if (element.closest("pre, code")) return "";
+  if (/^[\p{Sc}%°]$/u.test(text) || (side === "::before" && isSignOfNumber(text, element, added))) return text;
+  return /[\p{L}\p{N}\p{Sc}%°]/u.test(text) ? ` ${text} ` : "";
 };
 
 const edgeOf = (text, offset) => {
@@ -105,7 +124,8 @@ const standApart = (last, next) => {
   const [before, after] = [edgeOf(last.node, last.node.length - 1), edgeOf(next.node, 0)];
   if (!before.width || !after.width) return false;
   const [size, otherSize] = [last, next].map(({ style }) => parseFloat(style.fontSize));
-  if (/\d\d/.test(end + start) && size !== otherSize && next.style.verticalAlign === "baseline") return true;
+  const isOnBaseline = next.style.verticalAlign === "baseline" && rise(next.style) < MIN_RISE;
+  if (/\d\d/.test(end + start) && size !== otherSize && isOnBaseline) return true;
   const isOnNewLine = after.top > before.top + before.height / 2;
   if (isOnNewLine) return [last, next].some(({ style }) => style.display !== "inline");
   return Math.max(after.left - before.right, before.left - after.right) > WORD_GAP * size;
@@ -131,7 +151,10 @@ const copyOf = (root, lists = new Map()) => {
     const children = lists.get(node) ?? [...shownChildren(node)].map((child) => copy(child, style));
     for (const child of children) result.appendChild(child);
     if (isStyled && children.length && style.display !== "none") {
-      result.prepend(addedText(node, style, "::before"));
+      const before = addedText(node, style, "::before");
+      // What was added fills the gap that would part this text from the last.
+      if (before && result.firstChild instanceof Text) result.firstChild.data = result.firstChild.data.replace(/^ /, "");
+      result.prepend(before);
       result.append(addedText(node, style, "::after"));
     }
     if (isBlock) lastText = null;
