@@ -24,6 +24,8 @@ threading.Thread(target=work).start()
 def test_it_searches_reads_and_ranks_by_meaning_or_is_told_why_not(settings, site, tmp_path):
     url = site.serve("/", plain(f"{FILLER}The refund takes ten days."))
     printed, errors = run_script(SCRIPT.format(url=url), settings | {"passage_model": write_model(tmp_path / "model")})
+    # onnxruntime looks for a graphics card, which Wine lacks.
+    errors = errors.replace("Failed to create DXGI factory.\n", "")
     if (3, 12) <= sys.version_info < (3, 12, 3):
         assert (printed.count("once the main thread has ended"), errors) == (2, "")
     else:

@@ -46,7 +46,7 @@ def test_a_fragment_of_html_needs_no_content_type(fragment, text, web):
 
 def test_markdown_that_begins_with_a_tag_keeps_its_lines(web, tmp_path):
     text = '<p align="center">Logo</p>\n\n# Title\n\n- one\n- two'
-    (tmp_path / "README.md").write_text(text)
+    (tmp_path / "README.md").write_bytes(text.encode())
     assert web.read(tmp_path / "README.md").text == text
 
 

@@ -31,6 +31,7 @@ def hub(monkeypatch, tmp_path):
         monkeypatch.setattr(hub_settings, "HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setattr(hub_settings, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(hub_settings, "HF_HUB_DISABLE_TELEMETRY", True)
+        monkeypatch.setattr(hub_settings, "HF_HUB_ETAG_TIMEOUT", hub_settings.DEFAULT_ETAG_TIMEOUT)
         monkeypatch.setenv("HF_TOKEN", "hf_secret")
         yield server
         assert eventually(lambda: not [each for each in threading.enumerate() if each.name == "internet-search-model"])
