@@ -6,8 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 THIS_CHECKOUT = str(ROOT)
-# Release 1.1.0.
-RELEASE = f"git+{ROOT.as_uri()}@47ea346"
+# Release 1.1.0. An older pip refuses the URL without a host.
+RELEASE = f"git+file://localhost{ROOT.as_uri().removeprefix('file://')}@47ea346"
 
 
 def install(name: str, requirement: str) -> Path:
