@@ -15,7 +15,9 @@ MODULES = {
     "sheets": "tools.bench.sheets",
     "passages": "tools.passages",
     "research": "tools.research",
+    "crawling": "tools.research.crawling",
     "reading": "tools.reading.benchmark",
+    "pdfs": "tools.pdfs.benchmark",
 }
 
 if unknown := set(sys.argv[1:]) - MODULES.keys():
