@@ -1,7 +1,7 @@
 """Combines the ranking by spelling with the ranking by meaning, and a question's ranking with those of its parts."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -72,7 +72,7 @@ class Model(NamedTuple):
     max_chars: int
     seconds_left: SecondsLeft
 
-    def similarities(self, queries: Sequence[PassageQuery], chunks: list[Chunk]) -> Similarities:
+    def similarities(self, queries: Sequence[PassageQuery], chunks: Iterable[Chunk]) -> Similarities:
         texts = [query.text for query in queries]
         return self.scorer.similarities(texts, chunks, self.seconds_left) if self.scorer else _NONE
 
@@ -119,7 +119,7 @@ def rank_pieces(
     in_chunks = [ranker.best_in_each_chunk(each.scores * factors) for each in spellings]
     turns = [_ranks(each) * (_TURNS_OF_THE_WHOLE if number else 1) for number, each in enumerate(in_chunks)]
     order = model.short_list(np.argsort(np.min(turns, axis=0), kind="stable"), ranker.chunk_lengths)
-    found = model.similarities(queries, [ranker.chunk(chunk) for chunk in order.tolist()])
+    found = model.similarities(queries, map(ranker.chunk, order.tolist()))
     if not found.chunks:
         return Ranking(by_spelling(), has_word, found.warnings)
     places = np.concatenate([ranker.piece_numbers(chunk) for chunk in order[: found.chunks]])
@@ -141,7 +141,7 @@ def score_texts(texts: Sequence[str], index: Index, query: PassageQuery, model: 
     best = best_first(spelling, _TEXTS_CHECKED_FOR_A_WORD)
     has_word = query.has_a_word_in("\n".join(texts[number] for number in best))
     order = model.short_list(np.argsort(-spelling, kind="stable"), np.array([len(text) for text in texts]))
-    found = model.similarities([query], [Chunk("", (texts[number],)) for number in order])
+    found = model.similarities([query], (Chunk("", (texts[number],)) for number in order))
     if not found.chunks:
         return TextScores(spelling, has_word, False, found.warnings)
     scores = _combined(index, query, spelling * has_word, order[: found.chunks], found.scores[0])

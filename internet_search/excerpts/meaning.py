@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import takewhile
 from typing import NamedTuple
@@ -63,10 +63,11 @@ class MeaningScorer:
         # All calls share these, so that many queries at once need no more cores or memory than one.
         self._slots = threading.Semaphore(self._threads)
 
-    def similarities(self, queries: Sequence[str], chunks: Sequence[Chunk], seconds_left: SecondsLeft) -> Similarities:
-        """`chunks` come most promising first. A failing model gives a warning, never an error."""
+    def similarities(self, queries: Sequence[str], offered: Iterable[Chunk], seconds_left: SecondsLeft) -> Similarities:
+        """Chunks come most promising first, and are not made without a model. A failing model gives only a warning."""
         try:
             embedder = self._model(seconds_left())
+            chunks = list(offered) if embedder else []
             if embedder is None or not embedder.knows_language_of([" ".join(chunk.pieces) for chunk in chunks]):
                 return Similarities([])
             vectors = self._embed_in_time(embedder, chunks, seconds_left)
