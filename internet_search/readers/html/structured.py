@@ -37,18 +37,34 @@ def _sections(entity: Entity) -> Iterator[str]:
     yield body if _MARKUP.search(body) else "".join(f"<p>{escape(line)}</p>" for line in body.splitlines())
     yield _list("ul", facts)
     yield _list("ul", _texts(entity.get("recipeIngredient")))
-    yield _list("ol", _texts(entity.get("recipeInstructions") or entity.get("step")))
+    yield _list("ol", list(_steps(entity.get("recipeInstructions") or entity.get("step"))))
 
 
 def _facts(entity: Entity) -> list[str]:
-    facts = {"Brand": ", ".join(_texts(entity.get("brand"))), "SKU": text_of(entity.get("sku"))}
-    for offer in objects_in(entity.get("offers"))[:1]:
-        if price := text_of(offer.get("price", offer.get("lowPrice"))):
-            facts["Price"] = f"{price} {text_of(offer.get('priceCurrency'))}"
-        facts["Availability"] = text_of(offer.get("availability")).rpartition("/")[2]
+    facts = [("Brand", ", ".join(_texts(entity.get("brand")))), ("SKU", text_of(entity.get("sku")))]
+    for offer in objects_in(entity.get("offers")):
+        availability = text_of(offer.get("availability")).rpartition("/")[2]
+        facts += [("Offer", text_of(offer.get("name"))), ("Price", _price(offer)), ("Availability", availability)]
     for rating in objects_in(entity.get("aggregateRating"))[:1]:
-        facts["Rating"] = text_of(rating.get("ratingValue"))
-    return [f"{name}: {value}" for name, value in facts.items() if value]
+        if value := text_of(rating.get("ratingValue")):
+            facts.append(("Rating", " of ".join(filter(None, (value, text_of(rating.get("bestRating")))))))
+    return [f"{name}: {value}" for name, value in facts if value]
+
+
+def _price(offer: Entity) -> str:
+    price, low, high = (text_of(offer.get(key)) for key in ("price", "lowPrice", "highPrice"))
+    if low and not price:
+        price = " to ".join(dict.fromkeys((low, high))) if high else f"from {low}"
+    return price and f"{price} {text_of(offer.get('priceCurrency'))}"
+
+
+def _steps(value: object) -> Iterator[str]:
+    """Steps may be grouped in sections, each under its name."""
+    for item in value if isinstance(value, list) else [value]:
+        inner = _texts(item.get("itemListElement")) if isinstance(item, dict) else []
+        if inner:
+            yield ": ".join(filter(None, (*_texts(item), inner[0])))
+        yield from inner[1:] if inner else _texts(item)
 
 
 def _texts(value: object) -> list[str]:

@@ -148,6 +148,27 @@ def test_product_from_json_ld():
     assert text == "# Flour\n\nStoneground.\n\n- Brand: Eling\n- Price: 4.5 GBP\n- Availability: InStock\n- Rating: 5"
 
 
+@pytest.mark.parametrize(
+    ("facts", "lines"),
+    [
+        ({"offers": {"lowPrice": 4, "highPrice": "9", "priceCurrency": "EUR"}}, "- Price: 4 to 9 EUR"),
+        ({"offers": {"lowPrice": 4, "priceCurrency": "EUR"}}, "- Price: from 4 EUR"),
+        (
+            {"offers": [{"name": "1 kg", "price": 2}, {"name": "5 kg", "price": 8}]},
+            "- Offer: 1 kg\n- Price: 2\n- Offer: 5 kg\n- Price: 8",
+        ),
+        ({"aggregateRating": {"ratingValue": 5, "bestRating": 10}}, "- Rating: 5 of 10"),
+        (
+            {"step": [{"name": "Dough", "itemListElement": [{"text": "Mix."}, {"text": "Knead."}]}, "Bake."]},
+            "1. Dough: Mix.\n2. Knead.\n3. Bake.",
+        ),
+    ],
+)
+def test_json_ld_keeps_ranges_scales_and_every_offer_and_step(facts, lines):
+    product = {"@type": "Product", "name": "Flour", "description": "Stoneground."}
+    assert read(shell(product | facts)).text == f"# Flour\n\nStoneground.\n\n{lines}"
+
+
 def test_json_ld_does_not_replace_a_full_body():
     assert has_the_story(read(in_site(ARTICLE, head=shell({"@type": "Article", "articleBody": "other " * 900}))).text)
 
