@@ -24,6 +24,8 @@ _ENVIRONMENT = os.environ | {
     "WINEDEBUG": "-all",
     # Microsoft's own C runtime, which comes with this Python, is used in place of Wine's.
     "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe=;ucrtbase=n,b",
+    # Wine says that it has made a symbolic link, and makes none, so a downloaded model would vanish.
+    "HF_HUB_DISABLE_SYMLINKS": "1",
     "LC_ALL": "C.UTF-8",
     "PYTHONDONTWRITEBYTECODE": "",
 }

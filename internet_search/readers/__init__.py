@@ -1,1 +1,1 @@
-"""Bytes in, text out. Nothing here does I/O, and heavy libraries are imported by the reader that needs them."""
+"""Bytes in, text out. Nothing here uses the network, and each reader imports the heavy libraries that it needs."""

@@ -1,4 +1,4 @@
-"""The links view of everything but HTML: each distinct web address, as one line of a Markdown list."""
+"""The links view, which has a line for each distinct web address, and the links of text and Markdown."""
 
 import re
 from collections.abc import Iterable, Iterator
