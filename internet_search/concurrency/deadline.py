@@ -56,7 +56,7 @@ class Deadline:
 
     @property
     def remaining(self) -> float:
-        return 0.0 if self._stopped.is_set() else max(0.0, self._end - time.monotonic())
+        return 0.0 if self._is_stopped else max(0.0, self._end - time.monotonic())
 
     @property
     def next_check(self) -> float:
@@ -66,7 +66,7 @@ class Deadline:
 
     @property
     def is_cancelled(self) -> bool:
-        return self._stopped.is_set() and time.monotonic() < self._end
+        return self._is_stopped and time.monotonic() < self._end
 
     @property
     def error(self) -> DeadlineError:
@@ -129,6 +129,11 @@ class Deadline:
             callback()
         if self._parent:
             self._parent.forget(self.stop)
+
+    @property
+    def _is_stopped(self) -> bool:
+        """Children are stopped one by one, and a slot that the first gives up must not start the work of the next."""
+        return self._stopped.is_set() or (self._parent is not None and self._parent._is_stopped)
 
     @property
     def _end(self) -> float:

@@ -29,3 +29,11 @@ def test_waits_leave_nothing_behind_on_a_future_that_outlives_them():
         with pytest.raises(DeadlineError):
             Deadline(0).wait_for(never)
     assert events() - before < 250
+
+
+def test_a_child_has_no_time_while_its_siblings_are_still_being_stopped():
+    parent, seen = Deadline(60), []
+    first, second = parent.child(), parent.child().child()
+    first.on_stop(lambda: seen.append((second.remaining, second.is_cancelled)))
+    parent.stop()
+    assert seen == [(0, True)]
