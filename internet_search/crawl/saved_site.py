@@ -21,6 +21,7 @@ from internet_search.crawl.folder import Folder, page_and_place, page_key
 from internet_search.crawl.receipts import Receipt
 from internet_search.fetch.page import FetchedPage
 from internet_search.readers.links import web_address
+from internet_search.readers.plaintext import MARKDOWN_NAMES
 
 RECORD_NAME = ".internet-search-crawl.sqlite"
 
@@ -39,7 +40,6 @@ _MAX_NAME_BYTES = 80
 # Windows allows 260 characters in all, and the user's folder needs some.
 _MAX_PATH_BYTES = 150
 _CODE_OR_TARGET = re.compile(r"""\\.|(`++)(?:(?!\1).)++\1|\]\((<[^<>\n]++>|(?:[^\s()]|\([^\s()]*+\))++)(?=\)| ["'])""")
-_MARKDOWN_FILE = re.compile(r"\.(?:[qr]?md|mdx|markdown)$|/llms(?:-full)?\.txt$", re.IGNORECASE)
 _REMEMBERED_LINKS = 4096
 
 
@@ -163,7 +163,7 @@ def file_stem(url: str, folder: Folder) -> str:
 def with_absolute_links(page: FetchedPage) -> str:
     """The page's text. Only Markdown comes with relative links, which would miss the renamed files."""
     text, url = encodable(page.document.text), page.shown(without_credentials(page.final_url or ""))
-    is_markdown = "markdown" in (page.content_type or "") or _MARKDOWN_FILE.search(urlsplit(url).path)
+    is_markdown = "markdown" in (page.content_type or "") or urlsplit(url).path.lower().endswith(MARKDOWN_NAMES)
     return _retargeted(text, lambda target: web_address(target, url)) if is_markdown else text
 
 

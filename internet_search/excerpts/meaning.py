@@ -66,9 +66,10 @@ class MeaningScorer:
     def similarities(self, queries: Sequence[str], offered: Iterable[Chunk], seconds_left: SecondsLeft) -> Similarities:
         """Chunks come most promising first, and are not made without a model. A failing model gives only a warning."""
         try:
-            embedder = self._model(seconds_left())
-            chunks = list(offered) if embedder else []
-            if embedder is None or not embedder.knows_language_of([" ".join(chunk.pieces) for chunk in chunks]):
+            if (embedder := self._model(seconds_left())) is None:
+                return Similarities([])
+            chunks = list(offered)
+            if not embedder.knows_language_of([" ".join(chunk.pieces) for chunk in chunks]):
                 return Similarities([])
             vectors = self._embed_in_time(embedder, chunks, seconds_left)
             if not vectors:

@@ -12,7 +12,7 @@ from internet_search.readers.loose_xml import unescaped
 from internet_search.readers.media import is_binary
 
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
-_MARKDOWN_NAMES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", "/llms.txt", "/llms-full.txt")
+MARKDOWN_NAMES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", "/llms.txt", "/llms-full.txt")
 
 
 def read_text(source: Source) -> Document:
@@ -50,5 +50,5 @@ def _decoded(source: Source) -> tuple[str, tuple[str, ...]]:
 
 def _is_markdown(source: Source) -> bool:
     # Code hosts serve every file as text/plain, so only the file's name shows that it is Markdown.
-    named = urlsplit(source.url).path.lower().endswith(_MARKDOWN_NAMES) and "html" not in source.media_type
+    named = urlsplit(source.url).path.lower().endswith(MARKDOWN_NAMES) and "html" not in source.media_type
     return named or source.media_type in _MARKDOWN_TYPES

@@ -18,7 +18,7 @@ from tests.research.sites import sitemap
 from tests.standins.processes import COMMAND, environment
 from tests.standins.web import Answer, Seen
 from tools.bench.measures import print_table
-from tools.bench.stdio_server import cpu_seconds
+from tools.bench.stdio_server import cpu_seconds, megabytes
 from tools.research.questions import front_page
 from tools.research.standins import ManualSite
 
@@ -41,8 +41,8 @@ class SiteWithValidators(ManualSite):
         return answer
 
 
-def crawl(url: str, max_pages: int, folder: Path) -> tuple[float, int]:
-    """The seconds of CPU, and the most bytes of memory."""
+def crawl(url: str, max_pages: int, folder: Path) -> tuple[float, float]:
+    """The seconds of CPU, and the most megabytes of memory."""
     settings = {"fetch_allow_private": "127.0.0.1", "cache_location": folder, "fetch_timeout": 600}
     command = [*COMMAND, "crawl", url, f"--max-pages={max_pages}", f"--output={folder / 'out'}"]
     cpu = peak = 0
@@ -51,7 +51,7 @@ def crawl(url: str, max_pages: int, folder: Path) -> tuple[float, int]:
         while process.returncode is None:
             with suppress(psutil.Error):
                 cpu = max(cpu, cpu_seconds(usage))
-                peak = max(peak, sum(each.memory_info().rss for each in (usage, *usage.children())))
+                peak = max(peak, megabytes(usage))
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.25)
     return cpu, peak
@@ -61,8 +61,8 @@ def measure(site: SiteWithValidators, max_pages: int, folder: Path) -> list[str]
     cpu, peak = crawl(site.front_url, max_pages, folder)
     files = list((folder / "out").rglob("*.md"))
     links = [file.parent / unquote(link) for file in files for link in _RELATIVE_LINK.findall(file.read_text("utf-8"))]
-    sizes = sum(file.stat().st_size for file in files), peak, (folder / FILE_NAME).stat().st_size
-    text, memory, index = (f"{size / 1e6:.1f}" for size in sizes)
+    sizes = sum(file.stat().st_size for file in files) / 1e6, peak, (folder / FILE_NAME).stat().st_size / 1e6
+    text, memory, index = (f"{size:.1f}" for size in sizes)
     site.bodies = 0
     again, _ = crawl(site.front_url, max_pages, folder)
     broken = sum(not link.is_file() for link in links)

@@ -61,10 +61,11 @@ def _price(offer: Entity) -> str:
 def _steps(value: object) -> Iterator[str]:
     """Steps may be grouped in sections, each under its name."""
     for item in value if isinstance(value, list) else [value]:
-        inner = _texts(item.get("itemListElement")) if isinstance(item, dict) else []
-        if inner:
-            yield ": ".join(filter(None, (*_texts(item), inner[0])))
-        yield from inner[1:] if inner else _texts(item)
+        if isinstance(item, dict) and (steps := _texts(item.get("itemListElement"))):
+            yield ": ".join([*_texts(item), steps[0]])
+            yield from steps[1:]
+        else:
+            yield from _texts(item)
 
 
 def _texts(value: object) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from internet_search.readers.pdf.direction import reads_leftwards
-from internet_search.readers.pdf.lines import Line
+from internet_search.readers.pdf.lines import Line, step_down
 from internet_search.readers.pdf.pictures import PICTURE_MARK
 from internet_search.readers.pdf.prose import is_narrow_prose, is_wide_column, runs_on
 from internet_search.readers.pdf.rules import Rule
@@ -33,7 +33,7 @@ class Block:
     def take(self, line: Line) -> bool:
         """Add the line if it comes next in this block."""
         last = self.lines[-1]
-        step = (last.baseline - line.baseline) / max(last.size, line.size)
+        step = step_down(last, line)
         is_beneath = 0.5 < step <= _MAX_LINE_STEP_EMS and line.left < self.right and self.left < line.right
         if self.table or line.angle != last.angle or not is_beneath or PICTURE_MARK in (line.text, last.text):
             return False
